@@ -1,0 +1,136 @@
+#pragma once
+#include <gmpxx.h>
+#include <pmns/export.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <pmns/parameters.hpp>
+#include <random>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace pmns {
+
+inline constexpr int kMaxThreads = 256;
+
+/// What runs the parts of one multiplication: a persistent pthread team, or OpenMP.
+enum class Scheduler { pthread, openmp };
+
+enum class Isa { portable, avx2, avx512 };
+
+/// An unknown name is an Error that lists the valid ones.
+PMNS_API std::string_view to_string(Scheduler scheduler);
+PMNS_API std::string_view to_string(Isa isa);
+PMNS_API Scheduler parse_scheduler(std::string_view name);
+PMNS_API Isa parse_isa(std::string_view name);
+
+struct FieldOptions {
+  int threads = 1;
+  Scheduler scheduler = Scheduler::pthread;
+  Isa isa = Isa::avx512;  ///< The most to use. The CPU and PMNS_ISA may lower it.
+};
+
+namespace detail {
+
+struct FieldState;
+struct Access;
+
+struct alignas(64) Line {
+  std::array<std::byte, 64> bytes;
+};
+
+}  // namespace detail
+
+/// A value of one Field. A default-constructed element can only be a destination, and gets its
+/// storage on first use.
+class Element {
+ public:
+  /// 1 when reduced, and one more for each addition that it holds. At most delta + 1.
+  [[nodiscard]] int magnitude() const { return magnitude_; }
+
+ private:
+  friend struct detail::FieldState;
+  std::vector<detail::Line> lines_;
+  std::uint64_t field_ = 0;
+  int magnitude_ = 0;
+};
+
+/// Arithmetic modulo the modulus of a Parameters. The destination comes first and may alias any
+/// operand. Any number of threads may use a field at once, and a copy is the same field.
+class PMNS_API Field {
+ public:
+  explicit Field(const Parameters& parameters, const FieldOptions& options = {});
+
+  [[nodiscard]] const mpz_class& modulus() const;
+  [[nodiscard]] Method method() const;
+  [[nodiscard]] Isa isa() const;
+  [[nodiscard]] int threads() const;
+
+  [[nodiscard]] Element zero() const;
+  [[nodiscard]] Element one() const;
+
+  /// Reduces any integer, negative ones too.
+  [[nodiscard]] Element from_integer(const mpz_class& x) const;
+  /// A random representative of x, drawn with the caller's random bit generator.
+  template <std::uniform_random_bit_generator Generator>
+  [[nodiscard]] Element from_integer(const mpz_class& x, Generator& generator) const {
+    return randomised(x, [&] { return std::uniform_int_distribution<std::uint64_t>()(generator); });
+  }
+  /// In [0, modulus).
+  [[nodiscard]] mpz_class to_integer(const Element& a) const;
+
+  /// Big-endian, exactly byte_length() bytes, in constant time. Import reduces the value.
+  [[nodiscard]] std::size_t byte_length() const;
+  [[nodiscard]] Element from_bytes(std::span<const std::uint8_t> bytes) const;
+  void to_bytes(std::span<std::uint8_t> bytes, const Element& a) const;
+
+  /// The stored polynomial A, in Montgomery form: A(gamma) = a * phi.
+  [[nodiscard]] Polynomial coefficients(const Element& a) const;
+  /// The reverse. Takes n coefficients of magnitude at most (delta + 1)(rho - 1).
+  [[nodiscard]] Element from_coefficients(const Polynomial& coefficients) const;
+
+  void mul(Element& r, const Element& a, const Element& b) const;
+  void sqr(Element& r, const Element& a) const;
+  void add(Element& r, const Element& a, const Element& b) const;
+  void sub(Element& r, const Element& a, const Element& b) const;
+  void neg(Element& r, const Element& a) const;
+  /// Exact coefficient reduction: the same value, with magnitude 1.
+  void reduce(Element& r, const Element& a) const;
+  [[nodiscard]] bool equal(const Element& a, const Element& b) const;
+
+  /// An element with no inverse is an Error, and leaves r as it was.
+  void inverse(Element& r, const Element& a) const;
+
+  /// Constant time in a and in the exponent's value. Its sign and its count of limbs are public.
+  void pow(Element& r, const Element& a, const mpz_class& exponent) const;
+  /// The same for a big-endian exponent, of which only the length is public.
+  void pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const;
+  /// Faster, for public exponents.
+  void pow_vartime(Element& r, const Element& a, const mpz_class& exponent) const;
+
+  /// r[i] = a[i] * b[i], and r[i] = a[i] ^ exponents[i], spread over the field's threads.
+  void mul_batch(std::span<Element> r, std::span<const Element> a,
+                 std::span<const Element> b) const;
+  void pow_batch(std::span<Element> r, std::span<const Element> a,
+                 std::span<const mpz_class> exponents) const;
+
+  // With no move operations, a field that was moved from stays usable.
+  Field(const Field&) = default;
+  Field& operator=(const Field&) = default;
+  ~Field() = default;
+
+ private:
+  friend struct detail::Access;
+  explicit Field(std::shared_ptr<const detail::FieldState> state);
+  [[nodiscard]] Element randomised(const mpz_class& x,
+                                   const std::function<std::uint64_t()>& random) const;
+
+  std::shared_ptr<const detail::FieldState> state_;
+};
+
+}  // namespace pmns

@@ -1,0 +1,6 @@
+// The whole C++ interface of pmns::pmns. The generator is in <pmns/generate.hpp>.
+#pragma once
+#include <pmns/error.hpp>
+#include <pmns/field.hpp>
+#include <pmns/parameters.hpp>
+#include <pmns/primes.hpp>

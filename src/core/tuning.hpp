@@ -1,0 +1,34 @@
+// Settings for the benchmark and the tests. Not part of the installed interface.
+#pragma once
+#include <optional>
+#include <pmns/field.hpp>
+#include <string>
+#include <vector>
+
+#include "parallel/profile.hpp"
+
+namespace pmns::detail {
+
+struct Tuning {
+  /// Toeplitz splits, outermost first: "" for none, "32" for 3-way then 2-way. Unset: the cut-offs.
+  std::optional<std::string> splits{};
+  /// Partition each multiplication over the threads even where that is known to be slower.
+  bool always_partition = false;
+  /// Pin worker i to the i-th allowed core. The caller is worker 0 and is left alone.
+  bool pin = false;
+  /// If set, the calling thread adds the time of each phase of each multiplication to it.
+  Profile* profile = nullptr;
+};
+
+Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning);
+
+/// How many threads share one multiplication.
+int threads_per_multiplication(const Field& field);
+
+/// The split plan that a field uses, in the notation of Tuning::splits.
+std::string splits_in_use(const Field& field);
+
+/// Every plan that a word method accepts for this n.
+std::vector<std::string> possible_splits(int n);
+
+}  // namespace pmns::detail

@@ -1,0 +1,21 @@
+#pragma once
+#include <array>
+#include <chrono>
+#include <cstddef>
+
+namespace pmns::detail {
+
+/// A * B mod E, the quotient q, the sum with q * G, and the time spent waiting for other threads.
+enum class Phase { product, quotient, reduction, waiting };
+
+/// Where the time of a multiplication goes. Each lap includes one reading of the clock.
+struct Profile {
+  std::array<double, 4> nanoseconds{};  ///< by Phase
+  long laps = 0;
+  std::chrono::steady_clock::time_point last;
+
+  void start();
+  void lap(Phase phase);
+};
+
+}  // namespace pmns::detail
