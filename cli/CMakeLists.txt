@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+
+# Everything but the argument parser, so that the tests and the fuzzers can link it.
+add_library(pmns_cli STATIC
+  commands.cpp key_file.cpp modulus.cpp number.cpp number_entries.cpp number_file.cpp progress.cpp
+  soak.cpp soak_program.cpp)
+target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(pmns_cli
+  PUBLIC pmns_gen_internal pmns_internal fmt::fmt-header-only
+  PRIVATE OpenSSL::Crypto pmns_warnings)
+
+add_executable(pmns_program main.cpp bench_command.cpp)
+target_link_libraries(pmns_program PRIVATE pmns_cli pmns_bench CLI11::CLI11 pmns_warnings)
+target_compile_definitions(pmns_program PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
+set_target_properties(pmns_program PROPERTIES
+  OUTPUT_NAME pmns RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
