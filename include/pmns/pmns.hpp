@@ -4,3 +4,4 @@
 #include <pmns/field.hpp>
 #include <pmns/parameters.hpp>
 #include <pmns/primes.hpp>
+#include <pmns/rsa.hpp>

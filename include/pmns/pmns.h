@@ -1,0 +1,135 @@
+/* The C interface. Each function does what its C++ namesake does: see docs/api.md.
+ *
+ * A function that can fail returns a status, and pmns_last_error() then names the cause. One that
+ * makes a handle stores it through its first argument, or stores NULL on failure. Handles may be
+ * freed in any order, and freeing NULL does nothing. */
+#ifndef PMNS_PMNS_H
+#define PMNS_PMNS_H
+
+#include <gmp.h>
+#include <pmns/export.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum pmns_status {
+  PMNS_OK = 0,
+  PMNS_ERROR_INPUT = 1,     /* The library refused a value or a file: pmns::Error in C++. */
+  PMNS_ERROR_NULL = 2,      /* A pointer that may not be NULL was. */
+  PMNS_ERROR_MEMORY = 3,    /* An allocation failed. */
+  PMNS_ERROR_CANCELLED = 4, /* For a progress callback to return */
+  PMNS_ERROR_OTHER = 5
+} pmns_status;
+
+/* The message of this thread's latest failure. It stays valid until the next one. */
+PMNS_API const char* pmns_last_error(void);
+/* Makes `message` that message and returns `status`. A callback gives its reason this way. */
+PMNS_API pmns_status pmns_fail(pmns_status status, const char* message);
+
+typedef struct pmns_params pmns_params;
+typedef struct pmns_field pmns_field;
+typedef struct pmns_element pmns_element;
+typedef struct pmns_rsa_key pmns_rsa_key;
+
+/* Every mpz_t, results included, must be initialised. */
+PMNS_API pmns_status pmns_named_prime(mpz_t prime, const char* name);
+
+/* Zero in a field asks for its default. */
+typedef struct pmns_generate_options {
+  const char* method;   /* "auto", "red64", "red128", "toeplitz", "toeplitz128" or "spectral" */
+  int n;                /* The degree of E */
+  int least_n;          /* Not zero: look for the least n instead of the fastest. */
+  const char* external; /* E, as in "X^189 - 2" */
+  int has_delta;        /* Not zero: use `delta`, which may itself be zero. */
+  int delta;
+  const mpz_srcptr* factors; /* The distinct prime factors of a composite modulus */
+  size_t factor_count;
+  uint64_t seed;
+  /* Any status but PMNS_OK stops the generation, which then returns it. */
+  pmns_status (*progress)(void* context, const char* stage, double done);
+  void* context;
+} pmns_generate_options;
+
+/* The one function of the library pmns_gen, which needs FLINT. `options` may be NULL. */
+PMNS_API pmns_status pmns_generate(pmns_params** params, const mpz_t modulus,
+                                   const pmns_generate_options* options);
+
+PMNS_API pmns_status pmns_params_load(pmns_params** params, const char* file);
+PMNS_API pmns_status pmns_params_from_json(pmns_params** params, const char* text);
+PMNS_API pmns_status pmns_params_save(const pmns_params* params, const char* file);
+PMNS_API void pmns_params_free(pmns_params* params);
+
+/* Zero in a field asks for its default. */
+typedef struct pmns_field_options {
+  int threads;
+  const char* scheduler; /* "pthread" or "openmp" */
+  const char* isa;       /* The most to use: "portable", "avx2" or "avx512" */
+} pmns_field_options;
+
+/* `options` may be NULL. */
+PMNS_API pmns_status pmns_field_new(pmns_field** field, const pmns_params* params,
+                                    const pmns_field_options* options);
+PMNS_API void pmns_field_free(pmns_field* field);
+PMNS_API pmns_status pmns_field_modulus(const pmns_field* field, mpz_t modulus);
+/* 0 for NULL. */
+PMNS_API size_t pmns_field_byte_length(const pmns_field* field);
+
+/* A new element is zero. */
+PMNS_API pmns_status pmns_element_new(pmns_element** element, const pmns_field* field);
+PMNS_API void pmns_element_free(pmns_element* element);
+
+/* After the field comes the destination, which may be the same as any operand. Bytes are
+ * big-endian, and there are pmns_field_byte_length() of them. */
+PMNS_API pmns_status pmns_from_mpz(const pmns_field* field, pmns_element* r, const mpz_t x);
+PMNS_API pmns_status pmns_to_mpz(const pmns_field* field, mpz_t x, const pmns_element* a);
+PMNS_API pmns_status pmns_from_bytes(const pmns_field* field, pmns_element* r, const uint8_t* bytes,
+                                     size_t length);
+PMNS_API pmns_status pmns_to_bytes(const pmns_field* field, uint8_t* bytes, size_t length,
+                                   const pmns_element* a);
+
+PMNS_API pmns_status pmns_mul(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                              const pmns_element* b);
+PMNS_API pmns_status pmns_add(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                              const pmns_element* b);
+PMNS_API pmns_status pmns_sub(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                              const pmns_element* b);
+PMNS_API pmns_status pmns_sqr(const pmns_field* field, pmns_element* r, const pmns_element* a);
+PMNS_API pmns_status pmns_neg(const pmns_field* field, pmns_element* r, const pmns_element* a);
+PMNS_API pmns_status pmns_reduce(const pmns_field* field, pmns_element* r, const pmns_element* a);
+PMNS_API pmns_status pmns_inverse(const pmns_field* field, pmns_element* r, const pmns_element* a);
+PMNS_API pmns_status pmns_equal(const pmns_field* field, int* equal, const pmns_element* a,
+                                const pmns_element* b);
+
+PMNS_API pmns_status pmns_pow(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                              const mpz_t exponent);
+PMNS_API pmns_status pmns_pow_vartime(const pmns_field* field, pmns_element* r,
+                                      const pmns_element* a, const mpz_t exponent);
+/* The exponent is big-endian and of any length. */
+PMNS_API pmns_status pmns_pow_bytes(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                                    const uint8_t* exponent, size_t length);
+
+/* Arrays of `count` handles, of which only those in r are changed, and none on failure. */
+PMNS_API pmns_status pmns_mul_batch(const pmns_field* field, pmns_element* const* r,
+                                    pmns_element* const* a, pmns_element* const* b, size_t count);
+PMNS_API pmns_status pmns_pow_batch(const pmns_field* field, pmns_element* const* r,
+                                    pmns_element* const* a, const mpz_srcptr* exponents,
+                                    size_t count);
+
+/* The raw private operation by CRT, from systems for the two primes and the private exponent. */
+PMNS_API pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p,
+                                      const pmns_params* q, const mpz_t d, int threads);
+PMNS_API void pmns_rsa_key_free(pmns_rsa_key* key);
+/* 0 for NULL. */
+PMNS_API size_t pmns_rsa_byte_length(const pmns_rsa_key* key);
+PMNS_API pmns_status pmns_rsa_private(const pmns_rsa_key* key, mpz_t result, const mpz_t input);
+PMNS_API pmns_status pmns_rsa_private_bytes(const pmns_rsa_key* key, uint8_t* result,
+                                            const uint8_t* input, size_t length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

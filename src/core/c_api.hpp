@@ -1,0 +1,81 @@
+// What the two halves of the C interface share: the handles, and the wall that stops exceptions.
+#pragma once
+#include <pmns/pmns.h>
+
+#include <exception>
+#include <new>
+#include <pmns/pmns.hpp>
+#include <span>
+#include <vector>
+
+struct pmns_params {
+  pmns::Parameters value;
+};
+
+struct pmns_field {
+  pmns::Field value;
+};
+
+struct pmns_element {
+  pmns::Element value;
+};
+
+struct pmns_rsa_key {
+  pmns::RsaKey value;
+};
+
+namespace pmns::detail {
+
+/// Carries a status, whose message is already recorded, out to guarded().
+struct Stopped : std::exception {
+  explicit Stopped(pmns_status why) : status(why) {}
+  pmns_status status;
+};
+
+template <class T>
+T* required(T* pointer) {
+  if (pointer == nullptr) throw Stopped(pmns_fail(PMNS_ERROR_NULL, "an argument is NULL"));
+  return pointer;
+}
+
+/// An empty array may be NULL.
+template <class T>
+std::span<T> c_array(T* first, std::size_t count) {
+  return {count == 0 ? first : required(first), count};
+}
+
+inline mpz_class c_integer(mpz_srcptr x) { return mpz_class(required(x)); }
+
+inline std::vector<mpz_class> c_integers(const mpz_srcptr* first, std::size_t count) {
+  std::vector<mpz_class> result;
+  for (const mpz_srcptr x : c_array(first, count)) result.push_back(c_integer(x));
+  return result;
+}
+
+template <class Body>
+pmns_status guarded(Body body) noexcept {
+  try {
+    body();
+    return PMNS_OK;
+  } catch (const Stopped& stopped) {
+    return stopped.status;
+  } catch (const Error& error) {
+    return pmns_fail(PMNS_ERROR_INPUT, error.what());
+  } catch (const std::bad_alloc&) {
+    return pmns_fail(PMNS_ERROR_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return pmns_fail(PMNS_ERROR_OTHER, error.what());
+  } catch (...) {
+    return pmns_fail(PMNS_ERROR_OTHER, "an exception of unknown type");
+  }
+}
+
+template <class Handle, class Make>
+pmns_status make_handle(Handle** handle, Make make) noexcept {
+  return guarded([&] {
+    *required(handle) = nullptr;
+    *handle = new Handle{make()};
+  });
+}
+
+}  // namespace pmns::detail
