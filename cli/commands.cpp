@@ -1,0 +1,112 @@
+#include "cli/commands.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <pmns/pmns.hpp>
+
+#include "cli/errors.hpp"
+#include "cli/modulus.hpp"
+#include "cli/number.hpp"
+#include "cli/progress.hpp"
+#include "core/files.hpp"
+#include "simd/isa.hpp"
+
+namespace pmns::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+Parameters generate_system(const SystemRequest& request, std::chrono::milliseconds patience) {
+  GenerateOptions options = request.options;
+  options.method = parse_method(request.method);
+  const Modulus modulus = read_modulus(request.modulus, request.factors);
+  options.factors = modulus.factors;
+  Progress progress(patience);
+  options.progress = [&](std::string_view stage, double done) { progress.report(stage, done); };
+  return generate(modulus.value, options);
+}
+
+Parameters load_system(const std::string& file, Method wanted) {
+  Parameters parameters = Parameters::load(file);
+  if (wanted != Method::automatic && wanted != parameters.method()) {
+    throw Error(
+        fmt::format("{} is for the method {}, not {}; drop --method or generate another file", file,
+                    to_string(parameters.method()), to_string(wanted)));
+  }
+  return parameters;
+}
+
+mpz_class read_operand(const std::string& text) {
+  const auto value = parse_integer(text);
+  if (!value) {
+    throw Error(fmt::format(
+        "the operand {} is not a number: write it in decimal, or in hex after 0x", excerpt(text)));
+  }
+  return *value;
+}
+
+/// Checks everything that it can before generating, which may take a minute.
+template <class Operation>
+void run_arithmetic(const ArithmeticRequest& request, Operation operation) {
+  const mpz_class first = read_operand(request.first);
+  const mpz_class second = read_operand(request.second);
+  const FieldOptions options{.threads = request.threads,
+                             .scheduler = parse_scheduler(request.scheduler),
+                             .isa = detail::usable_isa()};
+  const Field field(request.parameter_file
+                        ? load_system(*request.parameter_file, parse_method(request.system.method))
+                        : generate_system(request.system, 1000ms),
+                    options);
+
+  Element x = field.from_integer(first);
+  operation(field, x, second);
+  const mpz_class result = field.to_integer(x);
+  fmt::print("{}\n", request.hex ? "0x" + result.get_str(16) : result.get_str());
+}
+
+}  // namespace
+
+void run_gen(const GenRequest& request) {
+  if (request.output == "-") {
+    fmt::print("{}\n", trim(generate_system(request.system, 0ms).to_json()));
+    return;
+  }
+  std::error_code ignored;
+  if (std::filesystem::equivalent(request.system.modulus, request.output, ignored)) {
+    throw Error(
+        fmt::format("{} holds the modulus, and the output would replace it", request.output));
+  }
+  detail::check_writable(request.output);
+  const Parameters parameters = generate_system(request.system, 0ms);
+  parameters.save(request.output);
+  fmt::print(stderr, "wrote {}: {} with n = {} for {} bits{}\n", request.output,
+             to_string(parameters.method()), parameters.n(),
+             mpz_sizeinbase(parameters.modulus().get_mpz_t(), 2),
+             parameters.system().composite ? "; keep it secret, as it can reveal the factors" : "");
+}
+
+void run_verify(const std::string& file) {
+  try {
+    fmt::print("{}\nAll checks passed.\n", trim(Parameters::load(file).describe()));
+  } catch (const Error& error) {
+    std::error_code ignored;
+    if (access(file.c_str(), R_OK) != 0 || std::filesystem::is_directory(file, ignored)) throw;
+    throw CheckFailed(error.what());
+  }
+}
+
+void run_mul(const ArithmeticRequest& request) {
+  run_arithmetic(request, [](const Field& field, Element& x, const mpz_class& y) {
+    field.mul(x, x, field.from_integer(y));
+  });
+}
+
+void run_pow(const ArithmeticRequest& request) {
+  run_arithmetic(request, [](const Field& field, Element& x, const mpz_class& exponent) {
+    field.pow(x, x, exponent);
+  });
+}
+
+}  // namespace pmns::cli

@@ -1,0 +1,37 @@
+// The commands gen, verify, mul and pow, apart from the parsing of their arguments.
+#pragma once
+#include <optional>
+#include <pmns/generate.hpp>
+#include <string>
+
+namespace pmns::cli {
+
+/// What says which number system to generate.
+struct SystemRequest {
+  std::string modulus;
+  std::string factors;
+  std::string method = "auto";
+  GenerateOptions options;  ///< But for the method, the factors and the progress callback
+};
+
+struct GenRequest {
+  SystemRequest system;
+  std::string output;  ///< "-" is standard output.
+};
+
+struct ArithmeticRequest {
+  SystemRequest system;
+  std::optional<std::string> parameter_file;
+  int threads = 1;
+  std::string scheduler = "pthread";
+  bool hex = false;
+  std::string first;
+  std::string second;
+};
+
+void run_gen(const GenRequest& request);
+void run_verify(const std::string& file);
+void run_mul(const ArithmeticRequest& request);
+void run_pow(const ArithmeticRequest& request);
+
+}  // namespace pmns::cli

@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <pmns/pmns.hpp>
+
+#include "cli/bench_command.hpp"
+#include "cli/commands.hpp"
+#include "cli/errors.hpp"
+#include "cli/number.hpp"
+#include "cli/soak.hpp"
+
+namespace pmns::cli {
+namespace {
+
+/// CLI11 alone would read 010 as octal, and wrap a negative or huge value into an unsigned one.
+template <class T>
+CLI::Validator whole_number(T least = std::numeric_limits<T>::min(),
+                            T most = std::numeric_limits<T>::max()) {
+  const auto check = [=](std::string& text) -> std::string {
+    const auto value = parse_integer(text);
+    if (!value) return excerpt(text) + " is not a whole number";
+    if (*value < least || *value > most) {
+      return fmt::format("{} is not between {} and {}", excerpt(text), least, most);
+    }
+    text = value->get_str();
+    return "";
+  };
+  return {check, ""};
+}
+
+/// Returns the --modulus option.
+CLI::Option* add_system_options(CLI::App& command, SystemRequest& request) {
+  CLI::Option* modulus =
+      command
+          .add_option("--modulus", request.modulus,
+                      "A name such as modp2048, a decimal or 0x number, or a file (text, PEM, DER)")
+          ->type_name("M");
+  command.add_option("--factors", request.factors, "The prime factors of a composite modulus")
+      ->type_name("P,Q")
+      ->needs(modulus);
+  command
+      .add_option("--method", request.method,
+                  "auto (default), red64, red128, toeplitz, toeplitz128 or spectral")
+      ->type_name("NAME");
+  return modulus;
+}
+
+void add_gen(CLI::App& app) {
+  const auto request = std::make_shared<GenRequest>();
+  GenerateOptions& options = request->system.options;
+  CLI::App& command = *app.add_subcommand("gen", "Generate a parameter file for a modulus");
+  add_system_options(command, request->system)->required();
+  CLI::Option* n = command.add_option("--n", options.n, "The degree of E (default: the fastest)")
+                       ->transform(whole_number<int>());
+  command.add_flag("--least-n", options.least_n, "Look for the least n instead")->excludes(n);
+  command.add_option("--external", options.external, "The polynomial E, such as 'X^189-2'")
+      ->type_name("E");
+  command.add_option("--delta", options.delta, "Additions that an operand may hold unreduced")
+      ->transform(whole_number<int>());
+  command.add_option("--seed", options.seed, "Another seed gives another system (default: 0)")
+      ->transform(whole_number<std::uint64_t>());
+  command.add_option("-o,--output", request->output, "The file to write, or - for standard output")
+      ->type_name("FILE")
+      ->required();
+  command.callback([request] { run_gen(*request); });
+}
+
+void add_verify(CLI::App& app) {
+  const auto file = std::make_shared<std::string>();
+  CLI::App& command = *app.add_subcommand("verify", "Check a parameter file and describe it");
+  command.add_option("FILE", *file, "A file from pmns gen")->type_name("")->required();
+  command.callback([file] { run_verify(*file); });
+}
+
+void add_arithmetic(CLI::App& command, const std::string& first, const std::string& second,
+                    void (*run)(const ArithmeticRequest&)) {
+  const auto request = std::make_shared<ArithmeticRequest>();
+  CLI::Option* modulus = add_system_options(command, request->system);
+  command.add_option("--params", request->parameter_file, "A file from pmns gen")
+      ->type_name("FILE")
+      ->excludes(modulus);
+  command.add_option("--threads", request->threads, "Threads for each multiplication (default: 1)")
+      ->transform(whole_number(1, kMaxThreads));
+  command.add_option("--scheduler", request->scheduler, "pthread (default) or openmp")
+      ->type_name("NAME");
+  command.add_flag("--hex", request->hex, "Print the result in hex, after 0x");
+  const std::string help = "A decimal or 0x number of any size and sign";
+  command.add_option(first, request->first, help)->type_name("")->required();
+  command.add_option(second, request->second, help)->type_name("")->required();
+  command.callback([request, modulus, run] {
+    if (modulus->empty() && !request->parameter_file) {
+      throw CLI::RequiredError("--modulus or --params");
+    }
+    run(*request);
+  });
+}
+
+void add_soak(CLI::App& app) {
+  const auto options = std::make_shared<SoakOptions>();
+  CLI::App& command = *app.add_subcommand("soak", "Check random programs against GMP");
+  command.add_option("--seed", options->seed, "The same seed repeats the same programs")
+      ->transform(whole_number<std::uint64_t>())
+      ->capture_default_str();
+  command.add_option("--multiplications", options->multiplications, "How many to check in all")
+      ->transform(whole_number<std::int64_t>(1, 1'000'000'000'000))
+      ->capture_default_str();
+  command.add_option("--max-bits", options->max_bits, "The size of the largest primes")
+      ->transform(whole_number(kSmallestSoakBits, kMaxModulusBits))
+      ->capture_default_str();
+  command.callback([options] { run_soak(*options); });
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Modular arithmetic in the Polynomial Modular Number System", "pmns");
+  app.set_version_flag("--version", "pmns " PMNS_VERSION);
+  app.require_subcommand(0, 1);
+  add_bench_commands(app);
+  add_gen(app);
+  add_verify(app);
+  add_arithmetic(*app.add_subcommand("mul", "Print A * B modulo the modulus"), "A", "B", run_mul);
+  add_arithmetic(*app.add_subcommand("pow", "Print BASE ^ EXPONENT modulo the modulus"), "BASE",
+                 "EXPONENT", run_pow);
+  add_soak(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw Error(fmt::format("{}\nRun `pmns {}--help` for usage.", error.what(),
+                            chosen.empty() ? "" : chosen.front()->get_name() + " "));
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return kExitBadInput;
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+  return 0;
+}
+
+int fail(const std::exception& error, int status) {
+  std::fprintf(stderr, "pmns: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace pmns::cli
+
+int main(int argc, char** argv) {
+  using namespace pmns::cli;
+  try {
+    return run(argc, argv);
+  } catch (const CheckFailed& error) {
+    return fail(error, kExitCheckFailed);
+  } catch (const std::exception& error) {
+    return fail(error, kExitBadInput);
+  }
+}

@@ -1,0 +1,18 @@
+if(NOT PMNS_BUILD_FUZZERS)
+  return()
+endif()
+
+# A fuzzer gets its own copy of the sources that it explores, compiled to report coverage. The same
+# option on the whole library would slow the kernels, and so the suite that shares this build.
+function(pmns_add_fuzzer name)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE explored)
+  add_executable(fuzz_${name} ${name}.cpp ${explored})
+  set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE pmns_cli pmns_warnings)
+endfunction()
+
+pmns_add_fuzzer(modulus cli/modulus.cpp cli/number_entries.cpp cli/number_file.cpp)
+pmns_add_fuzzer(polynomial src/core/polynomial.cpp)
+pmns_add_fuzzer(parameters src/core/parameter_file.cpp)
