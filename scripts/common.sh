@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Everything here prints to standard error.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Sets $scratch to a new folder, which is removed on exit.
+make_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+# configure FOLDER [CMAKE OPTION...] shows CMake's output only if it fails. A new folder uses Ninja
+# if that is installed, and an old one keeps its generator.
+configure() {
+  local folder=$1 log
+  shift
+  if [[ ! -e $folder/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then
+    set -- -G Ninja "$@"
+  fi
+  log=$(cmake -S "$root" -B "$folder" "$@" 2>&1) || die "CMake failed:"$'\n'"$log"
+}
+
+# build_program [CMAKE OPTION...] builds build/pmns, and the libraries that an install also needs.
+build_program() {
+  "$root/scripts/install-dependencies" build
+  configure "$root/build" -DPMNS_BUILD_PROGRAM=ON "$@"
+  cmake --build "$root/build" --target pmns pmns_gen >&2
+}
