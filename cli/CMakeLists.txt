@@ -10,7 +10,7 @@ target_link_libraries(pmns_cli
   PUBLIC pmns_gen_internal pmns_internal fmt::fmt-header-only
   PRIVATE OpenSSL::Crypto pmns_warnings)
 
-add_executable(pmns main.cpp bench_command.cpp)
+add_executable(pmns main.cpp bench_command.cpp bench_run.cpp)
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 pmns_warnings)
 target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,35 @@
+find_package(benchmark 1.6 REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+
+add_library(pmns_bench STATIC
+  case.cpp compare.cpp entrant.cpp projection.cpp seeded_prime.cpp session.cpp store.cpp timer.cpp
+  contestants/baselines.cpp contestants/cios.cpp contestants/contestant.cpp contestants/flint.cpp
+  contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/openssl.cpp
+  report/plot.cpp report/records.cpp report/report.cpp report/svg.cpp report/text.cpp
+  report/views.cpp
+  studies/choose.cpp studies/paper_tables.cpp studies/roadmap.cpp studies/sweep.cpp)
+target_link_libraries(pmns_bench
+  PUBLIC pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
+  PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
+          pmns_warnings)
+
+# Cached parameters are filed under a digest of the generator, so a changed one starts afresh.
+file(GLOB generator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gen/*.?pp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_sources})
+set(digest "")
+foreach(source IN LISTS generator_sources)
+  file(SHA256 ${source} source_digest)
+  string(SHA256 digest "${digest}${source_digest}")
+endforeach()
+string(SUBSTRING "${digest}" 0 12 digest)
+set_property(SOURCE store.cpp PROPERTY COMPILE_DEFINITIONS
+  PMNS_GENERATOR_ID="${PROJECT_VERSION}-${digest}")
+
+set_property(SOURCE report/report.cpp PROPERTY COMPILE_DEFINITIONS
+  PMNS_VERSION="${PROJECT_VERSION}" PMNS_BENCHMARK_VERSION="${benchmark_VERSION}"
+  PMNS_BUILD_TYPE="$<CONFIG>"
+  PMNS_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+# Google Benchmark 1.8 wants a unit after a time, and earlier versions refuse one.
+set_property(SOURCE timer.cpp PROPERTY COMPILE_DEFINITIONS
+  PMNS_BENCHMARK_TIME_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")

@@ -1,0 +1,94 @@
+#include "bench/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <tuple>
+
+#include "bench/contestants/baselines.hpp"
+
+namespace pmns::bench {
+namespace {
+
+// The time of `other` over the time of `row`, if there is such a row.
+std::optional<double> gain_over(const Rows& rows, const Row& row, const Case& other) {
+  const Row* found = find_row(rows, other);
+  if (found == nullptr || !found->timing) return std::nullopt;
+  return found->timing->least / row.timing->least;
+}
+
+void add_ratios(const Rows& rows, Row& row) {
+  const Case& spec = row.spec;
+  row.speedup = gain_over(rows, row, reference_case(spec));
+  if (const auto gain = gain_over(rows, row, on_one_thread(spec)); gain && spec.threads > 1) {
+    row.efficiency = *gain / spec.threads;
+  }
+  Case mul = spec;
+  mul.op = Op::mul;
+  if (const auto gain = gain_over(rows, row, mul); gain && spec.op == Op::sqr) {
+    row.of_mul = 1 / *gain;
+  }
+  if (const auto gain = gain_over(rows, row, reference_case(mul)); gain && is_conversion(spec.op)) {
+    row.gmp_muls = 1 / *gain;
+  }
+}
+
+void mark_neighbours(std::vector<Row*> rivals) {
+  std::erase_if(rivals, [](const Row* row) { return !row->measured(); });
+  std::sort(rivals.begin(), rivals.end(),
+            [](const Row* a, const Row* b) { return a->timing->least < b->timing->least; });
+  for (auto row = rivals.begin(); row != rivals.end(); ++row) {
+    const auto next = std::find_if(row + 1, rivals.end(),
+                                   [&](const Row* other) { return !same_work(**row, *other); });
+    if (next == rivals.end() || !too_close(**row, **next)) continue;
+    (*row)->too_close.push_back((*next)->who());
+    (*next)->too_close.push_back((*row)->who());
+  }
+}
+
+}  // namespace
+
+Case reference_case(const Case& spec) {
+  return {.op = spec.op,
+          .subject = spec.subject,
+          .method = reference_for(spec.op),
+          .threads = is_batch(spec.op) ? spec.threads : 1,
+          .batch = spec.batch};
+}
+
+void compare(Rows& rows) {
+  for (Row& row : rows) {
+    row.too_close.clear();
+    if (row.timing) add_ratios(rows, row);
+  }
+  const auto contest = [](const Row& row) {
+    return std::tuple(row.spec.op, row.spec.subject.bits(),
+                      is_batch(row.spec.op) ? row.spec.threads : 0);
+  };
+  for (const std::vector<Row*>& rivals : group_by(rows, contest)) mark_neighbours(rivals);
+}
+
+bool too_close(const Row& a, const Row& b) {
+  const Timing &x = *a.timing, &y = *b.timing;
+  // Either the two statistics disagree, or the middle halves of the samples overlap.
+  return (x.least < y.least) != (x.median < y.median) ||
+         std::abs(x.median - y.median) < (x.spread * x.median + y.spread * y.median) / 2;
+}
+
+bool same_work(const Row& a, const Row& b) {
+  return a.setup && a.setup == b.setup &&
+         (a.setup->threads == 1 || a.spec.scheduler == b.spec.scheduler);
+}
+
+std::string noise_warning(const Rows& rows) {
+  const auto close = [](const Row& row) { return !row.too_close.empty(); };
+  const auto first = std::find_if(rows.begin(), rows.end(), close);
+  if (first == rows.end()) return "";
+  const auto others = std::count_if(first, rows.end(), close) - 2;
+  return fmt::format("this machine is too noisy to rank {} and {} ({}, {} bits){}", first->who(),
+                     first->too_close.front(), to_string(first->spec.op),
+                     first->spec.subject.bits(),
+                     others > 0 ? fmt::format(", or {} other rows", others) : "");
+}
+
+}  // namespace pmns::bench

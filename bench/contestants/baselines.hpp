@@ -1,0 +1,41 @@
+// The integer arithmetic that PMNS is compared with.
+#pragma once
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/contestants/contestant.hpp"
+
+namespace pmns::bench {
+
+std::vector<std::string> baseline_names();
+
+/// The baseline that speed-ups are measured against.
+std::string reference_for(Op op);
+
+/// Why this baseline cannot run this case, or "" if it can.
+std::string baseline_obstacle(const Case& spec);
+
+/// An obstacle is an Error.
+std::unique_ptr<Contestant> baseline_contestant(const Case& spec, const Operands& operands);
+
+// One maker for each baseline, for the table in baselines.cpp.
+std::unique_ptr<Contestant> gmp_montgomery(const Operands& operands);
+std::unique_ptr<Contestant> gmp_division(const Operands& operands);
+std::unique_ptr<Contestant> gmp_powm(const Operands& operands);
+std::unique_ptr<Contestant> gmp_powm_sec(const Operands& operands);
+std::unique_ptr<Contestant> cios(const Operands& operands);
+std::unique_ptr<Contestant> cios_no_carry(const Operands& operands);
+std::unique_ptr<Contestant> openssl_montgomery(const Operands& operands);
+std::unique_ptr<Contestant> flint_fmpz_mod(const Operands& operands);
+std::unique_ptr<Contestant> ifma_montgomery(const Operands& operands);
+
+std::string no_carry_obstacle(const mpz_class& modulus);
+std::string ifma_obstacle(const mpz_class& modulus);
+
+/// Whichever of two forms of one baseline takes less time here.
+std::unique_ptr<Contestant> faster_of(std::unique_ptr<Contestant> first,
+                                      std::unique_ptr<Contestant> second, const Operands& operands);
+
+}  // namespace pmns::bench

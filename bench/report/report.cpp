@@ -1,0 +1,82 @@
+#include "bench/report/report.hpp"
+
+#include <flint/flint.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <openssl/crypto.h>
+#include <sys/utsname.h>
+
+#include <fstream>
+#include <pmns/error.hpp>
+
+#include "bench/contestants/ifma_kernel.hpp"
+#include "parallel/cores.hpp"
+#include "simd/isa.hpp"
+
+namespace pmns::bench {
+namespace {
+
+// Virtual machines often give a vague model name, so the numbers go with it.
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  std::string name;
+  std::vector<std::string> numbers;
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    const std::size_t colon = line.find(": ");
+    if (colon == std::string::npos) continue;
+    const std::string key = line.substr(0, std::min(colon, line.find('\t')));
+    const std::string value = line.substr(colon + 2);
+    if (key == "model name") name = value;
+    if (key == "cpu family") numbers.push_back("family " + value);
+    if (key == "model") numbers.push_back("model " + value);
+    if (key == "CPU part") numbers.push_back("part " + value);
+  }
+  if (utsname system{}; name.empty() && uname(&system) == 0) name = system.machine;
+  return numbers.empty() ? name : fmt::format("{} ({})", name, fmt::join(numbers, ", "));
+}
+
+Table describe(const Machine& machine) {
+  std::vector<std::string> versions;
+  versions.reserve(machine.versions.size());
+  for (const auto& [library, version] : machine.versions) {
+    versions.push_back(fmt::format("{} {}", library, version));
+  }
+  return {.paragraphs = {fmt::format("{}, {} core{}, {}{}. {}, {} build; {}.", machine.cpu,
+                                     machine.cores, machine.cores == 1 ? "" : "s", machine.isa,
+                                     machine.ifma ? ", IFMA" : "", machine.compiler, machine.build,
+                                     fmt::join(versions, ", "))}};
+}
+
+}  // namespace
+
+Machine this_machine() {
+  return {.cpu = cpu_name(),
+          .cores = detail::available_cores(),
+          .isa = std::string(to_string(detail::usable_isa())),
+          .ifma = ifma::kernel_for(1) != nullptr,
+          .compiler = PMNS_COMPILER,
+          .build = PMNS_BUILD_TYPE,
+          .versions = {{"pmns", PMNS_VERSION},
+                       {"gmp", gmp_version},
+                       {"flint", flint_version},
+                       {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+                       {"benchmark", PMNS_BENCHMARK_VERSION}}};
+}
+
+Format parse_format(std::string_view name) {
+  if (name == "table") return Format::table;
+  if (name == "json") return Format::json;
+  if (name == "csv") return Format::csv;
+  if (name == "markdown" || name == "md") return Format::markdown;
+  throw Error(fmt::format("unknown format '{}'; the formats are table, json, csv, markdown", name));
+}
+
+std::string render(const Report& report, const Machine& machine, Format format) {
+  if (format == Format::json) return to_json(report, machine);
+  if (format == Format::csv) return to_csv(report.rows, machine);
+  std::vector<Table> tables = report.tables;
+  tables.insert(tables.begin(), describe(machine));
+  return format == Format::table ? to_text(tables) : to_markdown(tables);
+}
+
+}  // namespace pmns::bench

@@ -1,0 +1,73 @@
+// What a study found, ready for any format.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "bench/row.hpp"
+
+namespace pmns::bench {
+
+/// Any part may be empty. A heading that starts with '<' marks a column of words, not of numbers.
+struct Table {
+  struct Line {
+    std::vector<std::string> cells;  ///< May stop short of the last column
+    std::string note{};
+  };
+
+  std::string title{};
+  std::vector<std::string> headings{};
+  std::vector<Line> lines{};
+  std::vector<std::string> paragraphs{};
+  std::vector<std::string> code{};  ///< Lines to copy, which are never wrapped
+};
+
+/// The answer of `pmns choose`.
+struct Choice {
+  Row winner;
+  std::optional<Row> runner_up;
+  std::optional<Row> faster_baseline;
+  std::string paper_advice;
+  std::string command;
+  std::vector<std::string> cpp;
+};
+
+struct Report {
+  Rows rows;                  ///< For JSON, CSV and plots
+  std::vector<Table> tables;  ///< For the terminal and Markdown
+  std::optional<Choice> choice{};
+};
+
+struct Machine {
+  std::string cpu;
+  int cores;
+  std::string isa;
+  bool ifma;
+  std::string compiler;
+  std::string build;
+  std::vector<std::pair<std::string, std::string>> versions;
+};
+
+Machine this_machine();
+
+enum class Format { table, json, csv, markdown };
+
+/// An unknown name is an Error that lists the valid ones.
+Format parse_format(std::string_view name);
+
+std::string render(const Report& report, const Machine& machine, Format format);
+
+std::string to_text(const std::vector<Table>& tables);
+std::string to_markdown(const std::vector<Table>& tables);
+std::string to_json(const Report& report, const Machine& machine);
+std::string to_csv(const Rows& rows, const Machine& machine);
+
+/// Breaks a paragraph into indented lines of at most 80 columns, each with its newline.
+std::string wrap(std::string_view paragraph, std::size_t indent = 0);
+
+/// Replaces each control character, and each byte that is not valid UTF-8.
+std::string printable(std::string_view text);
+
+}  // namespace pmns::bench

@@ -1,0 +1,156 @@
+// Tables for a terminal and for Markdown.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "bench/report/report.hpp"
+
+namespace pmns::bench {
+namespace {
+
+constexpr std::size_t kColumns = 80;
+
+bool holds_words(const std::string& heading) { return heading.starts_with('<'); }
+
+std::string name_of(const std::string& heading) {
+  return heading.substr(holds_words(heading) ? 1 : 0);
+}
+
+std::string aligned(const Table& table, const std::vector<std::size_t>& widths,
+                    const Table::Line& line) {
+  std::string text;
+  for (std::size_t i = 0; i < line.cells.size(); ++i) {
+    const std::string cell = printable(line.cells[i]);
+    text += holds_words(table.headings[i]) ? fmt::format("{:<{}}  ", cell, widths[i])
+                                           : fmt::format("{:>{}}  ", cell, widths[i]);
+  }
+  const bool note_fits = text.size() + line.note.size() <= kColumns;
+  if (note_fits) text += printable(line.note);
+  text.erase(text.find_last_not_of(' ') + 1);
+  return text + "\n" + (note_fits ? "" : wrap(line.note, 4));
+}
+
+std::string text_grid(const Table& table) {
+  Table::Line header, rule;
+  std::vector<std::size_t> widths;
+  for (const std::string& heading : table.headings) {
+    widths.push_back(header.cells.emplace_back(name_of(heading)).size());
+  }
+  for (const Table::Line& line : table.lines) {
+    for (std::size_t i = 0; i < line.cells.size(); ++i) {
+      widths[i] = std::max(widths[i], line.cells[i].size());
+    }
+  }
+  for (const std::size_t width : widths) rule.cells.emplace_back(width, '-');
+  std::string text = aligned(table, widths, header) + aligned(table, widths, rule);
+  for (const Table::Line& line : table.lines) text += aligned(table, widths, line);
+  return text;
+}
+
+std::string markdown_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~#$").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string markdown_line(const std::vector<std::string>& cells) {
+  std::string text = "|";
+  for (const std::string& cell : cells) text += " " + markdown_escaped(cell) + " |";
+  return text + "\n";
+}
+
+std::string markdown_grid(const Table& table) {
+  const bool notes = std::any_of(table.lines.begin(), table.lines.end(),
+                                 [](const Table::Line& line) { return !line.note.empty(); });
+  std::vector<std::string> headings = table.headings, names, rule;
+  if (notes) headings.emplace_back("<note");
+  for (const std::string& heading : headings) {
+    names.push_back(name_of(heading));
+    rule.emplace_back(holds_words(heading) ? "---" : "---:");
+  }
+  std::string text = markdown_line(names) + markdown_line(rule);
+  for (Table::Line line : table.lines) {
+    line.cells.resize(headings.size());
+    if (notes) line.cells.back() = line.note;
+    text += markdown_line(line.cells);
+  }
+  return text;
+}
+
+// Indented, because no text can close such a block early.
+std::string code_block(const std::vector<std::string>& code) {
+  std::string text;
+  for (const std::string& line : code) text += "    " + printable(line) + "\n";
+  return text;
+}
+
+// The length of the UTF-8 character that starts the text, or 0 if it is malformed or a control.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc0 || lead > 0xf4 || length > text.size()) return 0;
+  unsigned code = lead & (0x7fU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    code = code << 6 | (next & 0x3f);
+  }
+  const unsigned least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
+  const bool reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
+  return code >= least && code <= 0x10ffff && !reserved ? length : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string clean;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    clean += length > 0 ? text.substr(0, length) : text[0] == '\n' ? " " : "?";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return clean;
+}
+
+std::string wrap(std::string_view paragraph, std::size_t indent) {
+  std::istringstream words(printable(paragraph));
+  std::string text, line;
+  for (std::string word; words >> word;) {
+    if (!line.empty() && line.size() + 1 + word.size() > kColumns) {
+      text += line + "\n";
+      line.clear();
+    }
+    line.append(line.empty() ? indent : 1, ' ') += word;
+  }
+  return line.empty() ? text : text + line + "\n";
+}
+
+std::string to_text(const std::vector<Table>& tables) {
+  std::vector<std::string> blocks;
+  for (const Table& table : tables) {
+    std::string& text = blocks.emplace_back(wrap(table.title));
+    if (!table.headings.empty()) text += text_grid(table);
+    for (const std::string& paragraph : table.paragraphs) text += wrap(paragraph);
+    text += code_block(table.code);
+  }
+  return fmt::format("{}", fmt::join(blocks, "\n"));
+}
+
+std::string to_markdown(const std::vector<Table>& tables) {
+  std::vector<std::string> blocks;
+  for (const Table& table : tables) {
+    if (!table.title.empty()) blocks.push_back("### " + markdown_escaped(table.title) + "\n");
+    if (!table.headings.empty()) blocks.push_back(markdown_grid(table));
+    for (const std::string& text : table.paragraphs)
+      blocks.push_back(markdown_escaped(text) + "\n");
+    if (!table.code.empty()) blocks.push_back(code_block(table.code));
+  }
+  return fmt::format("{}", fmt::join(blocks, "\n"));
+}
+
+}  // namespace pmns::bench

@@ -1,0 +1,29 @@
+// The tables that several studies share.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/report/report.hpp"
+
+namespace pmns::bench {
+
+/// Times and speed-ups, in one table for each operation and size.
+std::vector<Table> timing_tables(const Rows& rows);
+
+/// The phases of the rows that have them, and the models behind any projections.
+std::vector<Table> breakdown_tables(const Rows& rows);
+
+/// Two decimals, or "-".
+std::string ratio_cell(std::optional<double> ratio);
+
+/// The speed-up, after a mark if the row is too close to a neighbour to rank.
+std::string speedup_cell(const Row& row);
+
+/// At least three significant digits, with no exponent.
+std::string time_cell(double time);
+
+/// Explains the mark of speedup_cell, if any row has it.
+void explain_marks(const Rows& rows, std::vector<Table>& tables);
+
+}  // namespace pmns::bench

@@ -1,0 +1,119 @@
+// The outcome of one case. Times are nanoseconds for one operation, also within a batch.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/case.hpp"
+
+namespace pmns::bench {
+
+struct Timing {
+  double least = 0;
+  double median = 0;
+  double spread = 0;  ///< The interquartile range over the median
+  int repetitions = 0;
+};
+
+/// What a PMNS case turned out to run.
+struct Setup {
+  Method method = Method::automatic;
+  int n = 0;
+  Isa isa = Isa::portable;
+  std::string splits{};
+  int threads = 1;  ///< How many share one operation, or one batch
+
+  bool operator==(const Setup&) const = default;
+};
+
+/// The time of one multiplication, by detail::Phase.
+using Phases = std::array<double, 4>;
+
+/// The time of one multiplication on k cores is serial + parallel / k + exchange * log2(k).
+struct Model {
+  double serial = 0;
+  double parallel = 0;
+  double exchange = 0;
+};
+
+/// A row's place in a table of the guided tour.
+struct PaperEntry {
+  int table = 0;
+  int figure = 0;                 ///< Cycles, or n in Table 2
+  std::optional<double> ratio{};  ///< The paper's speed-up over the table's reference
+  std::optional<double> ours{};   ///< The same ratio on this machine
+};
+
+struct Row {
+  Case spec{};
+  std::string skipped{};  ///< Why there is no time
+  bool wrong = false;     ///< The result differed from GMP's.
+  bool oversubscribed = false;
+  std::optional<Timing> timing{};
+  std::optional<Setup> setup{};
+  std::optional<Phases> phases{};
+  std::optional<Model> projection{};  ///< Set when `timing` comes from this model, not a clock
+
+  std::optional<double> speedup{};       ///< Over the reference; in a batch, on as many threads
+  std::optional<double> efficiency{};    ///< The gain over one thread, divided by the threads
+  std::optional<double> of_mul{};        ///< The time over that of this contestant's mul
+  std::optional<double> gmp_muls{};      ///< A conversion's time in GMP Montgomery multiplications
+  std::vector<std::string> too_close{};  ///< Neighbours in rank that the noise could swap with it
+
+  bool winner = false;        ///< The fastest PMNS row of its size
+  bool paper_choice = false;  ///< What the guided tour recommends at its size
+  std::optional<PaperEntry> paper{};
+
+  [[nodiscard]] bool measured() const { return timing && !projection; }
+
+  /// The label, and the threads if more than one.
+  [[nodiscard]] std::string who() const {
+    return spec.label() + (spec.threads > 1 ? " x" + std::to_string(spec.threads) : "");
+  }
+};
+
+using Rows = std::vector<Row>;
+
+/// The row of this case, or null.
+inline const Row* find_row(const Rows& rows, const Case& spec) {
+  const std::string name = spec.name();
+  for (const Row& row : rows) {
+    if (row.spec.op == spec.op && row.spec.method == spec.method && row.spec.name() == name) {
+      return &row;
+    }
+  }
+  return nullptr;
+}
+
+/// Of the measured rows that match, the one with the least time, or null.
+template <class Predicate>
+const Row* fastest(const Rows& rows, Predicate matches) {
+  const Row* best = nullptr;
+  for (const Row& row : rows) {
+    if (!row.measured() || !matches(row)) continue;
+    if (best == nullptr || row.timing->least < best->timing->least) best = &row;
+  }
+  return best;
+}
+
+/// The rows in groups of equal key, each in order of first appearance.
+template <class RowRange, class Key>
+auto group_by(RowRange& rows, Key key) {
+  std::vector<std::vector<decltype(&rows[0])>> groups;
+  std::vector<decltype(key(rows[0]))> keys;
+  for (auto& row : rows) {
+    const auto mine = key(row);
+    const auto index =
+        static_cast<std::size_t>(std::find(keys.begin(), keys.end(), mine) - keys.begin());
+    if (index == keys.size()) {
+      keys.push_back(mine);
+      groups.emplace_back();
+    }
+    groups[index].push_back(&row);
+  }
+  return groups;
+}
+
+}  // namespace pmns::bench

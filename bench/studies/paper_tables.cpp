@@ -1,0 +1,188 @@
+// The figures are those of Meloni, Palma and Veron, "PMNS for Cryptography: A Guided Tour": cycles
+// on an Intel i9-11900KF with GCC 12.1, and degrees in Table 2.
+#include <fmt/format.h>
+
+#include "bench/compare.hpp"
+#include "bench/report/views.hpp"
+#include "bench/studies/studies.hpp"
+#include "parallel/cores.hpp"
+
+namespace pmns::bench {
+namespace {
+
+// One line of a table. A figure of 0 is a size at which the paper has none.
+struct Line {
+  Case spec;
+  std::vector<int> figures;
+};
+
+// The first line is the reference for the ratios.
+struct PaperTable {
+  int number;
+  std::string title;
+  std::vector<int> sizes;
+  std::vector<Line> lines;
+};
+
+constexpr int kTableOfDegrees = 2;
+
+Case on(const std::string& method, int threads = 1) {
+  return {.method = method, .threads = threads};
+}
+
+std::vector<PaperTable> paper_tables() {
+  const Case classical = on("gmp-montgomery"), low_level = on("gmp-division"), cios = on("cios");
+  const auto unsplit = [](Case spec) { return spec.splits = "", spec; };
+  const auto least = [](Case spec) { return spec.recipe.least_n = true, spec; };
+  const Case six_way{.method = "red64", .threads = 6, .recipe = {.external = "X^189-2"}};
+  const std::vector<int> all_sizes = {256, 512, 1024, 2048, 4096, 8192};
+  return {{1,
+           "reduction by a lattice basis against reduction by M",
+           {256, 512, 1024},
+           {{unsplit(on("toeplitz")), {121, 432, 1709}}, {unsplit(on("red64")), {122, 443, 1728}}}},
+          {2,
+           "the least n",
+           all_sizes,
+           {{least(on("red64")), {5, 9, 19, 40, 83, 187}},
+            {least(on("red128")), {3, 5, 9, 18, 36, 72}}}},
+          {3,
+           "Red-128 against Red-64",
+           all_sizes,
+           {{on("red64"), {122, 443, 1709, 7690, 33471, 169070}},
+            {on("red128"), {245, 720, 2367, 10920, 39446, 156310}}}},
+          {4,
+           "one core against GMP",
+           {1024, 2048, 4096, 8192},
+           {{classical, {1534, 4653, 14522, 44587}},
+            {low_level, {1715, 5501, 16897, 53042}},
+            {cios, {1187, 4661, 16793, 61478}},
+            {on("red64"), {1709, 7690, 33471, 169070}},
+            {on("red128"), {0, 0, 0, 156310}}}},
+          {5,
+           "PPMNS against GMP",
+           {8192},
+           {{classical, {44567}},
+            {low_level, {53042}},
+            {cios, {61478}},
+            {on("red64", 5), {51979}},
+            {on("red64", 6), {46224}},
+            {on("red64", 8), {40778}}}},
+          {6,
+           "PPMNS with a 3-way split on six cores",
+           {8192},
+           {{classical, {44567}}, {low_level, {53042}}, {cios, {61478}}, {six_way, {42510}}}},
+          {7,
+           "the middle sizes against GMP",
+           {2048, 4096},
+           {{classical, {4653, 14524}},
+            {low_level, {5501, 16897}},
+            {cios, {4607, 16793}},
+            {on("red64"), {7491, 36195}},
+            {on("red64", 2), {10165, 0}},
+            {on("red64", 6), {0, 17756}},
+            {on("red128"), {10920, 39446}},
+            {on("red128", 2), {15314, 0}},
+            {on("red128", 4), {0, 25797}}}},
+          {8,
+           "Toeplitz against dense matrices on eight cores",
+           {2048, 4096, 8192},
+           {{on("red64", 8), {14529, 22782, 40778}},
+            {unsplit(on("toeplitz", 8)), {14421, 18193, 37026}}}},
+          {9,
+           "Toeplitz splitting against GMP",
+           {1024, 1664, 2048},
+           {{classical, {1539, 3466, 4653}},
+            {low_level, {1715, 4039, 5501}},
+            {cios, {1187, 3153, 4607}},
+            {on("toeplitz"), {1449, 3454, 5489}}}}};
+}
+
+// A row for each figure, size by size, with the reason where it needs more cores than there are.
+Rows entries_of(const PaperTable& table, Store& store) {
+  const int cores = detail::available_cores();
+  Rows rows;
+  for (std::size_t i = 0; i < table.sizes.size(); ++i) {
+    const Subject subject = store.subject_of_size(table.sizes[i]);
+    for (const Line& line : table.lines) {
+      if (line.figures[i] == 0) continue;
+      Row row{.spec = line.spec, .paper = PaperEntry{table.number, line.figures[i]}};
+      row.spec.subject = subject;
+      if (table.number != kTableOfDegrees) {
+        row.paper->ratio = static_cast<double>(table.lines[0].figures[i]) / line.figures[i];
+      }
+      if (line.spec.threads > cores) {
+        row.skipped = fmt::format("needs {} cores, has {}", line.spec.threads, cores);
+      }
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
+void fill_in(Rows& entries, const Rows& measured, const PaperTable& table) {
+  for (Row& entry : entries) {
+    const Row* row = find_row(measured, entry.spec);
+    if (row == nullptr) continue;
+    const PaperEntry paper = *entry.paper;
+    entry = *row;
+    entry.paper = paper;
+    Case first = table.lines[0].spec;
+    first.subject = row->spec.subject;
+    const Row* reference = find_row(measured, first);
+    if (paper.ratio && row->timing && reference != nullptr && reference->timing) {
+      entry.paper->ours = reference->timing->least / row->timing->least;
+    }
+  }
+  std::erase_if(entries, [](const Row& row) { return !row.timing && row.skipped.empty(); });
+}
+
+Table view(const PaperTable& table, const Rows& entries) {
+  Table shown{.title = fmt::format("Table {}: {}", table.number, table.title),
+              .headings = {"bits", "<contestant", "paper n", "our n"}};
+  const bool degrees = table.number == kTableOfDegrees;
+  if (!degrees) {
+    shown.headings = {"bits", "<contestant", "paper cycles", "paper ratio", "our ns", "our ratio"};
+    shown.paragraphs = {"Ratios are speed-ups over the first row of each size."};
+  }
+  for (const Row& row : entries) {
+    Table::Line line{
+        {std::to_string(row.spec.subject.bits()), row.who(), std::to_string(row.paper->figure)},
+        row.skipped};
+    if (!degrees) line.cells.push_back(ratio_cell(row.paper->ratio));
+    if (degrees && row.setup) line.cells.push_back(std::to_string(row.setup->n));
+    if (!degrees && row.timing) {
+      line.cells.push_back(time_cell(row.timing->least));
+      line.cells.push_back(ratio_cell(row.paper->ours));
+    }
+    shown.lines.push_back(line);
+  }
+  return shown;
+}
+
+}  // namespace
+
+Report run_paper_tables(Session& session, const std::vector<int>& numbers) {
+  std::vector<PaperTable> tables = paper_tables();
+  std::erase_if(tables, [&](const PaperTable& table) {
+    return !numbers.empty() && std::count(numbers.begin(), numbers.end(), table.number) == 0;
+  });
+
+  std::vector<Rows> entries;
+  std::vector<Case> cases;
+  for (const PaperTable& table : tables) {
+    for (const Row& row : entries.emplace_back(entries_of(table, session.store))) {
+      if (row.skipped.empty()) cases.insert(cases.end(), {reference_case(row.spec), row.spec});
+    }
+  }
+  const Rows measured = session.measure(cases);
+
+  Report report;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    fill_in(entries[i], measured, tables[i]);
+    report.rows.insert(report.rows.end(), entries[i].begin(), entries[i].end());
+    report.tables.push_back(view(tables[i], entries[i]));
+  }
+  return report;
+}
+
+}  // namespace pmns::bench

@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <pmns/error.hpp>
+
+#include "bench/compare.hpp"
+#include "bench/contestants/baselines.hpp"
+#include "bench/projection.hpp"
+#include "bench/report/views.hpp"
+#include "bench/studies/studies.hpp"
+#include "core/tuning.hpp"
+#include "parallel/cores.hpp"
+
+namespace pmns::bench {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool contains(const Names& names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+// Replaces each case by one copy for each value, as `apply` changes it. No values, no change.
+template <class Values, class Apply>
+void vary(std::vector<Case>& cases, const Values& values, Apply apply) {
+  if (values.empty()) return;
+  std::vector<Case> varied;
+  for (const Case& spec : cases) {
+    for (const auto& value : values) apply(varied.emplace_back(spec), value);
+  }
+  cases = std::move(varied);
+}
+
+std::vector<int> threads_for(const Sweep& sweep, Op op) {
+  if (sweep.threads.empty() && (op == Op::add || is_conversion(op))) return {1};
+  std::vector<int> threads = sweep.threads;
+  if (threads.empty()) threads = {1, std::min(detail::available_cores(), 8)};
+  if (sweep.project) threads.insert(threads.end(), {1, 2});
+  std::sort(threads.begin(), threads.end());
+  return threads;
+}
+
+std::vector<std::optional<std::string>> plans_for(const Sweep& sweep, const Case& spec,
+                                                  Store& store) {
+  std::vector<std::optional<std::string>> plans;
+  if (resolved_method(spec) == Method::spectral) return plans;
+  for (const std::string& name : sweep.splits) {
+    if (name == "default" || name == "all") {
+      plans.emplace_back();
+    } else {
+      plans.emplace_back(name == "none" ? "" : name);
+    }
+    if (name != "all") continue;
+    try {
+      const Names all = detail::possible_splits(store.parameters(spec).n());
+      plans.insert(plans.end(), all.begin(), all.end());
+    } catch (const Error&) {
+      continue;  // The row for the default plan will give the reason.
+    }
+  }
+  return plans;
+}
+
+std::vector<Case> method_cases(const Sweep& sweep, Case base, Store& store) {
+  base.recipe = sweep.recipe;
+  base.always_partition = sweep.always_partition;
+  std::vector<Case> by_isa = {base}, cases;
+  vary(by_isa, sweep.isas, [](Case& spec, Isa isa) { spec.isa = isa; });
+  for (const Case& one : by_isa) {
+    std::vector<Case> by_plan = {one};
+    vary(by_plan, plans_for(sweep, one, store), [](Case& spec, auto plan) { spec.splits = plan; });
+    cases.insert(cases.end(), by_plan.begin(), by_plan.end());
+  }
+  // A batch always runs on OpenMP.
+  if (!is_batch(base.op)) {
+    vary(cases, sweep.schedulers, [](Case& spec, Scheduler s) { spec.scheduler = s; });
+  }
+  vary(cases, threads_for(sweep, base.op), [](Case& spec, int threads) {
+    spec.threads = threads;
+    if (threads == 1) spec = on_one_thread(spec);
+  });
+  return cases;
+}
+
+// A baseline that cannot run gets a row only if it was asked for by name.
+std::vector<Case> baseline_cases(const Sweep& sweep, Case base) {
+  const Names all = baseline_names();
+  const bool some_named = std::any_of(all.begin(), all.end(), [&](const std::string& name) {
+    return contains(sweep.methods, name);
+  });
+  const bool wants_all =
+      contains(sweep.baselines, "all") || (sweep.baselines.empty() && !some_named);
+  std::vector<Case> cases = {reference_case(base)};
+  for (const std::string& name : all) {
+    base.method = name;
+    const bool named = contains(sweep.methods, name) || contains(sweep.baselines, name);
+    if (named || (wants_all && baseline_obstacle(base).empty())) cases.push_back(base);
+  }
+  if (is_batch(base.op)) {
+    vary(cases, threads_for(sweep, base.op), [](Case& spec, int t) { spec.threads = t; });
+  }
+  return cases;
+}
+
+}  // namespace
+
+void check_sweep(const Sweep& sweep) {
+  const Names baselines = baseline_names();
+  for (const std::string& name : sweep.methods) {
+    if (is_pmns(name) || contains(baselines, name)) continue;
+    throw Error(fmt::format("unknown method '{}'; the methods are {}, and the baselines are {}",
+                            name, fmt::join(method_names(), ", "), fmt::join(baselines, ", ")));
+  }
+  for (const std::string& name : sweep.baselines) {
+    if (name == "all" || name == "none" || contains(baselines, name)) continue;
+    throw Error(fmt::format("unknown baseline '{}'; the baselines are {}, all, none", name,
+                            fmt::join(baselines, ", ")));
+  }
+  for (const std::string& name : sweep.splits) {
+    if (contains({"none", "default", "all"}, name)) continue;
+    if (!name.empty() && name.find_first_not_of("23") == std::string::npos) continue;
+    throw Error(fmt::format(
+        "unknown split plan '{}'; give none, default, all, or 2s and 3s such as 32", name));
+  }
+  const std::vector<Op> ops = sweep.ops.empty() ? std::vector{Op::mul} : sweep.ops;
+  if ((sweep.phases || sweep.project) && std::none_of(ops.begin(), ops.end(), has_phases)) {
+    throw Error("phases and projections are for the operations mul and sqr");
+  }
+  if (sweep.batch > 0 && std::none_of(ops.begin(), ops.end(), is_batch)) {
+    throw Error("a batch size is for the operations mul_batch and pow_batch");
+  }
+}
+
+std::vector<Case> cases_of(const Sweep& sweep, Store& store) {
+  check_sweep(sweep);
+  std::vector<Case> bases(1), cases;
+  bases[0].batch = sweep.batch;
+  vary(bases, sweep.ops, [](Case& spec, Op op) { spec.op = op; });
+  vary(bases, sweep.subjects, [](Case& spec, const Subject& subject) { spec.subject = subject; });
+  const auto add = [&](const std::vector<Case>& more) {
+    cases.insert(cases.end(), more.begin(), more.end());
+  };
+  for (Case base : bases) {
+    add(baseline_cases(sweep, base));
+    for (const std::string& method : sweep.methods.empty() ? method_names() : sweep.methods) {
+      base.method = method;
+      if (is_pmns(method)) add(method_cases(sweep, base, store));
+    }
+  }
+  // A conversion is also priced in multiplications.
+  for (const Case& base : bases) {
+    if (is_conversion(base.op)) add({reference_case({.subject = base.subject})});
+  }
+  return cases;
+}
+
+Report run_sweep(Session& session, const Sweep& sweep) {
+  Rows rows = session.measure(cases_of(sweep, session.store), sweep.phases || sweep.project);
+  if (sweep.project) add_projections(rows);
+  std::vector<Table> tables = timing_tables(rows);
+  for (const Table& table : breakdown_tables(rows)) tables.push_back(table);
+  explain_marks(rows, tables);
+  return {rows, tables};
+}
+
+std::vector<int> core_counts(int most) {
+  std::vector<int> counts;
+  for (const int count : {1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128}) {
+    if (count < most) counts.push_back(count);
+  }
+  counts.push_back(std::min(most, kMaxThreads));
+  return counts;
+}
+
+}  // namespace pmns::bench

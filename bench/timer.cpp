@@ -1,0 +1,213 @@
+#include "bench/timer.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <pmns/error.hpp>
+#include <sstream>
+
+#include "core/files.hpp"
+
+namespace pmns::bench {
+namespace {
+
+// Many short samples: on a shared machine a few of them escape every interruption.
+constexpr int kRepetitions = 25;
+constexpr int kSlowRepetitions = 7;
+constexpr int kMostRepetitions = 100000;
+constexpr std::string_view kSampleTime = "0.003" PMNS_BENCHMARK_TIME_SUFFIX;
+
+double quantile(std::vector<double> values, double fraction) {
+  std::sort(values.begin(), values.end());
+  const double position = fraction * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  const double above = values[std::min(below + 1, values.size() - 1)];
+  return values[below] + (above - values[below]) * (position - static_cast<double>(below));
+}
+
+double least(const std::vector<double>& values) { return quantile(values, 0); }
+
+// Google Benchmark answers a bad value with its usage text and exit status 0.
+void require_one_of(std::string_view flag, std::string_view value,
+                    std::initializer_list<std::string_view> valid) {
+  if (std::find(valid.begin(), valid.end(), value) != valid.end()) return;
+  throw Error(fmt::format("{} must be one of {}, not '{}'", flag, fmt::join(valid, ", "), value));
+}
+
+// Reads the aggregates, which every reporting mode includes, and passes all on to `echo`.
+class Collector final : public benchmark::BenchmarkReporter {
+ public:
+  explicit Collector(BenchmarkReporter* echo) : echo_(echo) {}
+
+  bool ReportContext(const Context& context) override {
+    return echo_ == nullptr || echo_->ReportContext(context);
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      const double ns = 1e9 * run.real_accumulated_time / static_cast<double>(run.iterations);
+      Timing& timing = timings[run.run_name.function_name];
+      timing.repetitions = static_cast<int>(run.repetitions);
+      if (run.repetitions == 1 || run.aggregate_name == "min") timing.least = ns;
+      if (run.repetitions == 1 || run.aggregate_name == "median") timing.median = ns;
+      if (run.aggregate_name == "iqr") timing.spread = ns;
+    }
+    if (echo_ != nullptr) echo_->ReportRuns(runs);
+  }
+
+  void Finalize() override {
+    if (echo_ != nullptr) echo_->Finalize();
+  }
+
+  std::map<std::string, Timing> timings;  // For one step, and `spread` in nanoseconds too
+
+ private:
+  BenchmarkReporter* echo_;
+};
+
+// Google Benchmark writes its file bit by bit, so Ctrl-C would leave half of it.
+template <class Reporter>
+class Buffered final : public Reporter {
+ public:
+  template <class... Options>
+  explicit Buffered(std::ostream& buffer, Options... options)
+      : Reporter(options...), buffer_(buffer) {}
+
+  bool ReportContext(const benchmark::BenchmarkReporter::Context& context) override {
+    this->SetOutputStream(&buffer_);
+    this->SetErrorStream(&buffer_);
+    return Reporter::ReportContext(context);
+  }
+
+ private:
+  std::ostream& buffer_;
+};
+
+std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(std::ostream& buffer, bool json) {
+  if (json) return std::make_unique<Buffered<benchmark::JSONReporter>>(buffer);
+  return std::make_unique<Buffered<benchmark::ConsoleReporter>>(
+      buffer, benchmark::ConsoleReporter::OO_None);
+}
+
+void time_sample(benchmark::State& state, const Trial& trial) {
+  const std::shared_ptr<void> prepared = trial.prepare();
+  while (state.KeepRunningBatch(state.max_iterations)) trial.run(state.max_iterations);
+  state.SetItemsProcessed(state.iterations() * trial.operations);
+}
+
+}  // namespace
+
+double interquartile_range(const std::vector<double>& values) {
+  return quantile(values, 0.75) - quantile(values, 0.25);
+}
+
+Timer::Timer(const std::vector<std::string>& flags, Progress progress)
+    : progress_(std::move(progress)),
+      // The flags are global and outlive a run, so each that we rely on is set every time.
+      flags_{"--benchmark_enable_random_interleaving=true",
+             "--benchmark_filter=.",
+             "--benchmark_list_tests=false",
+             "--benchmark_out=",
+             fmt::format("--benchmark_repetitions={}", kRepetitions),
+             fmt::format("--benchmark_min_time={}", kSampleTime)} {
+  for (const std::string& flag : flags) take_flag(flag);
+  if (!out_file_.empty()) {
+    detail::check_writable(out_file_);
+    flags_.emplace_back("--benchmark_out=/dev/null");
+  }
+  initialise();
+}
+
+void Timer::take_flag(const std::string& flag) {
+  const std::size_t equals = flag.find('=');
+  const std::string name = flag.substr(0, equals);
+  const std::string value = equals == std::string::npos ? "" : flag.substr(equals + 1);
+  if (!name.starts_with("--benchmark_")) throw Error(fmt::format("unknown argument '{}'", flag));
+  if (name == "--benchmark_out") {
+    if (value.empty()) throw Error("write --benchmark_out=FILE, with the equals sign");
+    out_file_ = value;
+    return;
+  }
+  if (name == "--benchmark_out_format") {
+    require_one_of(name, value, {"json", "console"});
+    out_as_json_ = value == "json";
+  } else if (name == "--benchmark_format") {
+    require_one_of(name, value, {"json", "console", "csv"});
+    prints_ = true;
+  } else if (name == "--benchmark_time_unit") {
+    require_one_of(name, value, {"ns", "us", "ms", "s"});
+  } else if (name == "--benchmark_color") {
+    require_one_of(name, value, {"auto", "true", "false", "yes", "no", "1", "0"});
+  } else if (name == "--benchmark_list_tests") {
+    require_one_of(name, value, {"true", "false", ""});
+    lists_ = value != "false";
+  } else if (name == "--benchmark_repetitions") {
+    int count = 0;
+    const char* end = value.data() + value.size();
+    if (std::from_chars(value.data(), end, count).ptr != end || count < 1 ||
+        count > kMostRepetitions) {
+      throw Error(
+          fmt::format("the repetitions must be from 1 to {}, not '{}'", kMostRepetitions, value));
+    }
+    repetitions_ = count;
+  }
+  flags_.push_back(flag);
+}
+
+void Timer::initialise() {
+  static std::string program = "pmns";  // Google Benchmark keeps the pointer.
+  std::vector<char*> arguments = {program.data()};
+  for (std::string& flag : flags_) arguments.push_back(flag.data());
+  int count = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  benchmark::Initialize(&count, arguments.data());
+  if (count > 1) throw Error(fmt::format("Google Benchmark does not accept '{}'", arguments[1]));
+}
+
+std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) {
+  if (trials.empty()) return {};
+  initialise();
+  benchmark::ClearRegisteredBenchmarks();
+  double samples = 0, expected = 0;
+  for (const Trial& trial : trials) {
+    auto* registered = benchmark::RegisterBenchmark(trial.name.c_str(), [&](benchmark::State& s) {
+      progress_("measuring", std::min(++samples / expected, 0.99));
+      time_sample(s, trial);
+    });
+    registered->UseRealTime()->ComputeStatistics("min", least);
+    registered->ComputeStatistics("iqr", interquartile_range);
+    if (trial.slow && !repetitions_) registered->Repetitions(kSlowRepetitions);
+    // A quick trial takes about four more samples to find its count of steps.
+    expected += trial.slow ? repetitions_.value_or(kSlowRepetitions)
+                           : repetitions_.value_or(kRepetitions) + 4;
+  }
+
+  // Some versions hand out one shared default reporter, and others a new one for each call.
+  static benchmark::BenchmarkReporter* display = nullptr;
+  if (prints_ && display == nullptr) display = benchmark::CreateDefaultDisplayReporter();
+  Collector collector(prints_ ? display : nullptr);
+  std::ostringstream buffer;
+  const auto file = out_file_.empty() ? nullptr : file_reporter(buffer, out_as_json_);
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&collector, file.get());
+  benchmark::ClearRegisteredBenchmarks();
+  if (matched == 0) throw Error("--benchmark_filter matches nothing; try --benchmark_list_tests");
+  if (file && !lists_) detail::write_atomically(out_file_, buffer.str());
+
+  std::vector<std::optional<Timing>> timings(trials.size());
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto found = collector.timings.find(trials[i].name);
+    if (found == collector.timings.end()) continue;
+    const Timing& step = found->second;
+    timings[i] = {.least = step.least / trials[i].operations,
+                  .median = step.median / trials[i].operations,
+                  .spread = step.spread / step.median,
+                  .repetitions = step.repetitions};
+  }
+  return timings;
+}
+
+}  // namespace pmns::bench

@@ -1,0 +1,119 @@
+#include "cli/bench_command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "cli/bench_run.hpp"
+
+namespace pmns::cli {
+namespace {
+
+const std::string kWhat = "What to measure";
+
+CLI::Option* add_list(CLI::App& command, const std::string& name, Words& words,
+                      const std::string& help, const std::string& type = "LIST") {
+  return command.add_option(name, words, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name(type)
+      ->group(kWhat);
+}
+
+void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::string& type) {
+  CLI::Option* bits = add_list(command, "--bits", request.bits, "From 256 to 16384", type);
+  CLI::Option* modulus =
+      command.add_option("--modulus", request.modulus, "A name, a number or a file");
+  modulus->type_name("M")->group(kWhat)->excludes(bits);
+  command.add_option("--factors", request.factors, "The prime factors of a composite modulus")
+      ->type_name("P,Q")
+      ->group(kWhat)
+      ->needs(modulus);
+}
+
+void add_run_options(CLI::App& command, MeasureRequest& request) {
+  command.add_option("--format", request.format, "table (default), json, csv or markdown")
+      ->type_name("NAME");
+  command.add_option("-o,--output", request.output, "Write the report to a file")
+      ->type_name("FILE");
+  command.add_option("--repetitions", request.repetitions, "Samples of each row (default: 25)")
+      ->type_name("N");
+  command.add_flag("--no-cache", request.no_cache, "Neither read nor write cached parameters");
+}
+
+void add_sweep_options(CLI::App& command, BenchRequest& request) {
+  add_modulus_options(command, request, "LIST");
+  add_list(command, "--op,--ops", request.ops,
+           "mul (default), sqr, add, convert_in, convert_out,\n"
+           "pow, pow_vartime, mul_batch, pow_batch;\nconversion or batch for a pair");
+  add_list(command, "--methods,--method", request.methods,
+           "auto, red64, red128, toeplitz, toeplitz128,\nspectral (default: all)");
+  add_list(command, "--baselines", request.baselines,
+           "gmp-montgomery, gmp-division, cios, cios-nocarry,\n"
+           "openssl, flint, ifma, mpz_powm, mpz_powm_sec;\nall (default) or none");
+  add_list(command, "--threads", request.threads, "Default: 1, and the cores up to 8");
+  add_list(command, "--schedulers,--scheduler", request.schedulers, "pthread (default), openmp");
+  add_list(command, "--isa", request.isas, "portable, avx2, avx512 (default: the best)");
+  add_list(command, "--splits", request.splits, "Toeplitz plans such as 32; none, default, all");
+  command.add_option("--n", request.n, "The degree of E")->type_name("N")->group(kWhat);
+  command.add_option("--external", request.external, "The polynomial E, such as 'X^189-2'")
+      ->type_name("E")
+      ->group(kWhat);
+  command.add_option("--batch", request.batch, "Elements in a batch")->type_name("N")->group(kWhat);
+  command
+      .add_flag("--always-partition", request.always_partition,
+                "Share a multiplication between the threads\neven where that is slower")
+      ->group(kWhat);
+}
+
+void add_bench(CLI::App& app) {
+  const auto request = std::make_shared<BenchRequest>();
+  CLI::App& command = *app.add_subcommand("bench", "Time the methods beside GMP and others");
+  command.footer(
+      "With nothing under \"What to measure\", runs the roadmap: 1024 to 8192 bits, then\n"
+      "each count of cores. Flags of the form --benchmark_NAME=VALUE go to Google\nBenchmark.");
+  command.allow_extras();
+  add_run_options(command, *request);
+  command.add_option("--plot", request->plot, "Draw speed-up against size and cores")
+      ->type_name("FILE.svg");
+  command.add_flag("--phases", request->phases, "Split the time into products and waiting");
+  command.add_flag("--project", request->project, "Project to 4, 6, 8 and 16 cores");
+  command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");
+  add_list(command, "--table", request->tables, "Rerun only these tables")->group("Options");
+  add_sweep_options(command, *request);
+
+  command.callback([request, &command] {
+    const auto given = command.get_options(
+        [](const CLI::Option* option) { return option->get_group() == kWhat && !option->empty(); });
+    request->is_sweep = !given.empty();
+    if ((request->paper_tables || !request->tables.empty()) &&
+        (request->is_sweep || request->phases || request->project)) {
+      throw CLI::ExcludesError("--paper-tables", request->is_sweep ? given.front()->get_name()
+                                                 : request->phases ? "--phases"
+                                                                   : "--project");
+    }
+    request->benchmark_flags = command.remaining();
+    run_bench(*request);
+  });
+}
+
+void add_choose(CLI::App& app) {
+  const auto request = std::make_shared<ChooseRequest>();
+  CLI::App& command = *app.add_subcommand("choose", "Find the fastest method for one modulus");
+  add_run_options(command, *request);
+  add_modulus_options(command, *request, "N");
+  add_list(command, "--threads", request->threads, "The most threads to use (default: 1)", "T");
+  add_list(command, "--op", request->ops, "An operation of pmns bench (default: mul)", "NAME");
+  command.add_flag("--all", request->try_all, "Also try slow-to-generate methods that cannot win")
+      ->group(kWhat);
+  command.callback([request] { run_choose(*request); });
+}
+
+}  // namespace
+
+void add_bench_commands(CLI::App& app) {
+  add_bench(app);
+  add_choose(app);
+}
+
+}  // namespace pmns::cli

@@ -1,0 +1,215 @@
+#include "cli/bench_run.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <pmns/error.hpp>
+
+#include "bench/compare.hpp"
+#include "bench/report/chart.hpp"
+#include "bench/studies/studies.hpp"
+#include "cli/errors.hpp"
+#include "cli/modulus.hpp"
+#include "cli/number.hpp"
+#include "cli/progress.hpp"
+#include "core/files.hpp"
+
+namespace pmns::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kLargestBatch = 1 << 16;
+
+int read_count(std::string_view option, const std::string& text, int least, int most) {
+  const auto value = parse_integer(text);
+  if (!value || *value < least || *value > most) {
+    throw Error(fmt::format("{} takes a whole number from {} to {}, not {}", option, least, most,
+                            excerpt(text)));
+  }
+  return static_cast<int>(value->get_si());
+}
+
+std::vector<int> read_counts(std::string_view option, const Words& words, int least, int most) {
+  std::vector<int> counts;
+  for (const std::string& word : words) counts.push_back(read_count(option, word, least, most));
+  return counts;
+}
+
+std::vector<bench::Op> read_ops(const Words& names) {
+  std::vector<bench::Op> ops;
+  for (const std::string& name : names) {
+    for (const bench::Op op : bench::parse_ops(name)) ops.push_back(op);
+  }
+  return ops;
+}
+
+// Each file must be writable, and none may replace another or the file that holds the modulus.
+void check_outputs(const std::vector<std::optional<std::string>>& files,
+                   const std::optional<std::string>& modulus) {
+  std::error_code ignored;
+  std::vector<fs::path> taken;
+  if (modulus && fs::exists(*modulus, ignored)) taken.push_back(fs::canonical(*modulus, ignored));
+  for (const auto& file : files) {
+    if (!file) continue;
+    detail::check_writable(*file);
+    const fs::path path = fs::weakly_canonical(fs::absolute(*file, ignored), ignored);
+    if (std::find(taken.begin(), taken.end(), path) != taken.end()) {
+      throw Error(fmt::format("{} is named twice, and would be overwritten", excerpt(*file)));
+    }
+    taken.push_back(path);
+  }
+}
+
+std::optional<std::string> benchmark_out(const Words& flags) {
+  constexpr std::string_view kPrefix = "--benchmark_out=";
+  std::optional<std::string> file;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with(kPrefix) && flag != kPrefix) file = flag.substr(kPrefix.size());
+  }
+  return file;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+.,/:").find(char(c)) != std::string::npos;
+  };
+  if (std::all_of(word.begin(), word.end(), plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+// A number too long for a line is left as M, and factors, which are secret, as P,Q.
+std::string modulus_arguments(const MeasureRequest& request, const bench::Subject& subject) {
+  std::string modulus = subject.name.starts_with("seeded") ? "M" : subject.name;
+  if (request.modulus && !subject.cacheable) {
+    const bool long_number = request.modulus->size() > 24 && parse_integer(*request.modulus);
+    modulus = long_number ? "M" : shell_word(*request.modulus);
+  }
+  return "--modulus " + modulus + (request.factors.empty() ? "" : " --factors P,Q");
+}
+
+// What the two commands share, from checking their options to writing their report.
+class Run {
+ public:
+  Run(const MeasureRequest& request, Words flags)
+      : request_(request),
+        format_(bench::parse_format(request.format)),
+        machine_(bench::this_machine()),
+        sizes_(read_counts("--bits", request.bits, bench::kLeastBits, kMaxModulusBits)),
+        session_(request.no_cache ? fs::path() : bench::default_cache_folder(),
+                 with_repetitions(std::move(flags)), [this](std::string_view stage, double done) {
+                   if (progress_) progress_->report(stage, done);
+                 }) {
+    if (isatty(STDERR_FILENO) != 0) progress_.emplace(std::chrono::milliseconds(200));
+  }
+
+  bench::Session& session() { return session_; }
+
+  std::vector<bench::Subject> subjects() {
+    if (request_.modulus) {
+      const Modulus modulus = read_modulus(*request_.modulus, request_.factors);
+      return {bench::user_subject(modulus.value, modulus.factors, modulus.name)};
+    }
+    if (sizes_.empty()) sizes_.assign(bench::kRoadmapSizes.begin(), bench::kRoadmapSizes.end());
+    std::vector<bench::Subject> subjects;
+    for (const int bits : sizes_) subjects.push_back(session_.store.subject_of_size(bits));
+    return subjects;
+  }
+
+  void publish(const bench::Report& report, const std::optional<std::string>& plot) {
+    progress_.reset();
+    const std::string text = bench::render(report, machine_, format_);
+    if (request_.output) {
+      detail::write_atomically(*request_.output, text);
+    } else if (!session_.timer.owns_output()) {
+      fmt::print("{}", text);
+      std::fflush(stdout);
+    }
+    if (plot) detail::write_atomically(*plot, bench::plot(report.rows, machine_));
+    if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
+      fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
+    }
+    for (const bench::Row& row : report.rows) {
+      if (row.wrong) throw CheckFailed(row.spec.name() + " gave a result that differs from GMP's");
+    }
+  }
+
+ private:
+  [[nodiscard]] Words with_repetitions(Words flags) const {
+    if (request_.repetitions) flags.push_back("--benchmark_repetitions=" + *request_.repetitions);
+    return flags;
+  }
+
+  const MeasureRequest& request_;
+  bench::Format format_;
+  bench::Machine machine_;
+  std::vector<int> sizes_;
+  std::optional<Progress> progress_;
+  bench::Session session_;
+};
+
+bench::Sweep read_sweep(const BenchRequest& request) {
+  bench::Sweep sweep{.ops = read_ops(request.ops),
+                     .methods = request.methods,
+                     .baselines = request.baselines,
+                     .threads = read_counts("--threads", request.threads, 1, kMaxThreads),
+                     .splits = request.splits,
+                     .always_partition = request.always_partition,
+                     .recipe = {.external = request.external},
+                     .phases = request.phases,
+                     .project = request.project};
+  for (const std::string& name : request.schedulers) {
+    sweep.schedulers.push_back(parse_scheduler(name));
+  }
+  for (const std::string& name : request.isas) sweep.isas.push_back(parse_isa(name));
+  if (request.n) sweep.recipe.n = read_count("--n", *request.n, 1, kMaxModulusBits);
+  if (request.batch) sweep.batch = read_count("--batch", *request.batch, 1, kLargestBatch);
+  bench::check_sweep(sweep);
+  return sweep;
+}
+
+}  // namespace
+
+void run_bench(const BenchRequest& request) {
+  bench::Sweep sweep = read_sweep(request);
+  const std::vector<int> tables = read_counts("--table", request.tables, 1, bench::kPaperTables);
+  if (request.plot && lower_case(fs::path(*request.plot).extension().string()) != ".svg") {
+    throw Error("--plot writes SVG, so the name must end in .svg, unlike " +
+                excerpt(*request.plot));
+  }
+  check_outputs({request.output, request.plot, benchmark_out(request.benchmark_flags)},
+                request.modulus);
+  Run run(request, request.benchmark_flags);
+  bench::Report report;
+  if (request.paper_tables || !tables.empty()) {
+    report = bench::run_paper_tables(run.session(), tables);
+  } else if (request.is_sweep) {
+    sweep.subjects = run.subjects();
+    report = bench::run_sweep(run.session(), sweep);
+  } else {
+    report = bench::run_roadmap(run.session(), run.subjects(), request.phases, request.project);
+  }
+  run.publish(report, request.plot);
+}
+
+void run_choose(const ChooseRequest& request) {
+  const std::vector<bench::Op> ops = read_ops(request.ops);
+  const std::vector<int> threads = read_counts("--threads", request.threads, 1, kMaxThreads);
+  if (request.bits.empty() && !request.modulus) throw Error("choose needs --bits or --modulus");
+  if (request.bits.size() > 1 || ops.size() > 1 || threads.size() > 1) {
+    throw Error("choose takes one size, one operation and one thread budget; bench takes lists");
+  }
+  check_outputs({request.output}, request.modulus);
+  Run run(request, {});
+  const bench::Subject subject = run.subjects().front();
+  const bench::Question question{.subject = subject,
+                                 .modulus_arguments = modulus_arguments(request, subject),
+                                 .op = ops.empty() ? bench::Op::mul : ops[0],
+                                 .threads = threads.empty() ? 1 : threads[0],
+                                 .try_all = request.try_all};
+  run.publish(bench::run_choose(run.session(), question), std::nullopt);
+}
+
+}  // namespace pmns::cli
