@@ -16,10 +16,10 @@ namespace pmns {
 
 struct GenerateOptions {
   Method method = Method::automatic;
-  std::optional<int> n{};      ///< The degree of E. Unset: the fastest.
-  bool least_n = false;        ///< Look for the least n instead of the fastest.
-  std::string external{};      ///< E, as in "X^189 - 2". Empty: search for one.
-  std::optional<int> delta{};  ///< Unset: as many additions as cost nothing, up to 7.
+  std::optional<int> n{};            ///< The degree of E. Unset: the fastest.
+  bool least_n = false;              ///< Look for the least n instead of the fastest.
+  std::string external{};            ///< E, as in "X^189 - 2". Empty: search for one.
+  std::optional<int> delta{};        ///< Unset: as many additions as cost nothing, up to 7.
   std::vector<mpz_class> factors{};  ///< The distinct prime factors of a composite modulus
   std::uint64_t seed = 0;            ///< The same seed gives the same system.
   /// Called now and then with the stage and the fraction of it done. It may throw to cancel.

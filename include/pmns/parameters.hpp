@@ -67,6 +67,11 @@ class PMNS_API Parameters {
   [[nodiscard]] int delta() const { return system_->delta; }
   [[nodiscard]] int phi_bits() const;
 
+  // With no move operations, parameters that were moved from stay usable.
+  Parameters(const Parameters&) = default;
+  Parameters& operator=(const Parameters&) = default;
+  ~Parameters() = default;
+
  private:
   std::shared_ptr<const System> system_;
 };

@@ -18,6 +18,8 @@ struct Tuning {
   bool pin = false;
   /// If set, the calling thread adds the time of each phase of each multiplication to it.
   Profile* profile = nullptr;
+  /// If set, the spectral method raises it to the largest rounding error that it meets.
+  double* worst_error = nullptr;
 };
 
 Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning);

@@ -3,10 +3,9 @@
 #include <chrono>
 #include <cstddef>
 
-namespace pmns::detail {
+#include "parallel/job.hpp"
 
-/// A * B mod E, the quotient q, the sum with q * G, and the time spent waiting for other threads.
-enum class Phase { product, quotient, reduction, waiting };
+namespace pmns::detail {
 
 /// Where the time of a multiplication goes. Each lap includes one reading of the clock.
 struct Profile {

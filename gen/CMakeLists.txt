@@ -1,0 +1,18 @@
+add_library(pmns_gen_internal STATIC
+  automatic.cpp
+  basis.cpp
+  c_api.cpp
+  externals.cpp
+  generate.cpp
+  modulus.cpp
+  power_roots.cpp
+  roots.cpp
+  search.cpp
+  search_spectral.cpp
+  search_words.cpp
+  short_zeros.cpp)
+pmns_add_kernels(pmns_gen_internal lll.cpp)
+target_compile_options(pmns_gen_internal PRIVATE -ffp-contract=off -fno-fast-math)
+target_link_libraries(pmns_gen_internal
+  PUBLIC pmns_internal
+  PRIVATE FLINT::flint fmt::fmt-header-only pmns_warnings)

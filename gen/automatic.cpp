@@ -1,0 +1,10 @@
+#include "gen/automatic.hpp"
+
+namespace pmns::detail {
+
+Method automatic_method(int bits, Isa isa) {
+  if (bits > (isa == Isa::avx512 ? 1280 : 800)) return Method::spectral;
+  return Method::red64;
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,38 @@
+#include "gen/modulus.hpp"
+
+#include <algorithm>
+#include <pmns/error.hpp>
+
+#include "core/format.hpp"
+#include "core/integers.hpp"
+#include "core/verify.hpp"
+
+namespace pmns::detail {
+
+// The factors are secret, so the messages give their places and not their values.
+void check_modulus(const mpz_class& modulus, const std::vector<mpz_class>& factors) {
+  check_modulus_range(modulus);
+  if (factors.empty()) {
+    if (is_prime(modulus)) return;
+    throw Error(
+        "the modulus is composite, and PMNS needs its prime factors: it takes a root of E modulo "
+        "each, and finding one without them is as hard as factoring");
+  }
+  mpz_class product = 1;
+  for (auto factor = factors.begin(); factor != factors.end() && abs(product) <= modulus;
+       ++factor) {
+    if (std::find(factors.begin(), factor, *factor) != factor) {
+      throw Error(formatted("factor {} is repeated: the factors must be distinct primes",
+                            factor - factors.begin() + 1));
+    }
+    product *= *factor;
+  }
+  if (product != modulus) throw Error("the product of the factors is not the modulus");
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    if (factors[i] < 2 || !is_prime(factors[i])) {
+      throw Error(formatted("factor {} is not prime", i + 1));
+    }
+  }
+}
+
+}  // namespace pmns::detail

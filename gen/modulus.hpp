@@ -1,0 +1,11 @@
+#pragma once
+#include <gmpxx.h>
+
+#include <vector>
+
+namespace pmns::detail {
+
+/// Throws unless the modulus is an odd prime, or `factors` are its distinct odd prime factors.
+void check_modulus(const mpz_class& modulus, const std::vector<mpz_class>& factors);
+
+}  // namespace pmns::detail

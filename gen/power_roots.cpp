@@ -1,0 +1,83 @@
+#include "gen/power_roots.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace pmns::detail {
+namespace {
+
+using Primes = std::span<const unsigned long>;
+
+mpz_class product(Primes primes) {
+  mpz_class x = 1;
+  for (const unsigned long prime : primes) x *= prime;
+  return x;
+}
+
+// Pohlig and Hellman's logarithm of h to the base g, whose order is the product of `primes`.
+// Halving the list takes e log e multiplications for e primes, where one at a time takes e^2.
+mpz_class logarithm(const mpz_class& g, const mpz_class& h, Primes primes, const mpz_class& p) {
+  if (h == 1) return 0;
+  if (primes.size() == 1) {
+    unsigned long exponent = 0;
+    for (mpz_class power = 1; power != h && exponent < primes[0]; power = power * g % p) ++exponent;
+    return exponent;
+  }
+  const Primes low = primes.first(primes.size() / 2);
+  const Primes high = primes.subspan(low.size());
+  const mpz_class x =
+      logarithm(power_mod(g, product(high), p), power_mod(h, product(high), p), low, p);
+  const mpz_class y =
+      logarithm(power_mod(g, product(low), p), h * power_mod(g, -x, p) % p, high, p);
+  return x + y * product(low);
+}
+
+mpz_class inverse(const mpz_class& x, const mpz_class& modulus) {
+  return modulus == 1 ? mpz_class(1) : power_mod(x, -1, modulus);
+}
+
+}  // namespace
+
+PowerRoots::PowerRoots(mpz_class p, int k) : p_(std::move(p)), k_(k), rest_(p_ - 1) {
+  for (unsigned long prime = 2; prime <= index(k); ++prime) {
+    while (index(k) % prime == 0 && rest_ % prime == 0) {
+      primes_.push_back(prime);
+      rest_ /= prime;
+      smooth_ *= prime;
+    }
+  }
+}
+
+const mpz_class& PowerRoots::generator(Context& context) {
+  std::vector distinct = primes_;
+  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  if (smooth_ <= 2) generator_ = smooth_ == 2 ? p_ - 1 : mpz_class(1);
+  while (generator_ == 0) {
+    const mpz_class x = context.random_below(p_ - 1) + 1;
+    if (k_ % 2 == 0 && mpz_jacobi(x.get_mpz_t(), p_.get_mpz_t()) == 1) continue;
+    const mpz_class g = power_mod(x, rest_, p_);
+    if (std::ranges::none_of(distinct,
+                             [&](auto q) { return power_mod(g, smooth_ / q, p_) == 1; })) {
+      generator_ = g;
+    }
+  }
+  return generator_;
+}
+
+std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) {
+  const mpz_class target = modulo(a, p_);
+  if (target == 0 || k_ == 1) return target;
+  if (k_ % 2 == 0 && mpz_jacobi(target.get_mpz_t(), p_.get_mpz_t()) != 1) return std::nullopt;
+
+  const mpz_class near = power_mod(target, inverse(k_, rest_), p_);
+  const mpz_class miss = target * power_mod(near, -k_, p_) % p_;
+  const mpz_class count = gcd(smooth_, mpz_class(k_));
+  const mpz_class period = smooth_ / count;
+  if (power_mod(miss, period, p_) != 1) return std::nullopt;
+
+  const mpz_class& g = generator(context);
+  const mpz_class exponent = logarithm(g, miss, primes_, p_) / count * inverse(k_ / count, period);
+  return near * power_mod(g, (exponent + period * context.random_below(count)) % smooth_, p_) % p_;
+}
+
+}  // namespace pmns::detail

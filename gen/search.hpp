@@ -1,0 +1,34 @@
+// The search for a system of one method.
+#pragma once
+#include <optional>
+
+#include "core/method.hpp"
+#include "gen/context.hpp"
+#include "gen/roots.hpp"
+
+namespace pmns::detail {
+
+struct Request {
+  const MethodSpec& spec;
+  const mpz_class& modulus;
+  const std::optional<Polynomial>& external;
+  Context& context;
+  RootFinder& roots;
+
+  [[nodiscard]] int delta() const { return context.options().delta.value_or(0); }
+
+  /// A root of the user's E, from a factor of degree `least_degree` or more.
+  [[nodiscard]] mpz_class root_of_given(double least_degree) const;
+
+  /// A system with no lattice yet.
+  [[nodiscard]] System start(const Polynomial& polynomial, const mpz_class& gamma) const;
+
+  /// Sets rho and delta if the bounds allow any. Otherwise says which bound fails.
+  std::optional<std::string> settle(System& system) const;
+};
+
+/// Both throw NoSystem if they find none.
+System search_words(const Request& request);
+System search_spectral(const Request& request);
+
+}  // namespace pmns::detail

@@ -1,0 +1,187 @@
+// Chooses n and E for the word methods. A model of the 1-norm says which are worth a reduction.
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/format.hpp"
+#include "core/lattice.hpp"
+#include "gen/basis.hpp"
+#include "gen/externals.hpp"
+#include "gen/search.hpp"
+#include "gen/short_zeros.hpp"
+#include "red128/red128.hpp"
+#include "red64/red64.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// Any n has a neighbour with a small lambda, so only a fixed n needs large ones.
+constexpr int kUsualLambda = 12;
+constexpr int kLargestLambda = 1000;
+// Up to this n, a reduction takes a few milliseconds.
+constexpr int kCheapDegree = 48;
+
+class WordSearch {
+ public:
+  explicit WordSearch(const Request& request)
+      : request_(request),
+        spec_(request.spec),
+        options_(request.context.options()),
+        bits_(log2_of(request.modulus)) {}
+
+  System run() {
+    if (request_.external) return with_given(*request_.external);
+    if (options_.n) {
+      if (spare_bits(*options_.n, 1) < 0) refuse_degree(*options_.n);
+      if (auto system = with_degree(*options_.n, true)) return *system;
+      throw NoSystem(formatted("no E of degree {} has a root modulo p and meets the bounds{}; {}",
+                               *options_.n, last_failure_, advice()));
+    }
+    for (const int n : degrees()) {
+      if (auto system = with_degree(n, options_.least_n)) return *system;
+    }
+    throw NoSystem(formatted("no n up to {} meets delta = {} with {} at this size; {}", kMaxDegree,
+                             request_.delta(), spec_.name, advice()));
+  }
+
+ private:
+  // By how many bits 2 w rho (delta + 1)^2 is expected to stay below phi. The model of the 1-norm
+  // fits random primes. It is hopeful for a small n, where norms vary more and a miss costs little.
+  [[nodiscard]] double spare_bits(int n, double lambda, double w, int delta) const {
+    const bool deep = options_.least_n || options_.n || request_.external;
+    const double norm = bits_ / n + std::log2(n) / 2 + (deep ? 0.0245 : 0.0325) * n +
+                        (spec_.dense ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? 0.8 : 0);
+    return spec_.word_bits - norm - std::log2(2 * w) - 2 * std::log2(delta + 1.0);
+  }
+  [[nodiscard]] double spare_bits(int n, double lambda) const {
+    return spare_bits(n, lambda, 1 + (n - 1) * lambda, request_.delta());
+  }
+  [[nodiscard]] double spare_bits(const Polynomial& external) const {
+    const int n = degree(external);
+    if (is_binomial(external)) return spare_bits(n, std::abs(external[0].get_d()));
+    return spare_bits(n, 1, max_norm(growth(external)).get_d(), request_.delta());
+  }
+
+  [[nodiscard]] std::string advice() const {
+    const std::string wider = spec_.word_bits == 64 ? ", or a 128-bit method" : "";
+    double most = 0;
+    for (int n = kMinDegree; n <= kMaxDegree; ++n) {
+      if (spare_bits(n, 2) >= 1 && n > options_.n.value_or(0)) {
+        return formatted("try n = {} or more with a small E{}", n, wider);
+      }
+      most = std::max(most, spare_bits(n, 2, 2 * n - 1, 0));
+    }
+    if (request_.delta() == 0) return "leave n to the generator";
+    return formatted("try a delta of at most {}{}", std::floor(std::exp2(most / 2 - 0.5) - 0.5),
+                     wider);
+  }
+
+  [[noreturn]] void refuse_degree(int n) const {
+    throw NoSystem(
+        formatted("n = {} is too small for the bounds of {} with {} bits and delta = {}; {}", n,
+                  spec_.name, bit_length(request_.modulus), request_.delta(), advice()));
+  }
+
+  // The least first, or the fastest. Among equals, one at which most lambda have a root, and then
+  // the largest, which has the most room for additions.
+  [[nodiscard]] std::vector<int> degrees() const {
+    std::vector<std::tuple<double, bool, int>> ranked;
+    for (int n = kMinDegree; n <= kMaxDegree; ++n) {
+      if (spare_bits(n, 1) < 0) continue;
+      const SplitCosts& costs = (spec_.word_bits == 64 ? kOneWord : kTwoWords).costs;
+      const double toeplitz = cost_of(choose_geometry(n, 1, costs).plan, costs);
+      const double dense = std::ceil(n / 8.0) * n / 8;
+      const bool few_roots = gcd(request_.modulus - 1, mpz_class(n)) > 2;
+      ranked.emplace_back(options_.least_n ? n : toeplitz + (spec_.dense ? dense : toeplitz),
+                          few_roots, -n);
+    }
+    std::ranges::sort(ranked);
+    std::vector<int> order;
+    order.reserve(ranked.size());
+    for (const auto& entry : ranked) order.push_back(-std::get<2>(entry));
+    return order;
+  }
+
+  std::optional<System> with_degree(int n, bool every_family) {
+    const int most = options_.n ? kLargestLambda : kUsualLambda;
+    std::vector<Polynomial> candidates = binomials(n, most);
+    std::erase_if(candidates, [&](const Polynomial& e) { return spare_bits(e) < 0; });
+    const std::size_t shuffled = std::min<std::size_t>(candidates.size(), 8);
+    for (std::size_t i = shuffled; options_.seed != 0 && i > 1; --i) {
+      std::swap(candidates[i - 1], candidates[request_.context.random_index(i)]);
+    }
+    if (every_family && spec_.dense) {
+      for (const Polynomial& e : sparse_families(n)) {
+        if (spare_bits(e) >= 0 && (options_.n || root_is_quick(e))) candidates.push_back(e);
+      }
+    }
+    int reductions = n <= kCheapDegree ? 64 : options_.n ? 3 : 1;
+    for (const Polynomial& external : candidates) {
+      request_.context.report(formatted("choosing E, n = {}", n), 0);
+      if (integer_factors(external).front() != external) continue;
+      // Other roots of E, and other runs of the reduction, give other bases.
+      for (int tries = n <= kCheapDegree && every_family ? 4 : 1; tries > 0; --tries) {
+        const auto gamma = request_.roots.find(external);
+        if (!gamma) break;
+        if (auto system = with_root(external, *gamma)) return system;
+        if (--reductions == 0) return std::nullopt;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Finding the roots of f(X^k) takes about degree(f) * bits^2.5 steps: 20 seconds at this limit.
+  [[nodiscard]] bool root_is_quick(const Polynomial& external) const {
+    return degree(external) * std::pow(bits_ / 8192, 2.5) <= 75.0 * spacing(external);
+  }
+
+  System with_given(const Polynomial& external) {
+    const int n = degree(external);
+    if (spare_bits(n, 1) < -1) refuse_degree(n);
+    if (spare_bits(external) >= -1) {
+      const mpz_class gamma = request_.root_of_given(bits_ / spec_.word_bits);
+      if (auto system = with_root(external, gamma)) return *system;
+    }
+    throw NoSystem(
+        formatted("E = {} is too large for the bounds of {}{}; try smaller coefficients "
+                  "or a higher degree, or leave E out",
+                  to_string(external), spec_.name, last_failure_));
+  }
+
+  // Each further effort is made only if the last was not enough.
+  std::optional<System> with_root(const Polynomial& external, const mpz_class& gamma) {
+    System system = request_.start(external, gamma);
+    Matrix basis = reduced_basis(request_.modulus, gamma, degree(external), request_.context);
+    for (int effort = 0; effort < (spec_.dense ? 3 : 2); ++effort) {
+      if (effort == 1) deepen(basis, request_.context);
+      if (effort == 2) lower_column_sums(basis);
+      if (spec_.dense) {
+        system.basis = basis;
+      } else {
+        system.m = find_m(basis, external);
+      }
+      const auto violation = request_.settle(system);
+      if (getenv("TRACE"))
+        fprintf(stderr, "%s effort %d excess %.2f spare %.2f %s\n", to_string(external).c_str(),
+                effort,
+                log2_of(max_norm(column_sums(zeros_of(system)))) - bits_ / degree(external) -
+                    std::log2(degree(external)) / 2,
+                spare_bits(external), violation ? "fail" : "ok");
+      if (!violation) return system;
+      last_failure_ = " (" + *violation + ")";
+    }
+    return std::nullopt;
+  }
+
+  const Request& request_;
+  const MethodSpec& spec_;
+  const GenerateOptions& options_;
+  double bits_;
+  std::string last_failure_;
+};
+
+}  // namespace
+
+System search_words(const Request& request) { return WordSearch(request).run(); }
+
+}  // namespace pmns::detail

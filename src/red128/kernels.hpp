@@ -1,0 +1,11 @@
+#pragma once
+#include "words/kernels.hpp"
+
+namespace pmns::detail {
+
+inline constexpr int kLimbBits = 26;
+inline constexpr int kLimbCount = 5;
+
+PMNS_PER_TARGET(WordKernels, kTwoWordKernels)
+
+}  // namespace pmns::detail

@@ -1,0 +1,29 @@
+#include "red128/red128.hpp"
+
+#include "red128/kernels.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// See "Two words" in docs/bounds.md.
+std::vector<Margin> margins(const WordSizes& sizes, double /*alpha*/) {
+  const double terms = (sizes.fold > 1 ? sizes.w : sizes.n) + sizes.n;
+  return {
+      {"largest diagonal", kLimbCount * terms * std::ldexp(1, 2 * kLimbBits - 2), 0.999 * 0x1p63}};
+}
+
+}  // namespace
+
+const WordWidth kTwoWords = {
+    .bits = 128,
+    .limbs = kLimbCount,
+    .limb_bits = kLimbBits,
+    .quotient_excess_bits = 4 * kLimbBits,
+    .costs = {.leaf = 0.1, .two_way = 0.2, .three_way = 0.4},
+    .threads_pay_from = 56,
+    .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kTwoWordKernels); },
+    .margins = margins};
+
+const MethodSpec kRed128 = word_method<kTwoWords>(Method::red128, "red128", 128, true);
+
+}  // namespace pmns::detail

@@ -1,0 +1,9 @@
+#pragma once
+#include "words/words.hpp"
+
+namespace pmns::detail {
+
+extern const WordWidth kTwoWords;
+extern const MethodSpec kRed128;
+
+}  // namespace pmns::detail

@@ -1,0 +1,33 @@
+#include "red64/red64.hpp"
+
+#include "red64/kernels.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// See "One word" in docs/bounds.md.
+std::vector<Margin> margins(const WordSizes& sizes, double alpha) {
+  const auto [terms, error] = sizes.headroom;
+  const double product = sizes.fold * sizes.lambda * alpha * alpha * 0x1p-64 *
+                         (error + (sizes.fold_terms + 1) * terms);
+  const double reduction = sizes.dense ? (sizes.n + 4) * sizes.norm / 2 : error * sizes.entry / 2;
+  return {{"error of the high word's estimate", 1.001 * (product + reduction) * 0x1p-53 + 1, 32000},
+          {"largest sum of residues", (sizes.fold + 1) * terms * kMaxResidue * kMaxResidue,
+           0.999 * 0x1p53}};
+}
+
+}  // namespace
+
+const WordWidth kOneWord = {
+    .bits = 64,
+    .limbs = 1,
+    .limb_bits = 64,
+    .quotient_excess_bits = 0,
+    .costs = {.leaf = 0.5, .two_way = 0.8, .three_way = 1.5},
+    .threads_pay_from = 160,
+    .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kOneWordKernels); },
+    .margins = margins};
+
+const MethodSpec kRed64 = word_method<kOneWord>(Method::red64, "red64", 64, true);
+
+}  // namespace pmns::detail

@@ -1,0 +1,9 @@
+#pragma once
+#include "words/words.hpp"
+
+namespace pmns::detail {
+
+extern const WordWidth kOneWord;
+extern const MethodSpec kRed64;
+
+}  // namespace pmns::detail

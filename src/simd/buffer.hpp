@@ -1,0 +1,23 @@
+#pragma once
+#include <pmns/field.hpp>
+#include <vector>
+
+#include "simd/word.hpp"
+
+namespace pmns::detail {
+
+constexpr int round_up(int x, int step) { return (x + step - 1) / step * step; }
+
+/// Zeroed words that start on a cache line.
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t words) : lines_((words + kLine - 1) / kLine) {}
+  [[nodiscard]] Word* data() { return reinterpret_cast<Word*>(lines_.data()); }
+  [[nodiscard]] const Word* data() const { return reinterpret_cast<const Word*>(lines_.data()); }
+
+ private:
+  std::vector<Line> lines_;
+};
+
+}  // namespace pmns::detail

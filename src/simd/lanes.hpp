@@ -1,0 +1,164 @@
+// The lane types of the target being compiled, and the only intrinsics in the library's kernels.
+//
+// A kernel source is compiled once per target, and all of it lives in the namespace PMNS_TARGET.
+// It may not call an inline function from outside that namespace, the standard library's included:
+// the linker keeps one copy of each, and might keep the AVX-512 one.
+#pragma once
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
+#include "simd/word.hpp"
+
+#define PMNS_INLINE inline __attribute__((always_inline))
+#define PMNS_LAMBDA __attribute__((always_inline))
+#define PMNS_NOINLINE __attribute__((noinline))
+#define PMNS_UNROLL _Pragma("GCC unroll 32")
+
+namespace pmns::detail::PMNS_TARGET {
+
+#if defined(__AVX512F__)
+inline constexpr int kLanes = 8;
+inline constexpr int kRegisters = 32;
+#elif defined(__AVX2__)
+inline constexpr int kLanes = 4;
+inline constexpr int kRegisters = 16;
+#else
+inline constexpr int kLanes = 2;
+inline constexpr int kRegisters = 16;
+#endif
+
+using Reals = double __attribute__((vector_size(8 * kLanes)));
+using Words = std::int64_t __attribute__((vector_size(8 * kLanes)));
+using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));  // arithmetic wraps
+using HalfReals = float __attribute__((vector_size(4 * kLanes)));
+using HalfWords = std::int32_t __attribute__((vector_size(4 * kLanes)));
+
+/// Adding this to a double below 2^51 rounds it to an integer, and leaves that in the low bits.
+inline constexpr double kRounder = 0x1.8p52;
+inline constexpr std::int64_t kRounderBits = 0x4338000000000000;
+
+template <class To, class From>
+PMNS_INLINE To as(From x) {
+  return __builtin_bit_cast(To, x);
+}
+
+template <class Lanes>
+PMNS_INLINE Lanes load(const void* from) {
+  Lanes x;
+  __builtin_memcpy(&x, from, sizeof x);
+  return x;
+}
+
+template <class Lanes>
+PMNS_INLINE void store(void* to, Lanes x) {
+  __builtin_memcpy(to, &x, sizeof x);
+}
+
+PMNS_INLINE Reals splat(double x) { return x - Reals{}; }
+PMNS_INLINE Words splat(Word x) { return x + Words{}; }
+
+template <class Lanes>
+PMNS_INLINE Lanes broadcast(const Word* from) {
+  return as<Lanes>(splat(load<Word>(from)));
+}
+
+/// Keeps x in a register, where the compiler would load it again for each use.
+template <class Lanes>
+PMNS_INLINE Lanes held(Lanes x) {
+#if defined(__AVX2__)
+  asm("" : "+v"(x));
+#endif
+  return x;
+}
+
+/// a * b + c. One rounding where the target has FMA and two elsewhere: every bound allows both.
+PMNS_INLINE Reals mul_add(Reals a, Reals b, Reals c) {
+#if defined(__AVX512F__)
+  return _mm512_fmadd_pd(a, b, c);
+#elif defined(__AVX2__)
+  return _mm256_fmadd_pd(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+/// c - a * b, rounded as mul_add is.
+PMNS_INLINE Reals mul_sub(Reals a, Reals b, Reals c) {
+#if defined(__AVX512F__)
+  return _mm512_fnmadd_pd(a, b, c);
+#elif defined(__AVX2__)
+  return _mm256_fnmadd_pd(a, b, c);
+#else
+  return c - a * b;
+#endif
+}
+
+/// The products of the lanes' low 32 bits, read as signed.
+PMNS_INLINE Bits mul_halves(Bits a, Bits b) {
+#if defined(__AVX512F__)
+  return as<Bits>(_mm512_maskz_mul_epi32(0xff, as<__m512i>(a), as<__m512i>(b)));
+#elif defined(__AVX2__)
+  return as<Bits>(_mm256_mul_epi32(as<__m256i>(a), as<__m256i>(b)));
+#else
+  const auto low = [](std::uint64_t x) { return Word{static_cast<std::int32_t>(x)}; };
+  return as<Bits>(Words{low(a[0]) * low(b[0]), low(a[1]) * low(b[1])});
+#endif
+}
+
+PMNS_INLINE Reals widen(HalfReals x) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_cvtps_pd(0xff, x);
+#elif defined(__AVX2__)
+  return _mm256_cvtps_pd(x);
+#else
+  return __builtin_convertvector(x, Reals);
+#endif
+}
+
+PMNS_INLINE Words widen(HalfWords x) {
+#if defined(__AVX512F__)
+  return as<Words>(_mm512_maskz_cvtepi32_epi64(0xff, as<__m256i>(x)));
+#elif defined(__AVX2__)
+  return as<Words>(_mm256_cvtepi32_epi64(as<__m128i>(x)));
+#else
+  return __builtin_convertvector(x, Words);
+#endif
+}
+
+/// Rounds once.
+PMNS_INLINE Reals to_reals(Words x) { return __builtin_convertvector(x, Reals); }
+
+/// Rounds towards zero. Needs |x| < 2^63.
+PMNS_INLINE Words to_words(Reals x) { return __builtin_convertvector(x, Words); }
+
+/// Exact. Needs |x| < 2^51.
+PMNS_INLINE Reals small_to_reals(Words x) {
+#if defined(__AVX512F__)
+  return to_reals(x);
+#else
+  return as<Reals>(x + kRounderBits) - kRounder;
+#endif
+}
+
+/// Swaps the lanes of x whose index has the bit Distance with the lanes of y whose index lacks it.
+template <int Distance>
+PMNS_INLINE void swap_lanes(Reals& x, Reals& y) {
+#define PMNS_LANE(i, shift) ((((i)&Distance) != 0 ? (i)-Distance + kLanes : (i)) + (shift))
+#if defined(__AVX512F__)
+#define PMNS_LANES(s)                                                                  \
+  PMNS_LANE(0, s), PMNS_LANE(1, s), PMNS_LANE(2, s), PMNS_LANE(3, s), PMNS_LANE(4, s), \
+      PMNS_LANE(5, s), PMNS_LANE(6, s), PMNS_LANE(7, s)
+#elif defined(__AVX2__)
+#define PMNS_LANES(s) PMNS_LANE(0, s), PMNS_LANE(1, s), PMNS_LANE(2, s), PMNS_LANE(3, s)
+#else
+#define PMNS_LANES(s) PMNS_LANE(0, s), PMNS_LANE(1, s)
+#endif
+  const Reals low = __builtin_shufflevector(x, y, PMNS_LANES(0));
+  y = __builtin_shufflevector(x, y, PMNS_LANES(Distance));
+  x = low;
+#undef PMNS_LANES
+#undef PMNS_LANE
+}
+
+}  // namespace pmns::detail::PMNS_TARGET

@@ -1,0 +1,88 @@
+// r = a * b / phi in the steps that docs/spectral.md numbers.
+#include "spectral/kernels.hpp"
+
+#include "spectral/passes.hpp"
+
+namespace pmns::detail::PMNS_TARGET {
+namespace {
+
+struct Pointwise {
+  void (*product)(Spectra v, Spectra a, Spectra b, int first, int last);
+  void (*square)(Spectra v, Spectra a, Spectra b, int first, int last);
+  void (*fold)(Spectra v, const SpectralSystem& system, int first, int last);
+};
+
+template <int Digits>
+constexpr Pointwise kFor = {convolve<Digits, false>, convolve<Digits, true>, fold<Digits>};
+
+constexpr Pointwise kPointwise[kMaxDigits - kMinDigits + 1] = {
+    kFor<3>, kFor<4>, kFor<5>, kFor<6>, kFor<7>, kFor<8>, kFor<9>, kFor<10>, kFor<11>, kFor<12>};
+
+// Several parts share the digit planes of step 1 and the frequencies of steps 2 and 5. The carries
+// run through all the planes, so part 0 does the other steps alone.
+template <int N>
+void multiply(const Job& job, const Part& part) {
+  constexpr int kVectors = N / (2 * kLanes);
+  using Pass = Passes<kVectors>;
+  const auto& system = *static_cast<const SpectralSystem*>(job.system);
+  const int s = system.digits;
+  const int t = system.phi_digits;
+  const Pointwise& pointwise = kPointwise[s - kMinDigits];
+  const auto share = [&](int total, int index) PMNS_LAMBDA {
+    return part.count == 1 ? total * index : total * (part.index + index) / part.count;
+  };
+  const auto finish = [&](Phase phase, bool exchange) PMNS_LAMBDA {
+    if (part.profile != nullptr) lap(part, phase);
+    if (exchange && part.count > 1) {
+      arrive(part);
+      wait(part);
+    }
+  };
+
+  const Spectra v{reinterpret_cast<Complex*>(job.shared), 2 * s};
+  const Spectra a{v.vector(kVectors), s};
+  const Spectra b{
+      job.prepared ? reinterpret_cast<Complex*>(const_cast<Word*>(job.b)) : a.vector(kVectors), s};
+  const int plane = share(s, 0);
+  const int planes = share(s, 1) - plane;
+  if (job.b != nullptr && !job.prepared) {
+    Pass::to_spectra(b.from_plane(plane), job.b + plane * N, planes, system);
+  }
+  Pass::to_spectra(a.from_plane(plane), job.a + plane * N, planes, system);
+  finish(Phase::product, true);
+  const int first = share(kVectors, 0);
+  const int last = share(kVectors, 1);
+  (job.b != nullptr ? pointwise.product : pointwise.square)(v, a, b, first, last);
+  finish(Phase::product, true);
+
+  typename Pass::Carries carries(system.digit_bits);
+  if (part.index == 0) {
+    Pass::to_digit_spectra(v, t, carries, system);
+    quotient(v, system, kVectors);
+    typename Pass::Carries dropped(system.digit_bits);
+    Pass::to_digit_spectra(v.from_plane(t - 2), 2, dropped, system);
+  }
+  finish(Phase::quotient, true);
+
+  pointwise.fold(v, system, first, last);
+  finish(Phase::reduction, true);
+  if (part.index == 0) Pass::to_digits(job.r, v.from_plane(t), s - 1, carries, system);
+  finish(Phase::reduction, false);
+}
+
+decltype(Job::run) multiplier(int n) {
+  return n == 32 ? multiply<32> : n == 64 ? multiply<64> : n == 128 ? multiply<128> : nullptr;
+}
+
+void prepare(Word* spectra, const Word* b, const SpectralSystem& system) {
+  const auto pass = system.n == 32   ? Passes<16 / kLanes>::to_spectra
+                    : system.n == 64 ? Passes<32 / kLanes>::to_spectra
+                                     : Passes<64 / kLanes>::to_spectra;
+  pass({reinterpret_cast<Complex*>(spectra), system.digits}, b, system.digits, system);
+}
+
+}  // namespace
+
+const SpectralKernels kSpectralKernels = {kLanes, multiplier, prepare};
+
+}  // namespace pmns::detail::PMNS_TARGET

@@ -1,0 +1,128 @@
+// The products of spectra. Each function works on the planes of one vector of frequencies after
+// another; `stride` is the distance between those.
+#pragma once
+#include "spectral/kernels.hpp"
+#include "spectral/transform.hpp"
+
+namespace pmns::detail::PMNS_TARGET {
+
+/// Spectra, by vector of frequencies and then by plane.
+struct Spectra {
+  Complex* data;
+  std::ptrdiff_t stride;
+
+  [[nodiscard]] PMNS_INLINE Complex* vector(int i) const { return data + i * stride; }
+  [[nodiscard]] PMNS_INLINE Spectra from_plane(int plane) const { return {data + plane, stride}; }
+};
+
+// Planes from First on of the convolution of a and b. A window of sums and one of b's planes stay
+// in registers. A square doubles the terms below the diagonal.
+template <int Digits, bool Square, int First = 0>
+PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const Complex* b) {
+  constexpr int kLeft = 2 * Digits - 1 - First;
+  constexpr int kMost = kRegisters == 32 ? 6 : 3;
+  constexpr int kBlocks = (kLeft + kMost - 1) / kMost;
+  constexpr int kWidth = (kLeft + kBlocks - 1) / kBlocks;
+  Complex sums[static_cast<std::size_t>(kWidth)] = {};
+  PMNS_UNROLL
+  for (int i = 0; i < Digits; ++i) {
+    PMNS_UNROLL
+    for (int k = 0; k < kWidth; ++k) {
+      const int j = First + k - i;
+      if (j < (Square ? i + 1 : 0) || j >= Digits) continue;
+      if (i == 0 || j == Digits - 1) {
+        sums[k] = a[i] * b[j];
+      } else {
+        add_product(sums[k], a[i], b[j]);
+      }
+    }
+  }
+  PMNS_UNROLL
+  for (int k = First; k < First + kWidth; ++k) {
+    Complex sum = sums[k - First];
+    if constexpr (Square) {
+      sum = sum + sum;
+      if (k % 2 == 0) add_product(sum, a[k / 2], a[k / 2]);
+    }
+    v[k] = sum;
+  }
+  if constexpr (kLeft > kWidth) {
+    asm volatile(""
+                 : "+r"(a), "+r"(b));  // Loading again is cheaper than the spills of not doing so.
+    convolve_planes<Digits, Square, First + kWidth>(v, a, Square ? a : b);
+  }
+}
+
+/// v[k] = the sum of a[i] * b[k - i], for k below 2 Digits.
+template <int Digits, bool Square>
+PMNS_NOINLINE void convolve(Spectra v, Spectra a, Spectra b, int first, int last) {
+  for (int i = first; i < last; ++i) {
+    convolve_planes<Digits, Square>(v.vector(i), a.vector(i), (Square ? a : b).vector(i));
+    v.vector(i)[2 * Digits - 1] = Complex{};
+  }
+}
+
+/// With the t low digits in v, puts the two planes of the quotient in place of the last two digits.
+/// The last digit, over the radix, goes into plane t.
+inline void quotient(Spectra v, const SpectralSystem& system, int vectors) {
+  const int t = system.phi_digits;
+  const Reals over_radix = splat(1 / static_cast<double>(Word{1} << system.digit_bits));
+  const auto* row = reinterpret_cast<const Complex*>(system.quotient_rows);
+  for (int i = 0; i < vectors; i += 2, row += 4 * t) {
+    Complex sums[2][2] = {};
+    for (int k = 0; k < t - 1; ++k) {
+      PMNS_UNROLL
+      for (int j = 0; j < 2; ++j) {
+        const Complex digit = held(v.vector(i + j)[k]);
+        add_product(sums[j][0], digit, held(row[2 * (j * t + k)]));
+        add_product(sums[j][1], digit, held(row[2 * (j * t + k) + 1]));
+      }
+    }
+    PMNS_UNROLL
+    for (int j = 0; j < 2; ++j) {
+      Complex* planes = v.vector(i + j);
+      const Complex digit = planes[t - 1];
+      add_product(sums[j][1], digit, row[2 * (j * t + t - 1) + 1]);
+      planes[t] = {mul_add(digit.re, over_radix, planes[t].re),
+                   mul_add(digit.im, over_radix, planes[t].im)};
+      planes[t - 2] = sums[j][0];
+      planes[t - 1] = sums[j][1];
+    }
+  }
+}
+
+// Planes from First on of `fold`, for one vector.
+template <int Digits, int First = 0>
+PMNS_INLINE void fold_planes(Complex* v, const Complex* rows, int t) {
+  constexpr int kLeft = Digits - 2 - First;
+  constexpr int kMost = kRegisters / 2 - 2;
+  constexpr int kBlocks = (kLeft + kMost - 1) / kMost;
+  constexpr int kWidth = (kLeft + kBlocks - 1) / kBlocks;
+  Complex sums[static_cast<std::size_t>(kWidth)];
+  PMNS_UNROLL
+  for (int j = 0; j < kWidth; ++j) sums[j] = v[t + First + j];
+  const Complex* row = rows + First;
+  for (int k = 0; k < t; ++k, row += Digits - 2) {
+    const Complex digit = held(v[k]);
+    PMNS_UNROLL
+    for (int j = 0; j < kWidth; ++j) add_product(sums[j], digit, held(row[j]));
+  }
+  PMNS_UNROLL
+  for (int j = 0; j < kWidth; ++j) v[t + First + j] = sums[j];
+  if constexpr (kLeft > kWidth) fold_planes<Digits, First + kWidth>(v, rows, t);
+}
+
+/// Adds plane k times row k to the planes from t on, for each k below t.
+template <int Digits>
+PMNS_NOINLINE void fold(Spectra v, const SpectralSystem& system, int first, int last) {
+  const int t = system.phi_digits;
+  const std::ptrdiff_t size = t * (Digits - 2) + 1;
+  for (int i = first; i < last; ++i) {
+    const Complex* rows = reinterpret_cast<const Complex*>(system.fold_rows) + i * size;
+    Complex* planes = v.vector(i);
+    fold_planes<Digits>(planes, rows, t);
+    add_product(planes[t + Digits - 2], planes[t - 1], rows[size - 1]);
+  }
+}
+
+}  // namespace pmns::detail::PMNS_TARGET

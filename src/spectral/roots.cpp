@@ -1,0 +1,93 @@
+#include "spectral/roots.hpp"
+
+#include <cmath>
+
+#include "core/integers.hpp"
+
+namespace pmns::detail {
+namespace {
+
+using Fixed = Roots::Fixed;
+constexpr unsigned kPoint = 192;
+
+Fixed operator*(const Fixed& a, const Fixed& b) {
+  return {(a.re * b.re - a.im * b.im) >> kPoint, (a.re * b.im + a.im * b.re) >> kPoint};
+}
+
+mpz_class over(const mpz_class& a, const mpz_class& b) { return (a << kPoint) / b; }
+
+// z is never real. Taking the larger part first avoids cancellation.
+Fixed square_root(const Fixed& z) {
+  const mpz_class length = sqrt(z.re * z.re + z.im * z.im);
+  const mpz_class larger = sqrt((length + abs(z.re)) << (kPoint - 1));
+  const mpz_class smaller = over(z.im, 2 * larger);
+  return z.re >= 0 ? Fixed{larger, smaller} : Fixed{smaller, larger};
+}
+
+double nearest(const mpz_class& x, int shift = 0) {
+  const int dropped = std::max(bit_length(x) - 53, 1);
+  const mpz_class kept = (x + power_of_two(dropped - 1)) >> static_cast<unsigned>(dropped);
+  return std::ldexp(kept.get_d(), dropped - static_cast<int>(kPoint) - shift);
+}
+
+Roots::Rounded nearest(const Fixed& z, int shift = 0) {
+  return {nearest(z.re, shift), nearest(z.im, shift)};
+}
+
+}  // namespace
+
+Roots::Roots(const Polynomial& external) {
+  const std::size_t points = external.size() / 2;
+  const mpz_class& a = external[points];
+  t_ = {-a << (kPoint - 1), sqrt((4 * external[0] - a * a) << (2 * kPoint - 2))};
+  for (std::vector<Fixed> constants{t_}; constants.size() < points;) {
+    std::vector<Fixed> next;
+    twiddles_.emplace_back();
+    for (const Fixed& constant : constants) {
+      const Fixed& w = twiddles_.back().emplace_back(square_root(constant));
+      next.push_back(w);
+      next.push_back({-w.re, -w.im});
+    }
+    constants = std::move(next);
+  }
+}
+
+Roots::Rounded Roots::twiddle(int stage, int block) const {
+  return nearest(twiddles_[index(stage)][index(block)]);
+}
+
+Roots::Rounded Roots::inverse_twiddle(int stage, int block) const {
+  const Fixed& w = twiddles_[index(stage)][index(block)];
+  const mpz_class norm = (w.re * w.re + w.im * w.im) >> kPoint;
+  return nearest(Fixed{over(w.re, norm), over(-w.im, norm)});
+}
+
+Roots::Rounded Roots::t() const { return nearest(t_); }
+
+double Roots::shear() const { return nearest(over(-t_.re, t_.im)); }
+
+double Roots::inverse_of_imaginary() const { return nearest(over(mpz_class(1) << kPoint, t_.im)); }
+
+std::vector<Roots::Rounded> Roots::spectrum(const Polynomial& x, int shift) const {
+  const std::size_t points = x.size() / 2;
+  std::vector<Fixed> z;
+  for (std::size_t j = 0; j < points; ++j) {
+    z.push_back({(x[j] << kPoint) + x[j + points] * t_.re, x[j + points] * t_.im});
+  }
+  std::size_t distance = points;
+  for (const auto& stage : twiddles_) {
+    distance /= 2;
+    for (std::size_t j = 0; j < points; ++j) {
+      if ((j & distance) != 0) continue;
+      const Fixed turned = z[j + distance] * stage[j / (2 * distance)];
+      z[j + distance] = {z[j].re - turned.re, z[j].im - turned.im};
+      z[j] = {z[j].re + turned.re, z[j].im + turned.im};
+    }
+  }
+  std::vector<Rounded> values;
+  values.reserve(points);
+  for (const Fixed& value : z) values.push_back(nearest(value, shift));
+  return values;
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,44 @@
+// What the word methods hand to their kernels.
+#pragma once
+#include "parallel/job.hpp"
+#include "toeplitz/geometry.hpp"
+
+namespace pmns::detail {
+
+/// X^from = ... + factor * X^to + ... (mod E)
+struct FoldTerm {
+  int from;
+  int to;
+  Word factor;
+};
+
+struct WordSystem {
+  int n;
+  int stride;        ///< of an element: n, padded for both geometries
+  Geometry alone;    ///< for one thread
+  Geometry divided;  ///< for the field's threads
+  Word lambda;       ///< E = X^n - lambda. Zero for any other E, which `folds` then describes.
+  const FoldTerm* folds;
+  int fold_count;
+  bool dense;           ///< The matrices are packed by `pack_row`, and not by `prepare`.
+  const Word* inverse;  ///< -G^-1 or -M^-1 (mod phi)
+  const Word* basis;    ///< G or M
+  const Word* mask;     ///< All ones below n, then zeros
+};
+
+/// Scratch words, for each word of an element's stride and each plane, that a job shares.
+inline constexpr int kSharedStrides = 5;
+
+struct WordKernels {
+  int operand_planes;  ///< of a prepared matrix
+  int widest_planes;   ///< of any operand or sum
+  int inverse_bytes;   ///< of a dense matrix's entry
+  int basis_bytes;
+  void (*multiply)(const Job& job, const Part& part);
+  /// The Toeplitz matrix of b: planes of 2 strides for X^n - lambda, and of 3 for any other E.
+  void (*prepare)(Word* matrix, const Word* b, const WordSystem& system);
+  void (*pack_row)(Word* inverse, Word* basis, const Word* inverse_row, const Word* basis_row,
+                   int row, const WordSystem& system);
+};
+
+}  // namespace pmns::detail

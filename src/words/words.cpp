@@ -1,0 +1,149 @@
+#include "words/words.hpp"
+
+#include <algorithm>
+
+#include "core/digits.hpp"
+#include "core/lattice.hpp"
+#include "simd/buffer.hpp"
+
+namespace pmns::detail {
+namespace {
+
+std::vector<FoldTerm> folds_of(const Polynomial& external) {
+  std::vector<FoldTerm> folds;
+  int from = degree(external);
+  for (const Polynomial& row : external_reduction(external)) {
+    for (int to = 0; to < degree(external); ++to) {
+      if (row[index(to)] != 0) folds.push_back({from, to, row[index(to)].get_si()});
+    }
+    ++from;
+  }
+  return folds;
+}
+
+class WordEngine final : public Engine {
+ public:
+  WordEngine(const WordWidth& width, const System& source, const EngineOptions& options)
+      : width_(width), kernels_(width.kernels(options.isa)) {
+    const int n = degree(source.external);
+    const bool binomial = is_binomial(source.external);
+    const bool pays = !source.automatic || n >= width.threads_pay_from;
+    parts = pays || options.tuning.always_partition ? options.threads : 1;
+    const Geometry alone = choose_geometry(n, 1, width.costs, options.tuning.splits);
+    const Geometry divided = choose_geometry(n, parts, width.costs, options.tuning.splits);
+    const int stride = std::max(padded_size(alone), padded_size(divided));
+
+    layout = {n, stride, width.limbs, width.limb_bits};
+    prepared_words = kernels_.operand_planes * (binomial ? 2 : 3) * stride;
+    shared_words = kSharedStrides * kernels_.widest_planes * stride;
+    splits = to_string(divided.plan);
+    scan_cost = 1.0 / n;
+    run = kernels_.multiply;
+    system = &system_;
+
+    if (!binomial) folds_ = folds_of(source.external);
+    mask_ = Buffer(index(stride));
+    std::fill_n(mask_.data(), n, -1);
+    system_ = {.n = n,
+               .stride = stride,
+               .alone = alone,
+               .divided = divided,
+               .lambda = binomial ? -source.external[0].get_si() : 0,
+               .folds = folds_.data(),
+               .fold_count = static_cast<int>(folds_.size()),
+               .dense = !source.basis.empty(),
+               .inverse = nullptr,
+               .basis = nullptr,
+               .mask = mask_.data()};
+    place_matrices(zeros_of(source));
+  }
+
+  void prepare(Word* prepared, const Word* b) const override {
+    kernels_.prepare(prepared, b, system_);
+  }
+
+ private:
+  void place_matrices(const Matrix& rows) {
+    const auto inverse = negated_inverse(rows);
+    const auto inverse_row = [&](std::size_t i) {
+      const int spare = 128 - width_.bits;
+      Polynomial row;
+      for (const Uint128 x : inverse[i]) {
+        row.push_back(from_words(static_cast<Int128>(x << spare) >> spare));
+      }
+      return to_digits(row, layout);
+    };
+    if (system_.dense) {
+      const int entries = layout.n * round_up(layout.n, kLine);
+      inverse_ = Buffer(index(entries * kernels_.inverse_bytes) / sizeof(Word));
+      basis_ = Buffer(index(entries * kernels_.basis_bytes) / sizeof(Word));
+      for (int i = 0; i < layout.n; ++i) {
+        kernels_.pack_row(inverse_.data(), basis_.data(), inverse_row(index(i)).data(),
+                          to_digits(rows[index(i)], layout).data(), i, system_);
+      }
+    } else {
+      inverse_ = basis_ = Buffer(index(prepared_words));
+      kernels_.prepare(inverse_.data(), inverse_row(0).data(), system_);
+      kernels_.prepare(basis_.data(), to_digits(rows[0], layout).data(), system_);
+    }
+    system_.inverse = inverse_.data();
+    system_.basis = basis_.data();
+  }
+
+  const WordWidth& width_;
+  const WordKernels& kernels_;
+  std::vector<FoldTerm> folds_;
+  Buffer mask_;
+  Buffer inverse_;
+  Buffer basis_;
+  WordSystem system_{};
+};
+
+WordSizes sizes_of(const System& system, const Matrix& rows) {
+  const int n = degree(system.external);
+  WordSizes sizes{.n = n,
+                  .lambda = 1,
+                  .fold = 1,
+                  .fold_terms = 0,
+                  .w = max_norm(growth(system.external)).get_d(),
+                  .entry = 0,
+                  .norm = max_norm(column_sums(rows)).get_d(),
+                  .dense = !system.basis.empty(),
+                  .headroom = headroom(n)};
+  for (const Polynomial& row : rows) sizes.entry = std::max(sizes.entry, max_norm(row).get_d());
+  if (is_binomial(system.external)) {
+    sizes.lambda = std::abs(system.external[0].get_d());
+    // `prepare` also scales the constant term of M, which no row holds.
+    if (!sizes.dense) sizes.entry = sizes.lambda * max_norm(system.m).get_d();
+  } else {
+    const double folded = max_norm(column_sums(external_reduction(system.external))).get_d();
+    sizes.fold = 1 + folded;
+    sizes.fold_terms = std::min<double>(folded, n);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+Bounds word_bounds(const WordWidth& width, const System& system) {
+  const Matrix rows = zeros_of(system);
+  Polynomial added = column_sums(rows);
+  const mpz_class quotient =
+      power_of_two(width.bits - 1) + power_of_two(width.quotient_excess_bits) - 1;
+  for (mpz_class& sum : added) sum *= quotient;
+  return {system, width.bits, added,
+          [&width, sizes = sizes_of(system, rows)](const mpz_class& alpha) {
+            std::vector<Margin> margins = width.margins(sizes, alpha.get_d());
+            const double operand = std::max(2.0, sizes.lambda) * alpha.get_d();
+            margins.push_back({"largest operand or matrix entry", std::max(operand, sizes.entry),
+                               0.999 * std::ldexp(1, width.bits - 1)});
+            return margins;
+          }};
+}
+
+std::unique_ptr<Engine> make_word_engine(const WordWidth& width, const System& system,
+                                         const EngineOptions& options) {
+  return std::make_unique<WordEngine>(width, system, options);
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,56 @@
+// What the four word methods share outside their kernels.
+#pragma once
+#include "core/method.hpp"
+#include "core/polynomial.hpp"
+#include "toeplitz/plan.hpp"
+#include "words/kernels.hpp"
+
+namespace pmns::detail {
+
+/// The largest magnitudes that the kernels meet in a system.
+struct WordSizes {
+  int n;
+  double lambda;      ///< |lambda|, or 1 if E is not a binomial
+  double fold;        ///< The factor by which reducing the plain product modulo E can grow it
+  double fold_terms;  ///< The most terms that this adds to one coefficient
+  double w;
+  double entry;  ///< of G, or of the Toeplitz matrix of M
+  double norm;   ///< its 1-norm
+  bool dense;
+  Headroom headroom;
+};
+
+struct WordWidth {
+  int bits;
+  int limbs;
+  int limb_bits;
+  int quotient_excess_bits;  ///< |q| <= phi / 2 + 2^this - 1
+  SplitCosts costs;
+  int threads_pay_from;  ///< the least n at which two threads beat one
+  const WordKernels& (*kernels)(Isa isa);
+  std::vector<Margin> (*margins)(const WordSizes& sizes, double alpha);
+};
+
+Bounds word_bounds(const WordWidth& width, const System& system);
+std::unique_ptr<Engine> make_word_engine(const WordWidth& width, const System& system,
+                                         const EngineOptions& options);
+
+/// The method of a width that reduces with a basis (any E), or with M (E = X^n - lambda). Past 128
+/// words, n nears kMaxDegree and lattice reduction takes minutes.
+template <const WordWidth& Width>
+constexpr MethodSpec word_method(Method method, std::string_view name, int bits, bool dense) {
+  return {.method = method,
+          .name = name,
+          .max_bits = 128 * bits,
+          .word_bits = bits,
+          .dense = dense,
+          .external_form = dense ? "any monic polynomial" : "X^n - lambda",
+          .suits = dense ? +[](const Polynomial&) { return true; } : is_binomial,
+          .bounds = [](const System& system) { return word_bounds(Width, system); },
+          .make_engine =
+              [](const System& system, const EngineOptions& options) {
+                return make_word_engine(Width, system, options);
+              }};
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,6 @@
+add_subdirectory(embedding)
+if(PMNS_BUILD_PROGRAM)
+  add_subdirectory(cli)
+  add_subdirectory(bench)
+  add_subdirectory(fuzz)
+endif()
