@@ -168,6 +168,7 @@ void Timer::initialise() {
   if (count > 1) throw Error(fmt::format("Google Benchmark does not accept '{}'", arguments[1]));
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns each benchmark.
 std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) {
   if (trials.empty()) return {};
   initialise();
@@ -209,5 +210,6 @@ std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) 
   }
   return timings;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace pmns::bench

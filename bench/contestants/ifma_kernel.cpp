@@ -54,9 +54,12 @@ template <std::size_t kVectors>
 [[PMNS_IFMA]] void multiply(Word* r, const Word* a, const Word* b, const Modulus& modulus) {
   const Word* p = modulus.p;
   const Word a0 = a[0], a1 = a[1], p0 = p[0], p1 = p[1];
-  Lanes sum[kVectors];
-#pragma GCC unroll 40
-  for (std::size_t j = 0; j < kVectors; ++j) sum[j] = Lanes{};
+  Lanes sum[kVectors] = {};
+  if constexpr (kVectors > 24) {
+    // Some sums will spill, and Clang aligns their slots only if the frame has an aligned object.
+    Lanes aligned;
+    asm volatile("" : "=m"(aligned));
+  }
   const auto* a_lanes = reinterpret_cast<const Lanes*>(a);
   const auto* p_lanes = reinterpret_cast<const Lanes*>(p);
   Word lowest = 0;

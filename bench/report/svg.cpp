@@ -91,7 +91,7 @@ class Drawing {
         oversubscribed_ |= point.oversubscribed;
       }
     }
-    x_ = Axis(*xs_.begin(), *xs_.rbegin(), kLeft, kRight);
+    x_ = Axis(*xs_.rbegin(), *xs_.begin(), kLeft, kRight);
     y_ = Axis(least, most, kBottom, kTop);
   }
 
@@ -111,10 +111,10 @@ class Drawing {
       svg += text(kLeft - 8, y_.at(value) + 4, fmt::format("{:g}", value), R"(text-anchor="end")");
     }
     double labelled = 1e9;
-    for (auto x = xs_.rbegin(); x != xs_.rend(); ++x) {
-      const std::string label = std::to_string(*x);
-      if (labelled - x_.at(*x) < 8.5 * static_cast<double>(label.size())) continue;
-      labelled = x_.at(*x);
+    for (const int x : xs_) {
+      const std::string label = std::to_string(x);
+      if (labelled - x_.at(x) < 8.5 * static_cast<double>(label.size())) continue;
+      labelled = x_.at(x);
       svg += line(labelled, kTop, labelled, kBottom, "#E8E8E8", 1);
       svg += text(labelled, kBottom + 18, label, kCentred);
     }
@@ -177,7 +177,7 @@ class Drawing {
   }
 
   const Chart& chart_;
-  std::set<int> xs_;
+  std::set<int, std::greater<>> xs_;
   Axis x_{1, 1, 0, 1}, y_{1, 1, 0, 1};
   bool projected_ = false, oversubscribed_ = false;
 };

@@ -60,7 +60,7 @@ std::string markdown_escaped(std::string_view text) {
 
 std::string markdown_line(const std::vector<std::string>& cells) {
   std::string text = "|";
-  for (const std::string& cell : cells) text += " " + markdown_escaped(cell) + " |";
+  for (const std::string& cell : cells) text += fmt::format(" {} |", markdown_escaped(cell));
   return text + "\n";
 }
 

@@ -95,7 +95,7 @@ std::string ratio_cell(std::optional<double> ratio) {
 }
 
 std::string speedup_cell(const Row& row) {
-  return (row.too_close.empty() ? "" : "~") + ratio_cell(row.speedup);
+  return fmt::format("{}{}", row.too_close.empty() ? "" : "~", ratio_cell(row.speedup));
 }
 
 std::string time_cell(double time) {

@@ -1,0 +1,183 @@
+// Runs `pmns bench` and `pmns choose` as a user would, with samples too short to mean anything.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "bench/studies/studies.hpp"
+#include "parallel/cores.hpp"
+#include "tests/cli/workspace.hpp"
+
+namespace pmns::bench {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+const std::string kBench = "pmns bench --repetitions 2 --benchmark_min_time=0.0001 ";
+
+class Bench : public testing::Test, protected cli::Workspace {
+ protected:
+  [[nodiscard]] json results(const std::string& arguments) const {
+    const json report = json::parse(output(kBench + "--format json " + arguments));
+    EXPECT_EQ(report.size(), 2);
+    EXPECT_TRUE(report.at("machine").contains("compiler"));
+    return report.at("results");
+  }
+
+  // The only row that has all of these fields.
+  static json row(const json& rows, const json& fields) {
+    json found = json::array();
+    for (const json& candidate : rows) {
+      json merged = candidate;
+      merged.update(fields);
+      if (merged == candidate) found.push_back(candidate);
+    }
+    EXPECT_EQ(found.size(), 1) << fields;
+    return found.at(0);
+  }
+};
+
+TEST_F(Bench, SweepsSizesMethodsAndThreads) {
+  const json rows = results("--bits 256,300 --methods auto,red64 --threads 1,2");
+  const json reference = row(rows, {{"bits", 300}, {"method", "gmp-montgomery"}});
+  const json ours = row(rows, {{"op", "mul"}, {"bits", 300}, {"method", "red64"}, {"threads", 2}});
+  EXPECT_NEAR(ours["speedup"], double(reference["ns"]) / double(ours["ns"]), 0.001);
+  EXPECT_LE(ours["min_ns"], ours["median_ns"]);
+  EXPECT_EQ(ours["repetitions"], 2);
+  EXPECT_NE(row(rows, {{"bits", 256}, {"method", "auto"}, {"threads", 1}})["resolved_method"],
+            "auto");
+  row(rows, {{"bits", 300}, {"method", "cios-nocarry"}});
+}
+
+TEST_F(Bench, RunsEveryOperationOnAComposite) {
+  const json rows = results(
+      "--modulus 1000036000099 --factors 1000003,1000033 --methods toeplitz --threads 2 "
+      "--op mul,sqr,add,conversion,pow,pow_vartime,batch");
+  for (const json& each : rows) EXPECT_GT(each["speedup"], 0) << each;
+  row(rows, {{"op", "pow"}, {"method", "mpz_powm_sec"}, {"modulus", "user"}});
+  row(rows, {{"op", "pow_batch"}, {"method", "mpz_powm"}, {"threads", 2}});
+  EXPECT_FALSE(std::filesystem::exists(path("cache")));
+}
+
+TEST_F(Bench, ComparesSplitsSchedulersAndInstructionSets) {
+  const json rows = results(
+      "--bits 1024 --methods toeplitz --baselines none --splits all --isa portable --threads 1,2 "
+      "--schedulers pthread,openmp --always-partition --phases");
+  EXPECT_EQ(row(rows, {{"label", "toeplitz portable splits:2"}})["splits"], "2");
+  const json shared = row(rows, {{"label", "toeplitz openmp portable splits:none forced"}});
+  EXPECT_EQ(shared["threads_used"], 2);
+  EXPECT_NEAR(double(shared["product_ns"]) + double(shared["quotient_ns"]) +
+                  double(shared["reduction_ns"]) + double(shared["waiting_ns"]),
+              shared["ns"], 0.01);
+}
+
+TEST_F(Bench, SaysWhyACombinationCannotExist) {
+  const json rows = results("--bits 256 --methods red64,cios-nocarry,mpz_powm --n 2 --threads 1");
+  for (const char* method : {"red64", "cios-nocarry", "mpz_powm"}) {
+    EXPECT_TRUE(row(rows, {{"method", method}, {"ns", nullptr}})["skipped"].is_string());
+  }
+  EXPECT_EQ(row(rows, {{"method", "gmp-montgomery"}})["speedup"], 1);
+}
+
+TEST_F(Bench, MarksOversubscribedRows) {
+  const int threads = std::min(detail::available_cores() + 1, kMaxThreads);
+  const json rows = results("--bits 256 --methods red64 --threads 1," + std::to_string(threads));
+  EXPECT_EQ(row(rows, {{"threads", threads}})["oversubscribed"],
+            threads > detail::available_cores());
+  EXPECT_EQ(row(rows, {{"method", "red64"}, {"threads", 1}})["oversubscribed"], false);
+}
+
+TEST_F(Bench, PutsThePapersRatiosBesideOurs) {
+  const json red64 = row(results("--table 1"), {{"bits", 512}, {"method", "red64"}});
+  EXPECT_NEAR(red64["paper_ratio"], 432.0 / 443, 0.001);
+  EXPECT_GT(red64["our_ratio"], 0);
+  EXPECT_THAT(output("taskset -c $(cut -d' ' -f39 /proc/self/stat) " + kBench + "--table 8"),
+              HasSubstr("needs 8 cores, has 1"));
+}
+
+TEST_F(Bench, KeepsGoogleBenchmarksOwnOutput) {
+  const std::string sweep = kBench + "--bits 256 --methods red64 --threads 1 ";
+  const json printed = json::parse(
+      output(sweep + "--benchmark_filter=red64 --benchmark_format=json --benchmark_out=g.json"));
+  EXPECT_EQ(printed["benchmarks"][0]["name"], "mul/256/red64/threads:1/real_time");
+  EXPECT_EQ(json::parse(read("g.json"))["benchmarks"], printed["benchmarks"]);
+}
+
+TEST_F(Bench, WritesItsReportAndPlot) {
+  const cli::Outcome outcome =
+      run(kBench + "--bits 256,384 --methods red64 --format csv -o r.csv --plot p.svg");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("%")));
+  EXPECT_THAT(read("r.csv"), testing::StartsWith("op,bits,method,threads,ns,speedup,"));
+  EXPECT_THAT(read("p.svg"), HasSubstr("size of the modulus (bits)"));
+}
+
+TEST_F(Bench, LeavesNoFileAfterAnInterrupt) {
+  const cli::Outcome outcome =
+      run("mkdir out && timeout -s INT 0.5 pmns bench --bits 256 --repetitions 10000 -o out/r "
+          "--plot out/p.svg --benchmark_out=out/g");
+  EXPECT_EQ(outcome.status, 124);
+  EXPECT_TRUE(std::filesystem::is_empty(path("out")));
+}
+
+TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"bench --methods red65", "red64, red128"},
+      {"bench --op div", "mul, sqr"},
+      {"bench --baselines gnu", "gmp-montgomery"},
+      {"bench --format xml", "json, csv"},
+      {"bench --splits 4", "2s and 3s"},
+      {"bench --bits 1664,99999", "16384"},
+      {"bench --threads 0", "--threads"},
+      {"bench --repetitions 0", "repetitions"},
+      {"bench --modulus 1000", "even"},
+      {"bench --modulus 1000036000099", "factors"},
+      {"bench --plot missing/p.svg", "missing"},
+      {"bench --plot p.png", ".svg"},
+      {"bench -o p.svg --plot ./p.svg", "twice"},
+      {"bench --benchmark_out=missing/g", "missing"},
+      {"bench --benchmark_format=xml", "console"},
+      {"bench --benchmark_nothing=1", "--benchmark_nothing"},
+      {"bench --nothing", "--nothing"},
+      {"bench --paper-tables --bits 256", "excludes"},
+      {"bench --op pow --phases", "mul and sqr"},
+      {"choose", "--bits or --modulus"},
+      {"choose --bits 256,512", "one size"}};
+  for (const auto& [arguments, cause] : cases) {
+    const cli::Outcome outcome = run("pmns " + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(cause)) << arguments;
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("cache")));
+}
+
+TEST_F(Bench, ChoosePrintsACommandThatWorks) {
+  write("my prime", "1000003\n");
+  const json choice = json::parse(
+      output("pmns choose --modulus 'my prime' --repetitions 2 --format json"))["choice"];
+  const std::string command = choice["command"];
+  EXPECT_THAT(choice["cpp"][0], HasSubstr("pmns::Method::" + std::string(choice["method"])));
+  EXPECT_EQ(output(command.substr(0, command.size() - 3) + "2000 1000"), "999997\n");
+}
+
+TEST(Roadmap, MarksBothChoicesAndFitsATerminal) {
+  Session session({}, {"--benchmark_repetitions=2", "--benchmark_min_time=0.0001"},
+                  [](std::string_view, double) {});
+  const Report report = run_roadmap(
+      session, {session.store.subject_of_size(1024), session.store.subject_of_size(1536)}, false,
+      true);
+  std::vector<std::string> advised;
+  for (const Row& row : report.rows) {
+    if (row.paper_choice) advised.push_back(row.who());
+  }
+  EXPECT_THAT(advised, testing::ElementsAre("red64", "toeplitz"));
+  EXPECT_THAT(report.rows, testing::Contains(testing::Field(&Row::winner, true)).Times(2));
+  std::istringstream text(render(report, this_machine(), Format::table));
+  for (std::string line; std::getline(text, line);) EXPECT_LE(line.size(), 80) << line;
+}
+
+}  // namespace
+}  // namespace pmns::bench

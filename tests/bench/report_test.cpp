@@ -1,0 +1,103 @@
+// What is derived from rows, on made-up times.
+#include <gmock/gmock.h>
+
+#include "bench/compare.hpp"
+#include "bench/projection.hpp"
+#include "bench/report/chart.hpp"
+#include "bench/report/views.hpp"
+#include "bench/timer.hpp"
+
+namespace pmns::bench {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
+  const Subject subject{.modulus = mpz_class(1) << 1023};
+  Row row{.spec = {.op = op, .subject = subject, .method = method, .threads = threads},
+          .timing = Timing{.least = ns, .median = ns * 1.01, .spread = 0.04, .repetitions = 9}};
+  if (is_pmns(method)) row.setup = {.method = parse_method(method), .threads = threads};
+  return row;
+}
+
+TEST(Statistics, InterquartileRangeIgnoresOutliers) {
+  EXPECT_DOUBLE_EQ(interquartile_range({1000, 4, 2, 3, 1}), 2);
+  EXPECT_DOUBLE_EQ(interquartile_range({7}), 0);
+}
+
+TEST(Compare, LatencyIsAgainstOneCoreAndThroughputAgainstAsMany) {
+  Rows rows = {timed("gmp-montgomery", 1, 800),
+               timed("red64", 1, 400),
+               timed("red64", 2, 250),
+               timed("red64", 1, 300, Op::sqr),
+               timed("gmp-montgomery", 1, 800, Op::mul_batch),
+               timed("gmp-montgomery", 2, 400, Op::mul_batch),
+               timed("red64", 2, 200, Op::mul_batch),
+               timed("red64", 1, 1600, Op::convert_in)};
+  compare(rows);
+  EXPECT_EQ(rows[2].speedup, 3.2);
+  EXPECT_EQ(rows[2].efficiency, 0.8);
+  EXPECT_EQ(rows[3].of_mul, 0.75);
+  EXPECT_EQ(rows[3].speedup, std::nullopt);
+  EXPECT_EQ(rows[6].speedup, 2);
+  EXPECT_EQ(rows[7].gmp_muls, 2);
+  EXPECT_EQ(noise_warning(rows), "");
+}
+
+TEST(Compare, WarnsOfNeighboursWithinTheNoise) {
+  Rows rows = {timed("red64", 1, 400), timed("toeplitz", 1, 408), timed("spectral", 1, 200),
+               timed("auto", 1, 201)};
+  rows[3].setup = rows[2].setup;
+  compare(rows);
+  EXPECT_THAT(rows[0].too_close, ElementsAre("toeplitz"));
+  EXPECT_THAT(rows[2].too_close, ElementsAre());
+  EXPECT_THAT(noise_warning(rows), HasSubstr("too noisy to rank red64 and toeplitz"));
+}
+
+TEST(Projection, RecoversAModel) {
+  const Model model = fit({{1, 8500, 0}, {2, 4500, 300}, {4, 2500, 600}});
+  EXPECT_NEAR(model.serial, 500, 1e-6);
+  EXPECT_NEAR(model.parallel, 8000, 1e-6);
+  EXPECT_NEAR(model.exchange, 300, 1e-6);
+  EXPECT_NEAR(predict(model, 16), 2200, 1e-6);
+}
+
+TEST(Projection, DoesNotExtendASuperlinearGain) {
+  EXPECT_DOUBLE_EQ(predict(fit({{1, 10000, 0}, {2, 4000, 0}}), 8), 1000);
+}
+
+TEST(Projection, IsLabelledEverywhere) {
+  Rows rows = {timed("gmp-montgomery", 1, 8000), timed("red64", 1, 8000), timed("red64", 2, 4500),
+               timed("red64", 4, 3000)};
+  rows[1].phases = {{2000, 3000, 3000, 0}};
+  rows[2].phases = {{1000, 1500, 1500, 500}};
+  rows[3].phases = {{500, 750, 750, 1000}};
+  add_projections(rows);
+  ASSERT_EQ(rows.size(), 7);
+  EXPECT_EQ(rows[5].spec.threads, 8);
+  EXPECT_NEAR(*rows[5].speedup, 3.2, 1e-9);
+  EXPECT_THAT(to_text(timing_tables(rows)), HasSubstr("projection"));
+  EXPECT_THAT(to_json({rows, {}}, this_machine()), HasSubstr("\"projected\": true"));
+  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("stroke-dasharray"));
+}
+
+TEST(Formats, KeepTextAsText) {
+  Rows rows = {timed("gmp-montgomery", 1, 800), timed("red64", 1, 400), timed("red128", 1, 1)};
+  rows[1].spec.recipe.external = "<b>&|\x1b\xff";
+  rows[2].timing.reset();
+  rows[2].skipped = "=SUM(1,\"2\")\nnext";
+  compare(rows);
+  const Report report{rows, timing_tables(rows)};
+  const Machine machine = this_machine();
+  EXPECT_THAT(render(report, machine, Format::csv), HasSubstr(R"(,"'=SUM(1,""2"") next",)"));
+  EXPECT_THAT(render(report, machine, Format::markdown), HasSubstr(R"(\<b\>\&\|?? |)"));
+  EXPECT_THAT(render(report, machine, Format::json), HasSubstr(R"(=SUM(1,\"2\")\nnext)"));
+  EXPECT_THAT(render(report, machine, Format::table), Not(HasSubstr("\x1b")));
+  EXPECT_THAT(plot(rows, machine), HasSubstr("&lt;b&gt;&amp;|??"));
+  EXPECT_EQ(printable("\xc3\xa9 \xc0\xaf \xed\xa0\x80"), "\xc3\xa9 ?? ???");
+}
+
+}  // namespace
+}  // namespace pmns::bench

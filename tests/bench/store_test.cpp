@@ -1,0 +1,106 @@
+#include "bench/store.hpp"
+
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <pmns/pmns.hpp>
+
+#include "bench/seeded_prime.hpp"
+#include "tests/cli/workspace.hpp"
+
+namespace pmns::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Cache : public testing::Test, protected cli::Workspace {
+ protected:
+  [[nodiscard]] Store open(const std::string& folder = "cache") const {
+    return {path(folder), [](std::string_view, double) {}};
+  }
+
+  [[nodiscard]] std::vector<fs::path> files() const {
+    std::vector<fs::path> found;
+    for (const auto& entry : fs::recursive_directory_iterator(path(""))) {
+      if (entry.is_regular_file()) found.push_back(entry.path());
+    }
+    return found;
+  }
+
+  [[nodiscard]] Case red64(int bits) const {
+    return {.subject = open().subject_of_size(bits), .method = "red64"};
+  }
+};
+
+TEST(SeededPrime, IsTheFirstFromItsStart) {
+  for (const int bits : {257, 300, 640}) {
+    const mpz_class start = seeded_number(bits, 1), before = start - 1;
+    mpz_class next;
+    mpz_nextprime(next.get_mpz_t(), before.get_mpz_t());
+    EXPECT_EQ(start + distance_to_prime(start, [](int) {}), next);
+    EXPECT_EQ(mpz_sizeinbase(next.get_mpz_t(), 2), bits);
+  }
+}
+
+TEST(SeededPrime, RecordedOnesPassFermatsTest) {
+  for (int bits = kLeastBits; bits <= kMaxModulusBits; ++bits) {
+    const auto distance = recorded_distance(bits);
+    if (!distance) continue;
+    const mpz_class p = seeded_number(bits, static_cast<unsigned>(bits)) + *distance;
+    mpz_class x = 2;
+    mpz_powm(x.get_mpz_t(), x.get_mpz_t(), p.get_mpz_t(), p.get_mpz_t());
+    EXPECT_EQ(x, 2) << bits;
+  }
+}
+
+TEST_F(Cache, PrefersTheRfc3526Primes) {
+  EXPECT_EQ(open().subject_of_size(8192).name, "modp8192");
+  EXPECT_EQ(open().subject_of_size(381).name, "bls12-381");
+  EXPECT_EQ(open().subject_of_size(300).name, "seeded300");
+  EXPECT_THROW(open().subject_of_size(16385), Error);
+}
+
+TEST_F(Cache, KeepsASeededPrimeAndItsSystem) {
+  const Case spec = red64(300);
+  EXPECT_FALSE(open().has(spec));
+  const std::string made = open().parameters(spec).to_json();
+  EXPECT_TRUE(open().has(spec));
+  EXPECT_EQ(files().size(), 2);
+  EXPECT_EQ(open().parameters(red64(300)).to_json(), made);
+}
+
+TEST_F(Cache, RemakesWhatIsDamaged) {
+  const std::string made = open().parameters(red64(300)).to_json();
+  const std::string other_prime = open("other").parameters(red64(256)).to_json();
+  fs::remove_all(path("other"));
+  for (const std::string& damage : {made.substr(0, 99), other_prime, std::string("1\n")}) {
+    for (const fs::path& file : files()) std::ofstream(file) << damage;
+    EXPECT_EQ(open().parameters(red64(300)).to_json(), made);
+    for (const fs::path& file : files()) EXPECT_NE(read(file), damage);
+  }
+}
+
+TEST_F(Cache, WorksWhereItCannotWrite) {
+  write("file", "");
+  Store store = open("file/cache");
+  EXPECT_GT(store.parameters({.subject = store.subject_of_size(300), .method = "red64"}).n(), 4);
+}
+
+TEST_F(Cache, KeepsNothingOfAUsersModulus) {
+  const Case spec{.subject = user_subject(named_prime("p256"), {}, ""), .method = "auto"};
+  EXPECT_TRUE(open().parameters(spec).system().automatic);
+  EXPECT_TRUE(files().empty());
+}
+
+TEST_F(Cache, AutoSharesTheSystemOfItsMethod) {
+  Case spec = red64(256);
+  spec.method = "auto";
+  const Parameters automatic = open().parameters(spec);
+  EXPECT_TRUE(automatic.system().automatic);
+  spec.method = to_string(automatic.method());
+  EXPECT_FALSE(open().parameters(spec).system().automatic);
+  EXPECT_EQ(files().size(), 1);
+}
+
+}  // namespace
+}  // namespace pmns::bench
