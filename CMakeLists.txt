@@ -30,7 +30,6 @@ include(cmake/CompilerSettings.cmake)
 include(cmake/Kernels.cmake)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx gmp)
 pkg_check_modules(PMNS_GMP REQUIRED IMPORTED_TARGET gmpxx gmp)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -7,10 +7,12 @@ add_library(pmns_cli STATIC
   soak.cpp soak_program.cpp)
 target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmns_cli
-  PUBLIC pmns_gen_internal pmns_internal fmt::fmt-header-only
-  PRIVATE OpenSSL::Crypto pmns_warnings)
+  PUBLIC pmns_gen_internal pmns_internal
+  PRIVATE fmt::fmt OpenSSL::Crypto pmns_warnings)
 
 add_executable(pmns main.cpp bench_command.cpp bench_run.cpp)
-target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 pmns_warnings)
+target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)
 target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Argument parsing gains nothing from -O3, which doubles the time to compile CLI11.
+target_compile_options(pmns PRIVATE $<$<CONFIG:Release>:-O1>)

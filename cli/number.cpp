@@ -1,7 +1,5 @@
 #include "cli/number.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <pmns/parameters.hpp>
 #include <pmns/primes.hpp>
 
@@ -26,20 +24,6 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     begin = text.find_first_not_of(separators, end);
   }
   return parts;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t kLongest = 48;
-  std::string result(text.substr(0, kLongest));
-  std::replace_if(
-      result.begin(), result.end(), [](unsigned char c) { return std::isprint(c) == 0; }, '?');
-  return "'" + result + (text.size() > kLongest ? "...'" : "'");
 }
 
 bool remove_hex_prefix(std::string_view& text) {

@@ -7,7 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "core/names.hpp"
+
 namespace pmns::cli {
+
+using detail::excerpt;
+using detail::lower_case;
 
 inline constexpr std::string_view kBlanks = " \t\f\v\r\n";
 inline constexpr std::string_view kDecimalDigits = "0123456789";
@@ -20,11 +25,6 @@ std::string_view trim(std::string_view text, std::string_view characters = kBlan
 
 /// The non-empty stretches between separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
-
-std::string lower_case(std::string_view text);
-
-/// The text in quotes for a message: shortened, and with no control characters.
-std::string excerpt(std::string_view text);
 
 /// Removes a leading 0x or 0X, and says whether there was one.
 bool remove_hex_prefix(std::string_view& text);

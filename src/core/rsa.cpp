@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <pmns/error.hpp>
@@ -7,14 +5,14 @@
 #include <pmns/rsa.hpp>
 #include <vector>
 
+#include "core/bytes.hpp"
+#include "core/format.hpp"
 #include "parallel/batch.hpp"
 
 namespace pmns {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-using Limbs = std::vector<mp_limb_t>;
-constexpr std::size_t kLimbBytes = sizeof(mp_limb_t);
 
 std::size_t length_in_bytes(const mpz_class& x) { return mpz_sizeinbase(x.get_mpz_t(), 256); }
 
@@ -25,27 +23,21 @@ Bytes padded_bytes(const mpz_class& x, std::size_t length) {
   return bytes;
 }
 
-Limbs to_limbs(const Bytes& bytes, std::size_t count) {
-  Limbs limbs(count);
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    limbs[i / kLimbBytes] |= mp_limb_t{bytes[bytes.size() - 1 - i]} << (8 * (i % kLimbBytes));
-  }
-  return limbs;
-}
-
 /// result = a * b + c, where c is no longer than a or b, by GMP's side-channel silent product.
 void multiply_add(std::span<std::uint8_t> result, const Bytes& a, const Bytes& b, const Bytes& c) {
-  const std::size_t count = (std::max(a.size(), b.size()) + kLimbBytes - 1) / kLimbBytes;
-  const auto size = static_cast<mp_size_t>(count);
-  Limbs sum(2 * count);
-  Limbs scratch(static_cast<std::size_t>(mpn_sec_mul_itch(size, size)));
-  mpn_sec_mul(sum.data(), to_limbs(a, count).data(), size, to_limbs(b, count).data(), size,
-              scratch.data());
-  mpn_add_n(sum.data(), sum.data(), to_limbs(c, 2 * count).data(), 2 * size);
-  for (std::size_t i = 0; i < result.size(); ++i) {
-    result[result.size() - 1 - i] =
-        static_cast<std::uint8_t>(sum[i / kLimbBytes] >> (8 * (i % kLimbBytes)));
-  }
+  detail::Limbs x = detail::limbs_of(a);
+  detail::Limbs y = detail::limbs_of(b);
+  if (x.size() < y.size()) x.swap(y);
+  const auto x_size = static_cast<mp_size_t>(x.size());
+  const auto y_size = static_cast<mp_size_t>(y.size());
+  detail::Limbs sum(x.size() + y.size());
+  detail::Limbs scratch(static_cast<std::size_t>(mpn_sec_mul_itch(x_size, y_size)));
+  mpn_sec_mul(sum.data(), x.data(), x_size, y.data(), y_size, scratch.data());
+
+  detail::Limbs addend = detail::limbs_of(c);
+  addend.resize(sum.size());
+  mpn_add_n(sum.data(), sum.data(), addend.data(), x_size + y_size);
+  detail::write_bytes(result, sum);
 }
 
 /// The work modulo one prime.
@@ -119,8 +111,8 @@ struct RsaKey::State {
 
 RsaKey::RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads) {
   if (threads < 1 || threads > kMaxThreads) {
-    throw Error(
-        fmt::format("the thread count must be between 1 and {}, not {}", kMaxThreads, threads));
+    throw Error(detail::formatted("the thread count must be between 1 and {}, not {}", kMaxThreads,
+                                  threads));
   }
   if (p.modulus() == q.modulus()) throw Error("the two primes of an RSA key must differ");
   state_ = std::make_shared<const State>(p, q, d, std::min(threads, 2));
@@ -133,8 +125,8 @@ std::size_t RsaKey::byte_length() const { return state_->modulus_bytes.size(); }
 void RsaKey::private_operation(std::span<std::uint8_t> result,
                                std::span<const std::uint8_t> input) const {
   if (result.size() != byte_length() || input.size() != byte_length()) {
-    throw Error(fmt::format("this RSA key takes and gives {} bytes, not {} and {}", byte_length(),
-                            input.size(), result.size()));
+    throw Error(detail::formatted("this RSA key takes and gives {} bytes, not {} and {}",
+                                  byte_length(), input.size(), result.size()));
   }
   if (!std::ranges::lexicographical_compare(input, state_->modulus_bytes)) refuse_input();
 

@@ -2,4 +2,5 @@ add_executable(pmns_cli_tests modulus_test.cpp program_test.cpp workspace.cpp)
 target_link_libraries(pmns_cli_tests PRIVATE pmns_cli GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_cli_tests PRIVATE PMNS_PROGRAM="$<TARGET_FILE:pmns>")
 add_dependencies(pmns_cli_tests pmns)
+target_compile_options(pmns_cli_tests PRIVATE -O0)  # Compiling takes longer than running.
 gtest_discover_tests(pmns_cli_tests DISCOVERY_MODE PRE_TEST)

@@ -61,7 +61,7 @@ TEST(Rsa, PadsBytesToTheLengthOfTheModulus) {
 }
 
 TEST(Rsa, WorksOnTwoThreadsInAChildAfterFork) {
-  const KeyPair pair(named_prime("p256"), named_prime("secp256k1"), 2);
+  const KeyPair pair(named_prime("p521"), named_prime("curve25519"), 2);
   ASSERT_TRUE(pair.decrypts(12345));
   const pid_t child = fork();
   if (child == 0) {

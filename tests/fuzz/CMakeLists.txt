@@ -10,9 +10,10 @@ function(pmns_add_fuzzer name)
   set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(fuzz_${name} PRIVATE pmns_cli pmns_warnings)
+  target_link_libraries(fuzz_${name} PRIVATE
+    pmns_cli fmt::fmt nlohmann_json::nlohmann_json pmns_warnings)
 endfunction()
 
 pmns_add_fuzzer(modulus cli/modulus.cpp cli/number_entries.cpp cli/number_file.cpp)
 pmns_add_fuzzer(polynomial src/core/polynomial.cpp)
-pmns_add_fuzzer(parameters src/core/parameter_file.cpp)
+pmns_add_fuzzer(parameters src/core/parameter_file.cpp src/core/verify.cpp)

@@ -2,13 +2,18 @@
 #include <cstdlib>
 #include <optional>
 #include <pmns/pmns.hpp>
+#include <string>
 
 /// Any bytes are refused with a pmns::Error, or give a system that computes correctly, on operands
 /// at its bounds too.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // The checksum would refuse nearly every mutation, whatever the bounds made of it.
+  std::string text(reinterpret_cast<const char*>(data), size);
+  if (const auto at = text.find(",\n  \"checksum\""); at != text.npos) text.replace(at, size, "}");
+
   std::optional<pmns::Parameters> parameters;
   try {
-    parameters = pmns::Parameters::from_json({reinterpret_cast<const char*>(data), size});
+    parameters = pmns::Parameters::from_json(text);
   } catch (const pmns::Error&) {
     return 0;
   }

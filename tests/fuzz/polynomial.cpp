@@ -13,6 +13,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const pmns::Error&) {
     return 0;
   }
-  if (parse_polynomial(format_polynomial(polynomial)) != polynomial) std::abort();
+  if (parse_polynomial(to_string(polynomial)) != polynomial) std::abort();
   return 0;
 }
