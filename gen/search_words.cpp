@@ -48,7 +48,7 @@ class WordSearch {
   // By how many bits 2 w rho (delta + 1)^2 is expected to stay below phi. The model of the 1-norm
   // fits random primes. It is hopeful for a small n, where norms vary more and a miss costs little.
   [[nodiscard]] double spare_bits(int n, double lambda, double w, int delta) const {
-    const bool deep = options_.least_n || options_.n || request_.external;
+    const bool deep = n <= 2 * kCheapDegree || options_.least_n || options_.n || request_.external;
     const double norm = bits_ / n + std::log2(n) / 2 + (deep ? 0.0245 : 0.0325) * n +
                         (spec_.dense ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? 0.8 : 0);
     return spec_.word_bits - norm - std::log2(2 * w) - 2 * std::log2(delta + 1.0);

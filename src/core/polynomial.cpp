@@ -84,7 +84,7 @@ std::string to_string(const Polynomial& x) {
   for (std::size_t i = x.size(); i-- > 0;) {
     if (x[i] == 0) continue;
     if (text.empty()) {
-      text = x[i] < 0 ? "-" : "";
+      if (x[i] < 0) text += '-';
     } else {
       text += x[i] < 0 ? " - " : " + ";
     }

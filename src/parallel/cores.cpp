@@ -44,7 +44,7 @@ int quota_cores(const std::filesystem::path& membership, const std::filesystem::
     const auto start = line.find(":/");
     if (start == std::string::npos) continue;
     const auto controllers = line.substr(line.find(':') + 1, start - line.find(':') - 1);
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
+    if (!controllers.empty() && (controllers + ",").find("cpu,") == std::string::npos) {
       continue;
     }
     std::filesystem::path folder = root / controllers;

@@ -110,6 +110,7 @@ struct TwoWords {
 
 }  // namespace
 
-const WordKernels kTwoWordKernels = WordMultiplier<TwoWords>::kernels();
+const WordKernels kTwoWordKernels =
+    WordMultiplier<TwoWords>::kernels([](int) -> decltype(Job::run) { return nullptr; });
 
 }  // namespace pmns::detail::PMNS_TARGET

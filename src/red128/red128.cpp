@@ -19,7 +19,7 @@ const WordWidth kTwoWords = {
     .limbs = kLimbCount,
     .limb_bits = kLimbBits,
     .quotient_excess_bits = 4 * kLimbBits,
-    .costs = {.leaf = 0.1, .two_way = 0.2, .three_way = 0.4},
+    .costs = {.leaf = 0.3, .two_way = 0.8, .three_way = 1.4},
     .threads_pay_from = 56,
     .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kTwoWordKernels); },
     .margins = margins};

@@ -23,7 +23,7 @@ const WordWidth kOneWord = {
     .limbs = 1,
     .limb_bits = 64,
     .quotient_excess_bits = 0,
-    .costs = {.leaf = 0.5, .two_way = 0.8, .three_way = 1.5},
+    .costs = {.leaf = 9, .two_way = 0.5, .three_way = 1},
     .threads_pay_from = 160,
     .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kOneWordKernels); },
     .margins = margins};

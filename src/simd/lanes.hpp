@@ -141,24 +141,47 @@ PMNS_INLINE Reals small_to_reals(Words x) {
 #endif
 }
 
+#if defined(__AVX512F__)
+#define PMNS_EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+#elif defined(__AVX2__)
+#define PMNS_EACH_LANE(f) f(0), f(1), f(2), f(3)
+#else
+#define PMNS_EACH_LANE(f) f(0), f(1)
+#endif
+
 /// Swaps the lanes of x whose index has the bit Distance with the lanes of y whose index lacks it.
 template <int Distance>
 PMNS_INLINE void swap_lanes(Reals& x, Reals& y) {
-#define PMNS_LANE(i, shift) ((((i)&Distance) != 0 ? (i)-Distance + kLanes : (i)) + (shift))
-#if defined(__AVX512F__)
-#define PMNS_LANES(s)                                                                  \
-  PMNS_LANE(0, s), PMNS_LANE(1, s), PMNS_LANE(2, s), PMNS_LANE(3, s), PMNS_LANE(4, s), \
-      PMNS_LANE(5, s), PMNS_LANE(6, s), PMNS_LANE(7, s)
-#elif defined(__AVX2__)
-#define PMNS_LANES(s) PMNS_LANE(0, s), PMNS_LANE(1, s), PMNS_LANE(2, s), PMNS_LANE(3, s)
-#else
-#define PMNS_LANES(s) PMNS_LANE(0, s), PMNS_LANE(1, s)
-#endif
-  const Reals low = __builtin_shufflevector(x, y, PMNS_LANES(0));
-  y = __builtin_shufflevector(x, y, PMNS_LANES(Distance));
+#define PMNS_LOWER(i) (((i)&Distance) != 0 ? (i)-Distance + kLanes : (i))
+#define PMNS_UPPER(i) (PMNS_LOWER(i) + Distance)
+  const Reals low = __builtin_shufflevector(x, y, PMNS_EACH_LANE(PMNS_LOWER));
+  y = __builtin_shufflevector(x, y, PMNS_EACH_LANE(PMNS_UPPER));
   x = low;
-#undef PMNS_LANES
-#undef PMNS_LANE
+}
+
+/// The vector that starts Shift lanes before `high`, which follows `low`.
+template <int Shift>
+PMNS_INLINE Words shifted_back(Words low, Words high) {
+#if defined(__AVX512F__)
+  if constexpr (Shift == 0) return high;
+  return as<Words>(_mm512_maskz_alignr_epi64(0xff, as<__m512i>(high), as<__m512i>(low),
+                                             (kLanes - Shift) % kLanes));
+#else
+#define PMNS_SHIFTED(i) ((i) + kLanes - Shift)
+  return __builtin_shufflevector(low, high, PMNS_EACH_LANE(PMNS_SHIFTED));
+#endif
+}
+
+/// The same for a shift that is known only at run time.
+PMNS_INLINE Words shifted_back(Words low, Words high, int shift) {
+#if defined(__AVX512F__)
+  const Words lanes = Words{8, 9, 10, 11, 12, 13, 14, 15} - shift;
+  return as<Words>(
+      _mm512_permutex2var_epi64(as<__m512i>(low), as<__m512i>(lanes), as<__m512i>(high)));
+#else
+  const Words both[2] = {low, high};
+  return load<Words>(reinterpret_cast<const Word*>(both) + kLanes - shift);
+#endif
 }
 
 }  // namespace pmns::detail::PMNS_TARGET

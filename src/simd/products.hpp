@@ -54,27 +54,33 @@ PMNS_INLINE Operand<Ring> broadcast_entry(View x, int channel, int i) {
   return entry;
 }
 
-/// Rows that are kLanes apart hold the same vectors, one place along. So a square of Width by Width
-/// vectors takes 2 Width - 1 unaligned loads, and not Width^2.
+/// Rows of a Toeplitz matrix that are kLanes apart hold the same vectors, one place along. So Width
+/// such rows take 2 Width - 1 vectors, and not Width^2. `diagonal(d)` gives them.
+template <class Ring, int Width, class Diagonal>
+PMNS_INLINE void add_diagonals(Tile<Ring, Width>& tile, int channel, View x, Diagonal diagonal) {
+  Operand<Ring> entries[static_cast<std::size_t>(Width)];
+  PMNS_UNROLL
+  for (int i = 0; i < Width; ++i) entries[i] = broadcast_entry<Ring>(x, channel, i * kLanes);
+  PMNS_UNROLL
+  for (int d = 1 - Width; d < Width; ++d) {
+    const Operand<Ring> vector = diagonal(d).held();
+    PMNS_UNROLL
+    for (int i = 0; i < Width; ++i) {
+      if (i + d < 0 || i + d >= Width) continue;
+      Sum<Ring>& sum = tile.sums[channel][i + d];
+      Ring::accumulate(sum, entries[i], vector);
+      sum = sum.held();  // Otherwise the compiler reorders integer sums, and spills.
+    }
+  }
+}
+
 template <class Ring, int Width>
 PMNS_INLINE void add_toeplitz_rows(Tile<Ring, Width>& tile, View x, View t) {
   PMNS_UNROLL
   for (int c = 0; c < Ring::kChannels; ++c) {
-    Operand<Ring> entries[static_cast<std::size_t>(Width)];
-    PMNS_UNROLL
-    for (int i = 0; i < Width; ++i) entries[i] = broadcast_entry<Ring>(x, c, i * kLanes);
-    PMNS_UNROLL
-    for (int d = 1 - Width; d < Width; ++d) {
-      auto diagonal = Operand<Ring>::read(t.from_plane(c * Ring::kIn), d * kLanes);
-      PMNS_UNROLL
-      for (auto& plane : diagonal.plane) plane = held(plane);
-      PMNS_UNROLL
-      for (int i = 0; i < Width; ++i) {
-        if (i + d >= 0 && i + d < Width) {
-          Ring::accumulate(tile.sums[c][i + d], entries[i], diagonal);
-        }
-      }
-    }
+    add_diagonals(tile, c, x, [&](int d) PMNS_LAMBDA {
+      return Operand<Ring>::read(t.from_plane(c * Ring::kIn), d * kLanes);
+    });
   }
 }
 
@@ -118,9 +124,7 @@ PMNS_INLINE std::ptrdiff_t packed_offset(int rows, int row, int column) {
 }
 
 template <class Ring, int Width>
-PMNS_NOINLINE void dense_tile(View out, View x, const char* matrix, int rows) {
-  Tile<Ring, Width> tile;
-  tile.start(out, false);
+PMNS_INLINE void add_dense_rows(Tile<Ring, Width>& tile, View x, const char* matrix, int rows) {
   for (int i = 0; i < rows; ++i) {
     PMNS_UNROLL
     for (int c = 0; c < Ring::kChannels; ++c) {
@@ -132,6 +136,13 @@ PMNS_NOINLINE void dense_tile(View out, View x, const char* matrix, int rows) {
       }
     }
   }
+}
+
+template <class Ring, int Width>
+PMNS_NOINLINE void dense_tile(View out, View x, const char* matrix, int rows) {
+  Tile<Ring, Width> tile;
+  tile.start(out, false);
+  add_dense_rows(tile, x, matrix, rows);
   tile.write(out);
 }
 

@@ -39,6 +39,13 @@ struct Stack {
     return x;
   }
 
+  [[nodiscard]] PMNS_INLINE Stack held() const {
+    Stack x;
+    PMNS_UNROLL
+    for (int k = 0; k < Count; ++k) x.plane[k] = PMNS_TARGET::held(plane[k]);
+    return x;
+  }
+
   PMNS_INLINE void write(View to, int i) const {
     PMNS_UNROLL
     for (int k = 0; k < Count; ++k) store(to.at(k, i), plane[k]);

@@ -74,7 +74,7 @@ double cost_of(const Plan& plan, const SplitCosts& costs) {
     products *= ways == 2 ? 3 : 6;
     vectors /= ways;
   }
-  return cost + products * vectors * (vectors + costs.leaf);
+  return cost + products * (vectors * vectors + costs.leaf);
 }
 
 Geometry choose_geometry(int n, int threads, const SplitCosts& costs,

@@ -8,8 +8,7 @@
 
 namespace pmns::detail {
 
-/// The relative cost of splitting, for one word width. A leaf of v by v vectors costs v^2 + leaf *
-/// v.
+/// The overheads of splitting, for one word width, where a leaf of v by v vectors costs v^2 + leaf.
 struct SplitCosts {
   double leaf;
   double two_way;  ///< for each vector of the result

@@ -35,6 +35,8 @@ struct WordKernels {
   int inverse_bytes;   ///< of a dense matrix's entry
   int basis_bytes;
   void (*multiply)(const Job& job, const Part& part);
+  /// A faster one for one thread, X^n - lambda and no splits. Null if n is too large for it.
+  decltype(Job::run) (*short_multiplier)(int n);
   /// The Toeplitz matrix of b: planes of 2 strides for X^n - lambda, and of 3 for any other E.
   void (*prepare)(Word* matrix, const Word* b, const WordSystem& system);
   void (*pack_row)(Word* inverse, Word* basis, const Word* inverse_row, const Word* basis_row,

@@ -25,10 +25,15 @@ class WordMultiplier {
   static constexpr int kScratchStrides = 18;
 
  public:
-  static constexpr WordKernels kernels() {
-    return {
-        Width::kPlanes, kWidest, Low::kEntryBytes / kLanes, High::kEntryBytes / kLanes, multiply,
-        prepare,        pack_row};
+  static constexpr WordKernels kernels(decltype(WordKernels::short_multiplier) short_multiplier) {
+    return {Width::kPlanes,
+            kWidest,
+            Low::kEntryBytes / kLanes,
+            High::kEntryBytes / kLanes,
+            multiply,
+            short_multiplier,
+            prepare,
+            pack_row};
   }
 
  private:

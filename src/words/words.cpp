@@ -38,7 +38,8 @@ class WordEngine final : public Engine {
     shared_words = kSharedStrides * kernels_.widest_planes * stride;
     splits = to_string(divided.plan);
     scan_cost = 1.0 / n;
-    run = kernels_.multiply;
+    run = parts == 1 && binomial && alone.plan.depth == 0 ? kernels_.short_multiplier(n) : nullptr;
+    if (run == nullptr) run = kernels_.multiply;
     system = &system_;
 
     if (!binomial) folds_ = folds_of(source.external);

@@ -1,0 +1,137 @@
+// The one-word multiplication of words/multiply.hpp for a few vectors of coefficients, unrolled and
+// held in registers. At these sizes the time goes to latency, and to loads that wait for stores.
+#pragma once
+#include "red64/width.hpp"
+#include "simd/products.hpp"
+
+namespace pmns::detail::PMNS_TARGET {
+
+template <int Vectors>
+class ShortMultiplier {
+ public:
+  static void multiply(const Job& job, const Part& part) {
+    const auto& system = *static_cast<const WordSystem*>(job.system);
+    const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
+      if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);
+    };
+    alignas(64) Word scratch[(4 * OneWord::kPlanes + 2) * kSize];
+    Arena arena{scratch};
+    const View a = arena.take(OneWord::kPlanes, kSize);
+    const View q = arena.take(OneWord::kPlanes, kSize);
+    const View c = arena.take(2, kSize);
+    const View made = arena.take(OneWord::kPlanes, 2 * kSize).from(kSize);
+    const View b = job.prepared ? matrix_view(job.b, system) : made;
+    if (!job.prepared) make_matrix(made, job.b != nullptr ? job.b : job.a, system);
+
+    Tile<Wrapping, Vectors> low{};
+    add_shifted(low, input(job.a, 0), b);
+    each([&](int j) PMNS_LAMBDA {
+      store(q.at(0, j * kLanes), masked(low.sums[0][j].plane[0], j, system));
+      OneWord::lift({{load<Words>(job.a + j * kLanes)}}).write(a, j * kLanes);
+    });
+    // Each channel of the high words fills the time that the next product's operand takes to
+    // arrive.
+    high_channel(c, a, b, 0);
+    finish_phase(Phase::product);
+
+    const auto quotient = times<Wrapping>(q, system.inverse, 0, system);
+    each([&](int j) PMNS_LAMBDA {
+      OneWord::lift({{masked(quotient.sums[0][j].plane[0], j, system)}}).write(q, j * kLanes);
+    });
+    finish_phase(Phase::quotient);
+    high_channel(c, a, b, 1);
+    finish_phase(Phase::product);
+
+    const auto qg = times<EstimateAndResidue>(q.from_plane(1), system.basis, 1, system);
+    each([&](int j) PMNS_LAMBDA {
+      const auto r = OneWord::divide(load<Reals>(c.at(0, j * kLanes)) + qg.sums[0][j].plane[0],
+                                     load<Reals>(c.at(1, j * kLanes)) + qg.sums[1][j].plane[0]);
+      store(job.r + j * kLanes, masked(as<Bits>(r.plane[0]), j, system));
+    });
+    finish_phase(Phase::reduction);
+  }
+
+ private:
+  static constexpr int kSize = Vectors * kLanes;
+
+  struct OneChannel : EstimateAndResidue {
+    static constexpr int kChannels = 1;
+  };
+
+  template <class Visit>
+  static PMNS_INLINE void each(Visit visit) {
+    PMNS_UNROLL
+    for (int j = 0; j < Vectors; ++j) visit(j);
+  }
+
+  static PMNS_INLINE Words masked(Bits x, int j, const WordSystem& system) {
+    return as<Words>(x) & (j + 1 < Vectors ? ~Words{} : load<Words>(system.mask + j * kLanes));
+  }
+
+  static PMNS_INLINE View matrix_view(const Word* matrix, const WordSystem& system) {
+    return input(matrix + system.stride, 2 * system.stride);
+  }
+
+  // As `prepare`, with aligned stores only.
+  static PMNS_INLINE void make_matrix(View t, const Word* b, const WordSystem& system) {
+    Words previous{};
+    each([&](int j) PMNS_LAMBDA {
+      const OneWord::Limbs x{{load<Words>(b + j * kLanes)}};
+      const Words scaled = OneWord::scale(x, system.lambda).plane[0];
+      OneWord::lift(x).write(t, j * kLanes);
+      OneWord::lift({{shifted_back(previous, scaled, kSize - system.n)}})
+          .write(t, j * kLanes - kSize);
+      previous = scaled;
+    });
+  }
+
+  // As add_toeplitz_rows, for a matrix that was stored just now: it is shifted in registers.
+  template <class Ring>
+  static PMNS_INLINE void add_shifted(Tile<Ring, Vectors>& tile, View x, View matrix) {
+    Words t[static_cast<std::size_t>(2 * Vectors)];
+    PMNS_UNROLL
+    for (int j = 0; j < 2 * Vectors; ++j) t[j] = load<Words>(matrix.at(0, j * kLanes - kSize));
+    add_shifted_rows<0>(tile, x, t + Vectors);
+  }
+
+  template <int Row, class Ring>
+  static PMNS_INLINE void add_shifted_rows(Tile<Ring, Vectors>& tile, View x, const Words* t) {
+    asm volatile("" : "+r"(x.data) : : "memory");  // A broadcast from memory is the cheapest.
+    add_diagonals(tile, 0, x.from(Row), [&](int d) PMNS_LAMBDA {
+      return Operand<Ring>{{as<typename Ring::Lanes>(shifted_back<Row>(t[d - 1], t[d]))}};
+    });
+    if constexpr (Row + 1 < kLanes) add_shifted_rows<Row + 1>(tile, x, t);
+  }
+
+  static PMNS_INLINE void high_channel(View c, View a, View b, int channel) {
+    Tile<OneChannel, Vectors> tile{};
+    add_shifted(tile, a.from_plane(1 + channel), b.from_plane(1 + channel));
+    tile.write(c.from_plane(channel));
+  }
+
+  template <class Ring>
+  static PMNS_INLINE Tile<Ring, Vectors> times(View x, const Word* matrix, int plane,
+                                               const WordSystem& system) {
+    Tile<Ring, Vectors> tile{};
+    if (system.dense) {
+      add_dense_rows(tile, x, reinterpret_cast<const char*>(matrix), system.n);
+    } else {
+      const View t = matrix_view(matrix, system).from_plane(plane);
+      _Pragma("GCC unroll 1") for (int i = 0; i < kLanes; ++i) {
+        add_toeplitz_rows(tile, x.from(i), t.from(-i));
+      }
+    }
+    return tile;
+  }
+};
+
+template <int Vectors = kRegisters / 6>
+decltype(Job::run) short_multiplier(int n) {
+  if (n > Vectors * kLanes) return nullptr;
+  if constexpr (Vectors > 1) {
+    if (n <= (Vectors - 1) * kLanes) return short_multiplier<Vectors - 1>(n);
+  }
+  return ShortMultiplier<Vectors>::multiply;
+}
+
+}  // namespace pmns::detail::PMNS_TARGET
