@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <tuple>
 
 #include "bench/contestants/baselines.hpp"
@@ -70,9 +69,9 @@ void compare(Rows& rows) {
 
 bool too_close(const Row& a, const Row& b) {
   const Timing &x = *a.timing, &y = *b.timing;
-  // Either the two statistics disagree, or the middle halves of the samples overlap.
+  // Either the two statistics disagree, or the fastest tenths of the samples overlap.
   return (x.least < y.least) != (x.median < y.median) ||
-         std::abs(x.median - y.median) < (x.spread * x.median + y.spread * y.median) / 2;
+         (x.least < y.first_decile && y.least < x.first_decile);
 }
 
 bool same_work(const Row& a, const Row& b) {

@@ -19,19 +19,26 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-// Holds the calling thread, and as many OpenMP threads as asked, to a core each. The caller is let
-// go afterwards, or the next field would count one core.
-class Pinning {
+// The threads of one sample. Pinning gives the caller, and each OpenMP thread, a core of its own.
+// Afterwards the caller is let go, or the next field would count one core. The OpenMP threads are
+// dismissed, or they would spin through the samples of the next contestants.
+class Placement {
  public:
-  explicit Pinning(int openmp_threads) {
+  Placement(int openmp_threads, bool pin) : openmp_(openmp_threads > 1) {
     sched_getaffinity(0, sizeof before_, &before_);
 #pragma omp parallel num_threads(openmp_threads)
-    detail::pin_to_core(omp_get_thread_num());
+    if (pin) detail::pin_to_core(omp_get_thread_num());
   }
-  Pinning(const Pinning&) = delete;
-  ~Pinning() { sched_setaffinity(0, sizeof before_, &before_); }
+
+  Placement(const Placement&) = delete;
+
+  ~Placement() {
+    if (openmp_) omp_pause_resource_all(omp_pause_soft);
+    sched_setaffinity(0, sizeof before_, &before_);
+  }
 
  private:
+  bool openmp_;
   cpu_set_t before_{};
 };
 
@@ -92,19 +99,21 @@ Field Entrant::make_field(detail::Profile* profile) const {
 
 // Refills the caches after another contestant's turn, and wakes any sleeping threads.
 std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
-  std::shared_ptr<Pinning> pinning;
-  if (spec_.threads > 1 && !oversubscribed_) {
+  std::shared_ptr<Placement> placement;
+  if (spec_.threads > 1) {
     const bool openmp = is_batch(spec_.op) || spec_.scheduler == Scheduler::openmp;
-    pinning = std::make_shared<Pinning>(openmp ? spec_.threads : 1);
+    placement = std::make_shared<Placement>(openmp ? spec_.threads : 1, !oversubscribed_);
   }
-  if (!is_power(spec_.op)) run_for(contestant, spec_.threads > 1 ? 2000us : 300us);
-  return pinning;
+  if (!is_power(spec_.op)) run_for(contestant, spec_.threads > 1 ? 300us : 60us);
+  return placement;
 }
 
 Trial Entrant::trial() const {
   return {.name = spec_.name(),
           .operations = spec_.chains(),
-          .slow = is_power(spec_.op) && spec_.subject.bits() > 4096,
+          .repetitions = is_power(spec_.op)
+                             ? std::optional(std::min((1 << 17) / spec_.subject.bits(), 250))
+                             : std::nullopt,
           .run = [this](long steps) { contestant_->run(steps); },
           .prepare = [this] { return prepare(*contestant_); }};
 }
@@ -113,12 +122,12 @@ std::optional<Phases> Entrant::phases(double total) const {
   if (!parameters_ || !has_phases(spec_.op)) return std::nullopt;
   detail::Profile profile;
   const auto contestant = field_contestant(make_field(&profile), operands_);
-  const auto pinning = prepare(*contestant);
+  const auto placement = prepare(*contestant);
 
   // As for the total, the least disturbed of several short rounds counts.
-  const auto steps = static_cast<long>(5e5 / total) + 1;
+  const auto steps = static_cast<long>(1e5 / total) + 1;
   std::optional<detail::Profile> best;
-  for (int round = 0; round < 60; ++round) {
+  for (int round = 0; round < 400; ++round) {
     profile = {};
     contestant->run(steps);
     if (!best || sum(profile.nanoseconds) < sum(best->nanoseconds)) best = profile;

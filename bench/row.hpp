@@ -13,7 +13,8 @@ namespace pmns::bench {
 struct Timing {
   double least = 0;
   double median = 0;
-  double spread = 0;  ///< The interquartile range over the median
+  double first_decile = 0;  ///< Close to `least` if quiet moments were not rare
+  double spread = 0;        ///< The interquartile range over the median
   int repetitions = 0;
 };
 

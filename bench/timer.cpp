@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <map>
 #include <pmns/error.hpp>
 #include <sstream>
@@ -15,11 +16,11 @@
 namespace pmns::bench {
 namespace {
 
-// Many short samples: on a shared machine a few of them escape every interruption.
-constexpr int kRepetitions = 25;
-constexpr int kSlowRepetitions = 7;
+// A neighbour on the same physical core can slow a virtual machine by 40% for seconds on end. So
+// samples are short and many, and even a small sweep takes some seconds, to meet its quiet moments.
+constexpr std::chrono::microseconds kSample(250);
+constexpr int kSamplesInAll = 12000, kLeastByDefault = 250, kMostByDefault = 2000;
 constexpr int kMostRepetitions = 100000;
-constexpr std::string_view kSampleTime = "0.003" PMNS_BENCHMARK_TIME_SUFFIX;
 
 double quantile(std::vector<double> values, double fraction) {
   std::sort(values.begin(), values.end());
@@ -54,6 +55,7 @@ class Collector final : public benchmark::BenchmarkReporter {
       timing.repetitions = static_cast<int>(run.repetitions);
       if (run.repetitions == 1 || run.aggregate_name == "min") timing.least = ns;
       if (run.repetitions == 1 || run.aggregate_name == "median") timing.median = ns;
+      if (run.repetitions == 1 || run.aggregate_name == "p10") timing.first_decile = ns;
       if (run.aggregate_name == "iqr") timing.spread = ns;
     }
     if (echo_ != nullptr) echo_->ReportRuns(runs);
@@ -93,9 +95,25 @@ std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(std::ostream& buffer
       buffer, benchmark::ConsoleReporter::OO_None);
 }
 
-void time_sample(benchmark::State& state, const Trial& trial) {
+// Google Benchmark would take its count from one try, and an interruption there would leave every
+// sample too short for the clock.
+long steps_per_sample(const Trial& trial) {
+  using Clock = std::chrono::steady_clock;
+  const auto outlasts_sample = [&](long steps) {
+    const auto start = Clock::now();
+    trial.run(steps);
+    return Clock::now() - start >= kSample;
+  };
+  long steps = 1;
+  while (!outlasts_sample(steps) || !outlasts_sample(steps)) steps += steps / 4 + 1;
+  return steps;
+}
+
+// `steps` is 0 until the trial's first sample.
+void time_sample(benchmark::State& state, const Trial& trial, long& steps) {
   const std::shared_ptr<void> prepared = trial.prepare();
-  while (state.KeepRunningBatch(state.max_iterations)) trial.run(state.max_iterations);
+  if (steps == 0) steps = steps_per_sample(trial);
+  while (state.KeepRunningBatch(steps)) trial.run(steps);
   state.SetItemsProcessed(state.iterations() * trial.operations);
 }
 
@@ -105,21 +123,23 @@ double interquartile_range(const std::vector<double>& values) {
   return quantile(values, 0.75) - quantile(values, 0.25);
 }
 
+double first_decile(const std::vector<double>& values) {
+  const double second = values.size() > 1 ? 1 / static_cast<double>(values.size() - 1) : 0;
+  return quantile(values, std::max(0.1, second));
+}
+
 Timer::Timer(const std::vector<std::string>& flags, Progress progress)
     : progress_(std::move(progress)),
       // The flags are global and outlive a run, so each that we rely on is set every time.
-      flags_{"--benchmark_enable_random_interleaving=true",
-             "--benchmark_filter=.",
+      flags_{"--benchmark_enable_random_interleaving=true", "--benchmark_filter=.",
              "--benchmark_list_tests=false",
-             "--benchmark_out=",
-             fmt::format("--benchmark_repetitions={}", kRepetitions),
-             fmt::format("--benchmark_min_time={}", kSampleTime)} {
+             "--benchmark_out=", "--benchmark_min_time=0.0001" PMNS_BENCHMARK_TIME_SUFFIX} {
   for (const std::string& flag : flags) take_flag(flag);
   if (!out_file_.empty()) {
     detail::check_writable(out_file_);
     flags_.emplace_back("--benchmark_out=/dev/null");
   }
-  initialise();
+  initialise(1);
 }
 
 void Timer::take_flag(const std::string& flag) {
@@ -154,13 +174,15 @@ void Timer::take_flag(const std::string& flag) {
           fmt::format("the repetitions must be from 1 to {}, not '{}'", kMostRepetitions, value));
     }
     repetitions_ = count;
+    return;
   }
   flags_.push_back(flag);
 }
 
-void Timer::initialise() {
+void Timer::initialise(int repetitions) {
   static std::string program = "pmns";  // Google Benchmark keeps the pointer.
-  std::vector<char*> arguments = {program.data()};
+  std::string repeat = fmt::format("--benchmark_repetitions={}", repetitions);
+  std::vector<char*> arguments = {program.data(), repeat.data()};
   for (std::string& flag : flags_) arguments.push_back(flag.data());
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
@@ -171,20 +193,22 @@ void Timer::initialise() {
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns each benchmark.
 std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) {
   if (trials.empty()) return {};
-  initialise();
+  const int repetitions = repetitions_.value_or(
+      std::clamp(kSamplesInAll / static_cast<int>(trials.size()), kLeastByDefault, kMostByDefault));
+  initialise(repetitions);
   benchmark::ClearRegisteredBenchmarks();
   double samples = 0, expected = 0;
   for (const Trial& trial : trials) {
-    auto* registered = benchmark::RegisterBenchmark(trial.name.c_str(), [&](benchmark::State& s) {
-      progress_("measuring", std::min(++samples / expected, 0.99));
-      time_sample(s, trial);
-    });
-    registered->UseRealTime()->ComputeStatistics("min", least);
+    const auto sample = [&, steps = std::make_shared<long>(0)](benchmark::State& state) {
+      progress_("measuring", std::min(++samples / expected, 1.0));
+      time_sample(state, trial, *steps);
+    };
+    auto* registered = benchmark::RegisterBenchmark(trial.name.c_str(), sample)->UseRealTime();
+    registered->ComputeStatistics("min", least)->ComputeStatistics("p10", first_decile);
     registered->ComputeStatistics("iqr", interquartile_range);
-    if (trial.slow && !repetitions_) registered->Repetitions(kSlowRepetitions);
-    // A quick trial takes about four more samples to find its count of steps.
-    expected += trial.slow ? repetitions_.value_or(kSlowRepetitions)
-                           : repetitions_.value_or(kRepetitions) + 4;
+    const bool own_count = trial.repetitions && !repetitions_;
+    if (own_count) registered->Repetitions(*trial.repetitions);
+    expected += own_count ? *trial.repetitions : repetitions;
   }
 
   // Some versions hand out one shared default reporter, and others a new one for each call.
@@ -205,6 +229,7 @@ std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) 
     const Timing& step = found->second;
     timings[i] = {.least = step.least / trials[i].operations,
                   .median = step.median / trials[i].operations,
+                  .first_decile = step.first_decile / trials[i].operations,
                   .spread = step.spread / step.median,
                   .repetitions = step.repetitions};
   }

@@ -14,8 +14,8 @@ namespace pmns::bench {
 
 struct Trial {
   std::string name;
-  int operations = 1;  ///< In one step
-  bool slow = false;   ///< A step outlasts a sample, so it gets fewer repetitions by default.
+  int operations = 1;                ///< In one step
+  std::optional<int> repetitions{};  ///< For steps so long that the usual count would take minutes
   std::function<void(long steps)> run;
   /// Untimed, before each sample. What it returns is kept until the sample ends.
   std::function<std::shared_ptr<void>()> prepare;
@@ -35,7 +35,7 @@ class Timer {
 
  private:
   void take_flag(const std::string& flag);
-  void initialise();
+  void initialise(int repetitions);
 
   Progress progress_;
   std::vector<std::string> flags_;
@@ -47,5 +47,8 @@ class Timer {
 };
 
 double interquartile_range(const std::vector<double>& values);
+
+/// The value that a tenth of them lie below, but no less than the second least.
+double first_decile(const std::vector<double>& values);
 
 }  // namespace pmns::bench

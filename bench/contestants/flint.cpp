@@ -17,6 +17,11 @@ class Fmpz {
   fmpz value = 0;
 };
 
+// FLINT keeps a pool of integers for each thread, and frees it only when asked.
+struct PoolCleanup {
+  ~PoolCleanup() { flint_cleanup(); }
+};
+
 class FmpzMod {
  public:
   explicit FmpzMod(const mpz_class& p) : context_(std::make_unique<Context>(Fmpz(p))) {}
@@ -30,6 +35,7 @@ class FmpzMod {
   }
 
   void mul(Fmpz& r, const Fmpz& a, const Fmpz& b) const {
+    thread_local const PoolCleanup cleanup;
     fmpz_mod_mul(&r.value, &a.value, &b.value, context_->value);
   }
 

@@ -14,7 +14,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const std::string kBench = "pmns bench --repetitions 2 --benchmark_min_time=0.0001 ";
+const std::string kBench = "pmns bench --repetitions 2 ";
 
 class Bench : public testing::Test, protected cli::Workspace {
  protected:
@@ -164,8 +164,7 @@ TEST_F(Bench, ChoosePrintsACommandThatWorks) {
 }
 
 TEST(Roadmap, MarksBothChoicesAndFitsATerminal) {
-  Session session({}, {"--benchmark_repetitions=2", "--benchmark_min_time=0.0001"},
-                  [](std::string_view, double) {});
+  Session session({}, {"--benchmark_repetitions=2"}, [](std::string_view, double) {});
   const Report report = run_roadmap(
       session, {session.store.subject_of_size(1024), session.store.subject_of_size(1536)}, false,
       true);

@@ -17,7 +17,8 @@ using testing::Not;
 Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
   const Subject subject{.modulus = mpz_class(1) << 1023};
   Row row{.spec = {.op = op, .subject = subject, .method = method, .threads = threads},
-          .timing = Timing{.least = ns, .median = ns * 1.01, .spread = 0.04, .repetitions = 9}};
+          .timing =
+              Timing{.least = ns, .median = ns * 1.1, .first_decile = ns * 1.04, .repetitions = 9}};
   if (is_pmns(method)) row.setup = {.method = parse_method(method), .threads = threads};
   return row;
 }
@@ -25,6 +26,7 @@ Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
 TEST(Statistics, InterquartileRangeIgnoresOutliers) {
   EXPECT_DOUBLE_EQ(interquartile_range({1000, 4, 2, 3, 1}), 2);
   EXPECT_DOUBLE_EQ(interquartile_range({7}), 0);
+  EXPECT_DOUBLE_EQ(first_decile({1000, 4, 2, 3, 1}), 2);
 }
 
 TEST(Compare, LatencyIsAgainstOneCoreAndThroughputAgainstAsMany) {
