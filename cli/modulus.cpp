@@ -62,16 +62,16 @@ void check_not_shadowed(const std::string& argument, const mpz_class& value) {
   if (argument.find_first_of("/.") != argument.npos && !consists_of(argument, "0123456789.eE+-")) {
     throw Error(fmt::format("there is no file {}", argument));
   }
-  std::string hint = "write a number in decimal, or in hex after 0x";
   if (!consists_of(argument.substr(0, 1), "0123456789+-") && !consists_of(argument, kHexDigits)) {
     try {
       named_prime(argument);
     } catch (const Error& nearest) {
-      hint = nearest.what();
+      throw Error(
+          fmt::format("{} is not a number or a file, and {}", excerpt(argument), nearest.what()));
     }
   }
-  throw Error(
-      fmt::format("{} is not a number, a file or a standard name: {}", excerpt(argument), hint));
+  throw Error(fmt::format("{} is not a number or a file; write it in decimal, or in hex after 0x",
+                          excerpt(argument)));
 }
 
 Modulus resolve(const std::string& argument) {

@@ -34,7 +34,7 @@ constexpr std::array<SizeClass, 6> kClasses = {{{512, 0.25e-6, 0.03},
                                                 {kMaxModulusBits, 100e-6, 1000}}};
 
 /// What the exchanges add to a multiplication, when threads may outnumber cores.
-constexpr double kExchangeSeconds = 30e-6;
+constexpr double kExchangeSeconds = 100e-6;
 constexpr std::int64_t kLongestProgram = 4096;
 
 std::vector<Method> methods_for(int bits) {
@@ -102,14 +102,16 @@ class Soak {
     const double each = multiplications / static_cast<double>(methods.size());
     for (const Method method : methods) {
       const std::uint64_t seed = random_();
+      const bool least_n = random_() % 4 == 0;  // These systems have the thinnest margins.
       try {
-        const Parameters parameters = generate(p, {.method = method, .seed = seed});
+        const Parameters parameters =
+            generate(p, {.method = method, .least_n = least_n, .seed = seed});
         run_fields(parameters, instruction_sets(), each * (1 - threaded_share));
         run_fields(parameters, thread_counts(), each * threaded_share);
       } catch (const std::runtime_error& error) {
-        throw CheckFailed(
-            fmt::format("{}\nThe system is `pmns gen --method {} --seed {} --modulus {}`",
-                        error.what(), to_string(method), seed, p.get_str()));
+        throw CheckFailed(fmt::format(
+            "{}\nThe system is `pmns gen --method {}{} --seed {} --modulus {}`", error.what(),
+            to_string(method), least_n ? " --least-n" : "", seed, p.get_str()));
       }
     }
   }
