@@ -6,7 +6,7 @@ namespace pmns::detail::PMNS_TARGET {
 namespace {
 
 constexpr double kLovasz = 0.99;
-constexpr int kMaxRows = 264;
+constexpr int kMaxOrder = 264;
 
 // x -= factor * y, from `first`, a multiple of kLine, to at least `last`.
 PMNS_INLINE void subtract(double* x, const double* y, double factor, int first, int last) {
@@ -63,7 +63,7 @@ class Reducer {
  private:
   // Householder reflections.
   void triangularise() {
-    double v[kMaxRows] = {};
+    double v[kMaxOrder] = {};
     for (int k = 0; k < n_; ++k) {
       const int first = k / kLine * kLine;
       for (int j = first; j < n_; ++j) v[j] = j < k ? 0 : r_[k][j];
@@ -128,8 +128,8 @@ class Reducer {
 
   const LllProblem& problem_;
   int n_;
-  double* r_[kMaxRows] = {};
-  double* u_[kMaxRows] = {};
+  double* r_[kMaxOrder] = {};
+  double* u_[kMaxOrder] = {};
 };
 
 }  // namespace

@@ -161,12 +161,6 @@ class WordSearch {
         system.m = find_m(basis, external);
       }
       const auto violation = request_.settle(system);
-      if (getenv("TRACE"))
-        fprintf(stderr, "%s effort %d excess %.2f spare %.2f %s\n", to_string(external).c_str(),
-                effort,
-                log2_of(max_norm(column_sums(zeros_of(system)))) - bits_ / degree(external) -
-                    std::log2(degree(external)) / 2,
-                spare_bits(external), violation ? "fail" : "ok");
       if (!violation) return system;
       last_failure_ = " (" + *violation + ")";
     }

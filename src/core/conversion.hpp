@@ -24,21 +24,23 @@ class Importer {
  private:
   const Arithmetic& arithmetic_;
   std::size_t rows_;
-  int sum_bits_;
-  int slot_limbs_;
+  int slot_bits_;
   int piece_bits_;
-  Limbs table_;                  ///< Row k: the coefficients, none negative, of 2^(64 k) * phi.
-  std::vector<Buffer> weights_;  ///< of each piece of each block's sum
+  std::size_t row_limbs_;
+  Limbs table_;  ///< Row k: the coefficients of 2^(64 k) * phi, none negative, one in each slot.
+  Buffer piece_step_;  ///< The ratio of a piece's weight to that of the piece below it
+  Buffer block_step_;  ///< The same from one block to the next
 };
 
 class Exporter {
  public:
-  Exporter(const Layout& layout, const System& system, int phi_bits);
+  Exporter(const Arithmetic& arithmetic, const System& system, int phi_bits);
 
   /// Takes a magnitude of up to 2 (delta + 1). Gives as many limbs as the modulus has.
   Limbs operator()(const Word* a) const;
 
  private:
+  const DigitKernels& kernels_;
   Layout layout_;
   Limbs modulus_;
   int rows_;

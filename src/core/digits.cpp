@@ -41,7 +41,7 @@ bool all_below(const Word* digits, const Layout& layout, const mpz_class& bound)
   return largest < bound.get_d() * (1 + 0x1p-48);
 }
 
-void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int slot_limbs,
+void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int slot_bits,
                  int first, int bits) {
   const std::ptrdiff_t n = layout.n;
   const std::ptrdiff_t stride = layout.stride;
@@ -54,26 +54,26 @@ void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int
       std::fill_n(plane, n, 0);
       continue;
     }
-    const mp_limb_t* limb = slots + (first + start) / 64;
-    const int shift = (first + start) % 64;
     const mp_limb_t mask = (mp_limb_t{1} << width) - 1;
-    for (std::ptrdiff_t i = 0; i < n; ++i, limb += slot_limbs) {
-      plane[i] = static_cast<Word>((limb[0] >> shift | limb[1] << 1 << (63 - shift)) & mask);
+    std::size_t bit = index(first + start);
+    for (std::ptrdiff_t i = 0; i < n; ++i, bit += index(slot_bits)) {
+      const Uint128 pair = Uint128{slots[bit / 64 + 1]} << 64 | slots[bit / 64];
+      plane[i] = static_cast<Word>(static_cast<mp_limb_t>(pair >> bit % 64) & mask);
     }
   }
 }
 
-void pack_biased(mp_limb_t* limbs, int count, const Word* digits, const Layout& layout, int i,
+void pack_biased(mp_limb_t* limbs, int spacing, int count, const Word* digits, const Layout& layout,
                  int bias_bit) {
   Int128 sum = 0;
   int k = 0;
   for (int limb = 0; limb < count; ++limb, sum >>= 64) {
     for (; k < layout.planes && k * layout.digit_bits / 64 == limb; ++k) {
-      const Int128 digit = digits[std::ptrdiff_t{k} * layout.stride + i];
+      const Int128 digit = digits[k * layout.stride];
       sum += digit << (k * layout.digit_bits % 64);
     }
     if (bias_bit / 64 == limb) sum += Int128{1} << (bias_bit % 64);
-    limbs[limb] = static_cast<mp_limb_t>(sum);
+    limbs[limb * spacing] = static_cast<mp_limb_t>(sum);
   }
 }
 

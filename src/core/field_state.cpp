@@ -32,7 +32,7 @@ FieldState::FieldState(const Parameters& parameters, const FieldOptions& options
       threads(checked_threads(options.threads)),
       arithmetic(parameters, options, tuning),
       importer(arithmetic, parameters.system()),
-      exporter(arithmetic.layout(), parameters.system(), parameters.phi_bits()),
+      exporter(arithmetic, parameters.system(), parameters.phi_bits()),
       randomiser(parameters.system()) {}
 
 void FieldState::adopt(Element& r) const {

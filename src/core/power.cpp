@@ -20,28 +20,21 @@ std::size_t best_window(std::size_t bits, double scan, bool sliding) {
   return window;
 }
 
-// first, first * step, first * step^2 and so on, each prepared as a factor.
-class Table {
- public:
-  Table(const Arithmetic& arithmetic, const Word* first, const Word* step, std::size_t entries,
-        Threads threads)
-      : words_(index(arithmetic.engine().prepared_words)), entries_(entries * words_) {
-    Buffer power = arithmetic.buffer();
-    Buffer factor(words_);
-    arithmetic.copy(power.data(), first);
-    arithmetic.prepare(factor.data(), step);
-    for (std::size_t i = 0; i < entries; ++i) {
-      if (i > 0) arithmetic.mul_prepared(power.data(), power.data(), factor.data(), threads);
-      arithmetic.prepare(entries_.data() + i * words_, power.data());
-    }
+// Visits first, first * step, first * step^2 and so on, each prepared as a factor.
+template <class Visit>
+void each_power(const Arithmetic& arithmetic, const Word* first, const Word* step, int count,
+                Threads threads, Visit visit) {
+  Buffer power = arithmetic.buffer();
+  Buffer factor(index(arithmetic.engine().prepared_words));
+  Buffer entry = factor;
+  arithmetic.copy(power.data(), first);
+  arithmetic.prepare(factor.data(), step);
+  for (int i = 0; i < count; ++i) {
+    if (i > 0) arithmetic.mul_prepared(power.data(), power.data(), factor.data(), threads);
+    arithmetic.prepare(entry.data(), power.data());
+    visit(i, entry);
   }
-
-  const Word* operator[](std::size_t i) const { return entries_.data() + i * words_; }
-
- private:
-  std::size_t words_;
-  Buffer entries_;
-};
+}
 
 std::size_t bits_at(std::span<const mp_limb_t> x, std::size_t first, std::size_t count) {
   const std::size_t limb = first / 64;
@@ -54,13 +47,19 @@ std::size_t bits_at(std::span<const mp_limb_t> x, std::size_t first, std::size_t
 void power(const Arithmetic& arithmetic, Word* r, const Word* a,
            std::span<const mp_limb_t> exponent, std::size_t bits, Threads threads) {
   const std::size_t window = best_window(bits, arithmetic.engine().scan_cost, false);
-  const Table table(arithmetic, arithmetic.one().data(), a, std::size_t{1} << window, threads);
+  const int entries = 1 << window;
   const int words = arithmetic.engine().prepared_words;
+  const DigitKernels& kernels = arithmetic.digit_kernels();
+  Buffer table(index(entries * words));
+  each_power(arithmetic, arithmetic.one().data(), a, entries, threads,
+             [&](int i, const Buffer& entry) {
+               kernels.insert(table.data(), entries, words, i, entry.data());
+             });
   Buffer factor(index(words));
   arithmetic.copy(r, arithmetic.one().data());
   for (std::size_t left = (bits + window - 1) / window; left-- > 0;) {
     const auto digit = static_cast<Word>(bits_at(exponent, left * window, window));
-    arithmetic.digit_kernels().select(factor.data(), table[0], 1 << window, words, digit);
+    kernels.select(factor.data(), table.data(), entries, words, digit);
     arithmetic.mul_prepared(r, r, factor.data(), threads);
     for (std::size_t i = 0; i < window && left > 0; ++i) arithmetic.mul(r, r, nullptr, threads);
   }
@@ -73,8 +72,9 @@ void power_vartime(const Arithmetic& arithmetic, Word* r, const Word* a,
   const std::size_t window = best_window(bits, 0, true);
   Buffer square = arithmetic.buffer();
   arithmetic.mul(square.data(), a, nullptr, Threads::all);
-  const Table odd_powers(arithmetic, a, square.data(), std::size_t{1} << (window - 1),
-                         Threads::all);
+  std::vector<Buffer> odd_powers;
+  each_power(arithmetic, a, square.data(), 1 << (window - 1), Threads::all,
+             [&](int, const Buffer& entry) { odd_powers.push_back(entry); });
   arithmetic.copy(r, arithmetic.one().data());
   for (std::size_t end = bits; end > 0;) {
     std::size_t first = end - 1;
@@ -85,7 +85,7 @@ void power_vartime(const Arithmetic& arithmetic, Word* r, const Word* a,
     for (std::size_t i = first; i < end && end < bits; ++i)
       arithmetic.mul(r, r, nullptr, Threads::all);
     const std::size_t digit = bits_at(limbs, first, end - first);
-    if (digit != 0) arithmetic.mul_prepared(r, r, odd_powers[digit / 2], Threads::all);
+    if (digit != 0) arithmetic.mul_prepared(r, r, odd_powers[digit / 2].data(), Threads::all);
     end = first;
   }
 }

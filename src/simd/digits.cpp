@@ -29,31 +29,73 @@ void add(Word* r, const Word* a, const Word* b, bool subtract, const Layout& lay
   (subtract ? add_digits<true> : add_digits<false>)(r, a, b, layout);
 }
 
-template <int Width>
-PMNS_INLINE void select_block(Word* r, const Word* table, int entries, int words, Word index) {
-  Words chosen[static_cast<std::size_t>(Width)] = {};
-  for (int entry = 0; entry < entries; ++entry, table += words) {
+constexpr int kBlock = 8 * kLanes;
+
+void insert(Word* table, int entries, int words, int index, const Word* entry) {
+  for (int i = 0; i < words;) {
+    const int size = i + kBlock <= words ? kBlock : kLine;
+    __builtin_memcpy(table + i * entries + index * size, entry + i,
+                     sizeof(Word) * static_cast<std::size_t>(size));
+    i += size;
+  }
+}
+
+template <int Size>
+PMNS_INLINE void select_block(Word* r, const Word* table, int entries, Word index) {
+  Words chosen[static_cast<std::size_t>(Size / kLanes)] = {};
+  for (int entry = 0; entry < entries; ++entry, table += Size) {
     Word mask = ((index ^ entry) - 1) >> 63;
     asm("" : "+r"(mask));  // hides that the mask is all or nothing, so that it cannot be a branch
     PMNS_UNROLL
-    for (int j = 0; j < Width; ++j) chosen[j] |= load<Words>(table + j * kLanes) & mask;
+    for (int j = 0; j < Size; j += kLanes) chosen[j / kLanes] |= load<Words>(table + j) & mask;
   }
   PMNS_UNROLL
-  for (int j = 0; j < Width; ++j) store(r + j * kLanes, chosen[j]);
+  for (int j = 0; j < Size; j += kLanes) store(r + j, chosen[j / kLanes]);
 }
 
 void select(Word* r, const Word* table, int entries, int words, Word index) {
-  constexpr int kWidth = 8;
   int i = 0;
-  for (; i + kWidth * kLanes <= words; i += kWidth * kLanes) {
-    select_block<kWidth>(r + i, table + i, entries, words, index);
+  for (; i + kBlock <= words; i += kBlock)
+    select_block<kBlock>(r + i, table + i * entries, entries, index);
+  for (; i < words; i += kLine) select_block<kLine>(r + i, table + i * entries, entries, index);
+}
+
+// Halves of limbs times thirds of factors have 54 bits, so they add up with no carries.
+void add_rows(std::uint64_t* sum, const std::uint64_t* table, const std::uint64_t* factors,
+              int rows, int limbs) {
+  __extension__ using Wide = unsigned __int128;
+  constexpr int kThird = 22;
+  Word thirds[kMaxRows][3];
+  for (int i = 0; i < rows; ++i) {
+    for (int k = 0; k < 3; ++k) {
+      thirds[i][k] = static_cast<Word>(factors[i] >> (k * kThird) & ((1U << kThird) - 1));
+    }
   }
-  for (; i < words; i += kLine)
-    select_block<kLine / kLanes>(r + i, table + i, entries, words, index);
+  Wide carry = 0;
+  for (int j = 0; j < limbs; j += kLanes) {
+    Bits low[3] = {};
+    Bits high[3] = {};
+    for (int i = 0; i < rows; ++i) {
+      const auto entry = load<Bits>(table + i * limbs + j);
+      PMNS_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        const auto factor = broadcast<Bits>(&thirds[i][k]);
+        low[k] += mul_unsigned_halves(entry, factor);
+        high[k] += mul_unsigned_halves(entry >> 32, factor);
+      }
+    }
+    for (int lane = 0; lane < kLanes; ++lane) {
+      carry += Wide{sum[j + lane]} + low[0][lane] + (Wide{low[1][lane]} << kThird) +
+               (Wide{low[2][lane]} << 2 * kThird) + (Wide{high[0][lane]} << 32) +
+               (Wide{high[1][lane]} << (32 + kThird));
+      sum[j + lane] = static_cast<std::uint64_t>(carry);
+      carry = (carry >> 64) + (Wide{high[2][lane]} << (2 * kThird - 32));
+    }
+  }
 }
 
 }  // namespace
 
-const DigitKernels kDigitKernels = {add, select};
+const DigitKernels kDigitKernels = {add, insert, select, add_rows};
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -14,11 +14,20 @@ struct Layout {
   int digit_bits;
 };
 
+inline constexpr int kMaxRows = 64;
+
 struct DigitKernels {
   /// r = a + b, or a - b, with the digits balanced again. Any of them may alias.
   void (*add)(Word* r, const Word* a, const Word* b, bool subtract, const Layout& layout);
-  /// Copies entry `index` of a table, reading every entry. `words` is a multiple of kLine.
+  /// Stores entry `index` of a table whose entries are interleaved, so that `select` reads it in
+  /// order. `words` is a multiple of kLine.
+  void (*insert)(Word* table, int entries, int words, int index, const Word* entry);
+  /// Copies entry `index` of such a table, reading every entry.
   void (*select)(Word* r, const Word* table, int entries, int words, Word index);
+  /// sum += the sum of factors[i] * row i, as numbers of `limbs` limbs, a multiple of kLine. There
+  /// are at most kMaxRows rows, and the result must fit.
+  void (*add_rows)(std::uint64_t* sum, const std::uint64_t* table, const std::uint64_t* factors,
+                   int rows, int limbs);
 };
 
 PMNS_PER_TARGET(DigitKernels, kDigitKernels)

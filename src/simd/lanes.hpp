@@ -106,6 +106,19 @@ PMNS_INLINE Bits mul_halves(Bits a, Bits b) {
 #endif
 }
 
+/// The same, read as unsigned.
+PMNS_INLINE Bits mul_unsigned_halves(Bits a, Bits b) {
+#if defined(__AVX512F__)
+  return as<Bits>(_mm512_maskz_mul_epu32(0xff, as<__m512i>(a), as<__m512i>(b)));
+#elif defined(__AVX2__)
+  return as<Bits>(_mm256_mul_epu32(as<__m256i>(a), as<__m256i>(b)));
+#elif defined(__SSE2__)
+  return as<Bits>(_mm_mul_epu32(as<__m128i>(a), as<__m128i>(b)));
+#else
+  return (a & 0xffffffff) * (b & 0xffffffff);
+#endif
+}
+
 PMNS_INLINE Reals widen(HalfReals x) {
 #if defined(__AVX512F__)
   return _mm512_maskz_cvtps_pd(0xff, x);

@@ -21,11 +21,11 @@ constexpr double kSlack = 1.001;
 constexpr int kMaxConstantTerm = 1024;
 
 // Errors are counted in unit roundoffs.
-constexpr double kStageError = 1 + 2.2361 + 1;  // a twiddle, a complex product, a sum (lemma 2)
-constexpr double kEmbeddingError = 2;           // lemma 1
-constexpr double kConstantError = 1;
-constexpr double kProductError = 1.4143;  // lemma 4
-constexpr double kUnembeddingError = 3;   // lemma 6
+constexpr double kEmbeddingError = 2;                                 // lemma 1
+constexpr double kConstantError = 1;                                  // lemma 2
+constexpr double kProductError = 1.4143;                              // lemma 2
+constexpr double kTwiddleError = kConstantError + kProductError + 1;  // lemma 2
+constexpr double kUnembeddingError = 3;                               // lemma 6
 
 class Norms {
  public:
@@ -52,8 +52,16 @@ class Norms {
 
   // |t| / Im t
   [[nodiscard]] double unembedding() const { return std::sqrt(c_ / (c_ - a_ * a_ / 4)); }
+
+  // tau of lemma 3. The widest vectors leave the fewest, and so pair the fewest stages.
   [[nodiscard]] double transform_error() const {
-    return std::log2(static_cast<double>(points_)) * kStageError;
+    double error = 0;
+    for (int distance = static_cast<int>(points_) / 2; distance > 0;) {
+      const int radix = radix_of(static_cast<int>(points_) / kLine, distance);
+      error += kTwiddleError + (radix == 4 ? 2 : 1);
+      distance /= radix;
+    }
+    return error;
   }
 
  private:

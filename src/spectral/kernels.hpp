@@ -9,6 +9,11 @@ inline constexpr int kMaxDigits = 12;
 inline constexpr int kMinDigitBits = 13;
 inline constexpr int kMaxDigitBits = 22;
 
+/// A stage pairs points that are `distance` apart. Two stages go together where they can.
+static constexpr int radix_of(int vectors, int distance) {
+  return vectors >= 4 && distance > 1 ? 4 : 2;
+}
+
 /// Tables hold complex vectors: the real parts of all the lanes, then the imaginary parts.
 struct SpectralSystem {
   int n;
@@ -21,7 +26,7 @@ struct SpectralSystem {
   double shear;          ///< -Re t / Im t
   double low_scale;      ///< 2 / n
   double high_scale;     ///< 2 / (n Im t)
-  const Word* twiddles;  ///< by stage, then by pair of vectors
+  const Word* twiddles;  ///< by stage, then by block of vectors
   const Word* inverse_twiddles;
   const Word* quotient_rows;  ///< by vector: two planes for each low digit
   const Word* fold_rows;  ///< by vector: digits - 2 planes for each row, and one more at the end

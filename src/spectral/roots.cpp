@@ -40,26 +40,23 @@ Roots::Roots(const Polynomial& external) {
   const std::size_t points = external.size() / 2;
   const mpz_class& a = external[points];
   t_ = {-a << (kPoint - 1), sqrt((4 * external[0] - a * a) << (2 * kPoint - 2))};
-  for (std::vector<Fixed> constants{t_}; constants.size() < points;) {
+  twiddles_ = {{square_root(t_)}};
+  while (2 * twiddles_.back().size() < points) {
     std::vector<Fixed> next;
-    twiddles_.emplace_back();
-    for (const Fixed& constant : constants) {
-      const Fixed& w = twiddles_.back().emplace_back(square_root(constant));
-      next.push_back(w);
-      next.push_back({-w.re, -w.im});
+    for (const Fixed& square : twiddles_.back()) {
+      const Fixed w = square_root(square);
+      next.insert(next.end(), {w, {-w.im, w.re}});
     }
-    constants = std::move(next);
+    twiddles_.push_back(std::move(next));
   }
 }
 
-Roots::Rounded Roots::twiddle(int stage, int block) const {
-  return nearest(twiddles_[index(stage)][index(block)]);
-}
-
-Roots::Rounded Roots::inverse_twiddle(int stage, int block) const {
+Roots::Rounded Roots::twiddle(int stage, int block, int power) const {
   const Fixed& w = twiddles_[index(stage)][index(block)];
-  const mpz_class norm = (w.re * w.re + w.im * w.im) >> kPoint;
-  return nearest(Fixed{over(w.re, norm), over(-w.im, norm)});
+  Fixed z = w;
+  for (int i = 1; i < std::abs(power); ++i) z = z * w;
+  const mpz_class norm = (z.re * z.re + z.im * z.im) >> kPoint;
+  return nearest(power > 0 ? z : Fixed{over(z.re, norm), over(-z.im, norm)});
 }
 
 Roots::Rounded Roots::t() const { return nearest(t_); }

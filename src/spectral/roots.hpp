@@ -17,9 +17,9 @@ class Roots {
   explicit Roots(const Polynomial& external);
 
   [[nodiscard]] int stages() const { return static_cast<int>(twiddles_.size()); }
-  /// The w that splits factor `block` of a stage, X^2m - w^2, into X^m - w and X^m + w.
-  [[nodiscard]] Rounded twiddle(int stage, int block) const;
-  [[nodiscard]] Rounded inverse_twiddle(int stage, int block) const;
+  /// A power of the w that splits factor `block` of a stage, X^2m - w^2, into X^m - w and X^m + w.
+  /// The w of an odd block is i times that of the block before it.
+  [[nodiscard]] Rounded twiddle(int stage, int block, int power) const;
 
   [[nodiscard]] Rounded t() const;
   [[nodiscard]] double shear() const;                 ///< -Re t / Im t

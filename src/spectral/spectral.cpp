@@ -1,6 +1,7 @@
 // Lays out the spectral method's constants in the order that a target's kernels read them.
 #include "spectral/spectral.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 
@@ -45,7 +46,7 @@ class SpectralEngine final : public Engine {
     layout = {n, n, s, b};
     prepared_words = s * n;
     shared_words = 4 * s * n;
-    scan_cost = 0.025;
+    scan_cost = 0.02;
     // A second core has never paid for its exchanges: see docs/performance.md.
     parts = options.tuning.always_partition ? options.threads : 1;
     run = kernels_.multiplier(n);
@@ -63,25 +64,44 @@ class SpectralEngine final : public Engine {
     at[lanes_] = std::bit_cast<Word>(value.imag());
   }
 
+  // What `align` in transform.hpp does to the vectors at x and y.
+  void align(std::size_t x, std::size_t y, std::size_t distance) {
+    for (std::size_t lane = 0; lane < lanes_; ++lane) {
+      if ((lane & distance) != 0)
+        std::swap(order_[x * lanes_ + lane], order_[y * lanes_ + lane - distance]);
+    }
+  }
+
   // Follows the points through the kernels' lane swaps, and leaves their last places in order_.
   void place_twiddles(const Roots& roots) {
-    const std::size_t points = order_.size();
-    twiddles_ = inverse_twiddles_ = Buffer(index(roots.stages()) * points);
+    const std::size_t vectors = order_.size() / lanes_;
+    twiddles_ = inverse_twiddles_ = Buffer(index(roots.stages()) * order_.size());
     std::iota(order_.begin(), order_.end(), 0);
-    for (int stage = 0; stage < roots.stages(); ++stage) {
-      const std::size_t distance = points >> (stage + 1);
-      for (std::size_t x = 0; x < points; x += 2 * lanes_) {
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-          if ((lane & distance) != 0)
-            std::swap(order_[x + lane], order_[x + lanes_ + lane - distance]);
+    for (int stage = 0; stage < roots.stages();) {
+      const std::size_t distance = order_.size() >> (stage + 1);
+      const int radix = radix_of(static_cast<int>(vectors), static_cast<int>(distance));
+      const int last = stage + radix / 2 - 1;
+      for (std::size_t x = 0; x < vectors; x += index(radix)) {
+        if (radix == 2) {
+          align(x, x + 1, distance);
+        } else {
+          std::size_t* second = &order_[(x + 1) * lanes_];
+          if (distance == lanes_) std::swap_ranges(second, second + lanes_, second + lanes_);
+          for (const std::size_t i : {x, x + 1}) align(i, i + 2, distance);
+          for (const std::size_t i : {x, x + 2}) align(i, i + 1, distance / 2);
         }
-        for (std::size_t lane = 0; lane < lanes_; ++lane) {
-          const auto block = static_cast<int>(order_[x + lane] / (2 * distance));
-          const std::size_t pair = (index(stage) * points + x) / (2 * lanes_);
-          put(twiddles_, pair, lane, roots.twiddle(stage, block));
-          put(inverse_twiddles_, pair, lane, roots.inverse_twiddle(stage, block));
+        for (int power = 1; power < radix; ++power) {
+          const std::size_t at =
+              index(stage) * vectors / 2 + x * index(radix) / 4 + index(power - 1);
+          for (std::size_t lane = 0; lane < lanes_; ++lane) {
+            const int block =
+                static_cast<int>(order_[x * lanes_ + lane] / (2 * distance)) * radix / 2;
+            put(twiddles_, at, lane, roots.twiddle(last, block, power));
+            put(inverse_twiddles_, at, lane, roots.twiddle(last, block, -power));
+          }
         }
       }
+      stage = last + 1;
     }
   }
 
