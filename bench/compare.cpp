@@ -81,13 +81,16 @@ bool same_work(const Row& a, const Row& b) {
 
 std::string noise_warning(const Rows& rows) {
   const auto close = [](const Row& row) { return !row.too_close.empty(); };
-  const auto first = std::find_if(rows.begin(), rows.end(), close);
-  if (first == rows.end()) return "";
-  const auto others = std::count_if(first, rows.end(), close) - 2;
-  return fmt::format("this machine is too noisy to rank {} and {} ({}, {} bits){}", first->who(),
-                     first->too_close.front(), to_string(first->spec.op),
-                     first->spec.subject.bits(),
-                     others > 0 ? fmt::format(", or {} other rows", others) : "");
+  const Row* leader = nullptr;
+  for (const Row& row : rows) {
+    if (close(row) && (leader == nullptr || row.speedup > leader->speedup)) leader = &row;
+  }
+  if (leader == nullptr) return "";
+  const auto count = std::count_if(rows.begin(), rows.end(), close);
+  return fmt::format("this machine is too noisy to rank {} and {} ({}, {} bits){}", leader->who(),
+                     leader->too_close.front(), to_string(leader->spec.op),
+                     leader->spec.subject.bits(),
+                     count > 2 ? fmt::format("; {} rows are in such doubt", count) : "");
 }
 
 }  // namespace pmns::bench

@@ -111,9 +111,6 @@ std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
 Trial Entrant::trial() const {
   return {.name = spec_.name(),
           .operations = spec_.chains(),
-          .repetitions = is_power(spec_.op)
-                             ? std::optional(std::min((1 << 17) / spec_.subject.bits(), 250))
-                             : std::nullopt,
           .run = [this](long steps) { contestant_->run(steps); },
           .prepare = [this] { return prepare(*contestant_); }};
 }

@@ -18,8 +18,8 @@ namespace {
 
 // A neighbour on the same physical core can slow a virtual machine by 40% for seconds on end. So
 // samples are short and many, and even a small sweep takes some seconds, to meet its quiet moments.
-constexpr std::chrono::microseconds kSample(250);
-constexpr int kSamplesInAll = 12000, kLeastByDefault = 250, kMostByDefault = 2000;
+constexpr double kSampleSeconds = 250e-6;
+constexpr double kRunSeconds = 6;
 constexpr int kMostRepetitions = 100000;
 
 double quantile(std::vector<double> values, double fraction) {
@@ -39,6 +39,14 @@ void require_one_of(std::string_view flag, std::string_view value,
   throw Error(fmt::format("{} must be one of {}, not '{}'", flag, fmt::join(valid, ", "), value));
 }
 
+using Runs = std::vector<benchmark::BenchmarkReporter::Run>;
+
+// compare.py pairs benchmarks by name, so a name must not hold a count that varies between runs.
+Runs with_stable_names(Runs runs) {
+  for (auto& run : runs) run.run_name.repetitions.clear();
+  return runs;
+}
+
 // Reads the aggregates, which every reporting mode includes, and passes all on to `echo`.
 class Collector final : public benchmark::BenchmarkReporter {
  public:
@@ -48,7 +56,7 @@ class Collector final : public benchmark::BenchmarkReporter {
     return echo_ == nullptr || echo_->ReportContext(context);
   }
 
-  void ReportRuns(const std::vector<Run>& runs) override {
+  void ReportRuns(const Runs& runs) override {
     for (const Run& run : runs) {
       const double ns = 1e9 * run.real_accumulated_time / static_cast<double>(run.iterations);
       Timing& timing = timings[run.run_name.function_name];
@@ -58,7 +66,7 @@ class Collector final : public benchmark::BenchmarkReporter {
       if (run.repetitions == 1 || run.aggregate_name == "p10") timing.first_decile = ns;
       if (run.aggregate_name == "iqr") timing.spread = ns;
     }
-    if (echo_ != nullptr) echo_->ReportRuns(runs);
+    if (echo_ != nullptr) echo_->ReportRuns(with_stable_names(runs));
   }
 
   void Finalize() override {
@@ -85,6 +93,8 @@ class Buffered final : public Reporter {
     return Reporter::ReportContext(context);
   }
 
+  void ReportRuns(const Runs& runs) override { Reporter::ReportRuns(with_stable_names(runs)); }
+
  private:
   std::ostream& buffer_;
 };
@@ -95,24 +105,40 @@ std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(std::ostream& buffer
       buffer, benchmark::ConsoleReporter::OO_None);
 }
 
-// Google Benchmark would take its count from one try, and an interruption there would leave every
+struct Pace {
+  long steps;      // In one sample
+  double seconds;  // For one sample, with its preparation
+};
+
+// Google Benchmark would take the steps from one try, and an interruption there would leave every
 // sample too short for the clock.
-long steps_per_sample(const Trial& trial) {
-  using Clock = std::chrono::steady_clock;
-  const auto outlasts_sample = [&](long steps) {
-    const auto start = Clock::now();
-    trial.run(steps);
-    return Clock::now() - start >= kSample;
+Pace calibrate(const Trial& trial) {
+  const auto seconds_for = [](const auto& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  long steps = 1;
-  while (!outlasts_sample(steps) || !outlasts_sample(steps)) steps += steps / 4 + 1;
-  return steps;
+  const auto least_of_two = [&](const auto& work) {
+    const double first = seconds_for(work);
+    return first > 100 * kSampleSeconds ? first : std::min(first, seconds_for(work));
+  };
+  const double preparation = least_of_two(trial.prepare);
+  const std::shared_ptr<void> prepared = trial.prepare();
+  for (long steps = 1;; steps += steps / 4 + 1) {
+    const double seconds = least_of_two([&] { trial.run(steps); });
+    if (seconds >= kSampleSeconds) return {steps, preparation + seconds};
+  }
 }
 
-// `steps` is 0 until the trial's first sample.
-void time_sample(benchmark::State& state, const Trial& trial, long& steps) {
+// A trial gets its share of the run, or up to a second if that is what 100 samples take.
+int repetitions_for(const Pace& pace, std::size_t trials) {
+  const double share = std::clamp(kRunSeconds / static_cast<double>(trials), 0.12, 1.0);
+  const double seconds = std::clamp(100 * pace.seconds, share, 1.0);
+  return std::clamp(static_cast<int>(seconds / pace.seconds), 5, 2000);
+}
+
+void time_sample(benchmark::State& state, const Trial& trial, long steps) {
   const std::shared_ptr<void> prepared = trial.prepare();
-  if (steps == 0) steps = steps_per_sample(trial);
   while (state.KeepRunningBatch(steps)) trial.run(steps);
   state.SetItemsProcessed(state.iterations() * trial.operations);
 }
@@ -139,7 +165,7 @@ Timer::Timer(const std::vector<std::string>& flags, Progress progress)
     detail::check_writable(out_file_);
     flags_.emplace_back("--benchmark_out=/dev/null");
   }
-  initialise(1);
+  initialise();
 }
 
 void Timer::take_flag(const std::string& flag) {
@@ -179,10 +205,9 @@ void Timer::take_flag(const std::string& flag) {
   flags_.push_back(flag);
 }
 
-void Timer::initialise(int repetitions) {
+void Timer::initialise() {
   static std::string program = "pmns";  // Google Benchmark keeps the pointer.
-  std::string repeat = fmt::format("--benchmark_repetitions={}", repetitions);
-  std::vector<char*> arguments = {program.data(), repeat.data()};
+  std::vector<char*> arguments = {program.data()};
   for (std::string& flag : flags_) arguments.push_back(flag.data());
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
@@ -193,22 +218,22 @@ void Timer::initialise(int repetitions) {
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns each benchmark.
 std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) {
   if (trials.empty()) return {};
-  const int repetitions = repetitions_.value_or(
-      std::clamp(kSamplesInAll / static_cast<int>(trials.size()), kLeastByDefault, kMostByDefault));
-  initialise(repetitions);
+  initialise();
   benchmark::ClearRegisteredBenchmarks();
   double samples = 0, expected = 0;
   for (const Trial& trial : trials) {
-    const auto sample = [&, steps = std::make_shared<long>(0)](benchmark::State& state) {
+    progress_("measuring", 0);
+    const Pace pace = lists_ ? Pace{1, 1} : calibrate(trial);
+    const int repetitions = repetitions_.value_or(repetitions_for(pace, trials.size()));
+    const auto sample = [&, steps = pace.steps](benchmark::State& state) {
       progress_("measuring", std::min(++samples / expected, 1.0));
-      time_sample(state, trial, *steps);
+      time_sample(state, trial, steps);
     };
     auto* registered = benchmark::RegisterBenchmark(trial.name.c_str(), sample)->UseRealTime();
     registered->ComputeStatistics("min", least)->ComputeStatistics("p10", first_decile);
     registered->ComputeStatistics("iqr", interquartile_range);
-    const bool own_count = trial.repetitions && !repetitions_;
-    if (own_count) registered->Repetitions(*trial.repetitions);
-    expected += own_count ? *trial.repetitions : repetitions;
+    if (!lists_) registered->Repetitions(repetitions);
+    expected += repetitions;
   }
 
   // Some versions hand out one shared default reporter, and others a new one for each call.

@@ -14,8 +14,7 @@ namespace pmns::bench {
 
 struct Trial {
   std::string name;
-  int operations = 1;                ///< In one step
-  std::optional<int> repetitions{};  ///< For steps so long that the usual count would take minutes
+  int operations = 1;  ///< In one step
   std::function<void(long steps)> run;
   /// Untimed, before each sample. What it returns is kept until the sample ends.
   std::function<std::shared_ptr<void>()> prepare;
@@ -35,7 +34,7 @@ class Timer {
 
  private:
   void take_flag(const std::string& flag);
-  void initialise(int repetitions);
+  void initialise();
 
   Progress progress_;
   std::vector<std::string> flags_;

@@ -37,8 +37,7 @@ void add_run_options(CLI::App& command, MeasureRequest& request) {
   command.add_option("-o,--output", request.output, "Write the report to a file")
       ->type_name("FILE");
   command
-      .add_option("--repetitions", request.repetitions,
-                  "Samples of each row (default: 250 to 2000)")
+      .add_option("--repetitions", request.repetitions, "Samples of each row (default: by time)")
       ->type_name("N");
   command.add_flag("--no-cache", request.no_cache, "Neither read nor write cached parameters");
 }

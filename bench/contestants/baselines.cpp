@@ -74,20 +74,27 @@ std::unique_ptr<Contestant> baseline_contestant(const Case& spec, const Operands
   return baseline_named(spec.method).make(operands);
 }
 
-std::unique_ptr<Contestant> faster_of(std::unique_ptr<Contestant> first,
-                                      std::unique_ptr<Contestant> second,
-                                      const Operands& operands) {
+std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms, const Operands& operands) {
   using Clock = std::chrono::steady_clock;
-  // Many rounds of some 50 microseconds, so that a few escape every interruption.
-  const std::size_t limbs = mpz_size(operands.modulus.get_mpz_t());
-  const auto steps = static_cast<long>(40000 / (limbs * limbs * operands.starts.size()) + 1);
-  std::array<Clock::duration, 2> least = {Clock::duration::max(), Clock::duration::max()};
-  for (std::size_t round = 0; round < 80; ++round) {
-    const auto start = Clock::now();
-    (round % 2 == 0 ? first : second)->run(steps);
-    least[round % 2] = std::min(least[round % 2], Clock::now() - start);
+  Operands one_chain = operands;
+  one_chain.starts.resize(1);
+  std::vector<std::unique_ptr<Contestant>> racers;
+  for (const Maker& form : forms) {
+    racers.emplace_back(form(one_chain))->run(10);
+    if (!racers.back()->agrees_with_gmp(one_chain)) return form(operands);
   }
-  return std::move(least[0] <= least[1] ? first : second);
+  // Many rounds of some 25 microseconds, so that a few escape every interruption.
+  const std::size_t limbs = mpz_size(operands.modulus.get_mpz_t());
+  const auto steps = static_cast<long>(25000 / (limbs * limbs + 16) + 1);
+  std::vector<Clock::duration> least(forms.size(), Clock::duration::max());
+  for (std::size_t round = 0; round < 40 * forms.size(); ++round) {
+    const std::size_t i = round % forms.size();
+    const auto start = Clock::now();
+    racers[i]->run(steps);
+    least[i] = std::min(least[i], Clock::now() - start);
+  }
+  const auto winner = std::min_element(least.begin(), least.end()) - least.begin();
+  return forms[static_cast<std::size_t>(winner)](operands);
 }
 
 }  // namespace pmns::bench

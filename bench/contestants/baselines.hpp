@@ -1,5 +1,6 @@
 // The integer arithmetic that PMNS is compared with.
 #pragma once
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,8 +35,10 @@ std::unique_ptr<Contestant> ifma_montgomery(const Operands& operands);
 std::string no_carry_obstacle(const mpz_class& modulus);
 std::string ifma_obstacle(const mpz_class& modulus);
 
-/// Whichever of two forms of one baseline takes less time here.
-std::unique_ptr<Contestant> faster_of(std::unique_ptr<Contestant> first,
-                                      std::unique_ptr<Contestant> second, const Operands& operands);
+using Maker = std::function<std::unique_ptr<Contestant>(const Operands&)>;
+
+/// Whichever form of one baseline takes the least time here. A form whose result differs from GMP's
+/// wins at once, so that the error is reported and not hidden.
+std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms, const Operands& operands);
 
 }  // namespace pmns::bench

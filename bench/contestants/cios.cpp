@@ -1,5 +1,9 @@
 // Coarsely integrated operand scanning: Algorithms 3 and 4 of the EdMSM paper,
 // with the final subtraction that they leave out. Operands and results are below p.
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 #include <utility>
 
 #include "bench/contestants/baselines.hpp"
@@ -61,16 +65,62 @@ void unrolled(mp_limb_t* r, const mp_limb_t* a, const mp_limb_t* b, const Modulu
   for (std::size_t j = 0; j < kN; ++j) r[j] = borrow > top ? t[j] : difference[j];
 }
 
-// The same steps for any n, with GMP's assembly for each row and a window in place of the shift.
-template <bool kNoCarry>
+// t += x * y over n words. Returns the carry.
+using RowKernel = mp_limb_t (*)(mp_ptr t, mp_srcptr x, mp_size_t n, mp_limb_t y);
+
+#if defined(__x86_64__)
+bool has_adx() {
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
+  return (ebx & bit_ADX) != 0 && (ebx & bit_BMI2) != 0;
+}
+
+// Two carry chains at once, which compilers do not write and some builds of GMP do not use.
+// The loop counts with lea and jrcxz because they keep both flags.
+mp_limb_t adx_row(mp_ptr t, mp_srcptr x, mp_size_t n, mp_limb_t y) {
+  mp_limb_t carry = 0, low = 0, high = 0;
+  for (; n % 4 != 0; --n, ++t) *t = multiply_add(*x++, y, *t, carry);
+  if (n == 0) return carry;
+  asm volatile(R"(
+      xor %k[low], %k[low]
+    1:
+      .irp at, 0, 16
+        mulx \at(%[x]), %[low], %[high]
+        adcx %[carry], %[low]
+        adox \at(%[t]), %[low]
+        mov %[low], \at(%[t])
+        mulx \at+8(%[x]), %[low], %[carry]
+        adcx %[high], %[low]
+        adox \at+8(%[t]), %[low]
+        mov %[low], \at+8(%[t])
+      .endr
+      lea 32(%[x]), %[x]
+      lea 32(%[t]), %[t]
+      lea -4(%[n]), %[n]
+      jrcxz 2f
+      jmp 1b
+    2:
+      adcx %[n], %[carry]
+      adox %[n], %[carry])"
+               : [t] "+&r"(t), [x] "+&r"(x), [n] "+&c"(n), [carry] "+&r"(carry), [low] "=&r"(low),
+                 [high] "=&r"(high)
+               : "d"(y)
+               : "cc", "memory");
+  return carry;
+}
+#endif
+
+// The same steps for any n, a row at a time, with a sliding window in place of the shift.
+template <bool kNoCarry, RowKernel kAddRow>
 void by_rows(mp_limb_t* r, const mp_limb_t* a, const mp_limb_t* b, const Modulus& m) {
   const auto n = static_cast<mp_size_t>(m.p.size());
   Product words;
   mp_limb_t* t = words.data();
+  std::fill_n(t, n, 0);
   mp_limb_t top = 0;
   for (mp_size_t i = 0; i < n; ++i, ++t) {
-    Wide sum = i == 0 ? mpn_mul_1(t, a, n, b[0]) : mpn_addmul_1(t, a, n, b[i]);
-    sum += mpn_addmul_1(t, m.p.data(), n, t[0] * m.negated_inverse);
+    Wide sum = kAddRow(t, a, n, b[i]);
+    sum += kAddRow(t, m.p.data(), n, t[0] * m.negated_inverse);
     sum += top;
     t[n] = static_cast<mp_limb_t>(sum);
     if constexpr (!kNoCarry) top = static_cast<mp_limb_t>(sum >> 64);
@@ -109,12 +159,19 @@ class Cios {
 template <bool kNoCarry, std::size_t... kIndex>
 std::unique_ptr<Contestant> best_form(const Operands& operands, std::index_sequence<kIndex...>) {
   constexpr std::array<Kernel, sizeof...(kIndex)> kUnrolled = {unrolled<kNoCarry, kIndex + 1>...};
-  const mpz_class& p = operands.modulus;
-  const std::size_t n = mpz_size(p.get_mpz_t());
-  auto rows = arithmetic_chain(Cios(p, by_rows<kNoCarry>), operands);
-  if (n > kUnrolled.size()) return rows;
-  return faster_of(std::move(rows), arithmetic_chain(Cios(p, kUnrolled[n - 1]), operands),
-                   operands);
+  std::vector<Maker> forms;
+  const auto enter = [&](Kernel kernel) {
+    forms.emplace_back([kernel](const Operands& given) {
+      return arithmetic_chain(Cios(given.modulus, kernel), given);
+    });
+  };
+  enter(by_rows<kNoCarry, mpn_addmul_1>);
+#if defined(__x86_64__)
+  if (has_adx()) enter(by_rows<kNoCarry, adx_row>);
+#endif
+  const std::size_t n = mpz_size(operands.modulus.get_mpz_t());
+  if (n <= kUnrolled.size()) enter(kUnrolled[n - 1]);
+  return fastest_of(forms, operands);
 }
 
 }  // namespace

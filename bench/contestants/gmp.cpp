@@ -102,10 +102,10 @@ std::unique_ptr<Contestant> power_with(decltype(&mpz_powm) powm, const Operands&
 }  // namespace
 
 std::unique_ptr<Contestant> gmp_montgomery(const Operands& operands) {
-  auto by_limbs = montgomery_with<Reduction::redc_1>(operands);
+  const Maker by_limbs = montgomery_with<Reduction::redc_1>;
   // redc_n needs more than 8 limbs.
-  if (mpz_size(operands.modulus.get_mpz_t()) <= 8) return by_limbs;
-  return faster_of(std::move(by_limbs), montgomery_with<Reduction::redc_n>(operands), operands);
+  if (mpz_size(operands.modulus.get_mpz_t()) <= 8) return by_limbs(operands);
+  return fastest_of({by_limbs, montgomery_with<Reduction::redc_n>}, operands);
 }
 
 std::unique_ptr<Contestant> gmp_division(const Operands& operands) {

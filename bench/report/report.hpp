@@ -35,8 +35,8 @@ struct Choice {
 };
 
 struct Report {
-  Rows rows;                  ///< For JSON, CSV and plots
-  std::vector<Table> tables;  ///< For the terminal and Markdown
+  Rows rows{};                  ///< For JSON, CSV and plots
+  std::vector<Table> tables{};  ///< For the terminal and Markdown
   std::optional<Choice> choice{};
 };
 

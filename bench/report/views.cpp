@@ -44,7 +44,7 @@ Table timing_table(const std::vector<const Row*>& rows) {
       line.cells.insert(line.cells.end(), {time_cell(timing->least / unit),
                                            row->measured() ? time_cell(timing->median / unit) : "-",
                                            timing->repetitions > 1 ? percent(timing->spread) : "-",
-                                           speedup_cell(*row)});
+                                           marked_cell(*row, row->speedup)});
       if (scaling) line.cells.push_back(row->efficiency ? percent(*row->efficiency) : "");
     }
     table.lines.push_back(std::move(line));
@@ -94,8 +94,8 @@ std::string ratio_cell(std::optional<double> ratio) {
   return ratio ? fmt::format("{:.2f}", *ratio) : "-";
 }
 
-std::string speedup_cell(const Row& row) {
-  return fmt::format("{}{}", row.too_close.empty() ? "" : "~", ratio_cell(row.speedup));
+std::string marked_cell(const Row& row, std::optional<double> ratio) {
+  return fmt::format("{}{}", row.too_close.empty() ? "" : "~", ratio_cell(ratio));
 }
 
 std::string time_cell(double time) {

@@ -17,13 +17,13 @@ std::vector<Table> breakdown_tables(const Rows& rows);
 /// Two decimals, or "-".
 std::string ratio_cell(std::optional<double> ratio);
 
-/// The speed-up, after a mark if the row is too close to a neighbour to rank.
-std::string speedup_cell(const Row& row);
+/// One of a row's ratios, after a mark if the row is too close to another to rank.
+std::string marked_cell(const Row& row, std::optional<double> ratio);
 
 /// At least three significant digits, with no exponent.
 std::string time_cell(double time);
 
-/// Explains the mark of speedup_cell, if any row has it.
+/// Explains the mark of marked_cell, if any row has it.
 void explain_marks(const Rows& rows, std::vector<Table>& tables);
 
 }  // namespace pmns::bench

@@ -126,11 +126,13 @@ void fill_in(Rows& entries, const Rows& measured, const PaperTable& table) {
     const PaperEntry paper = *entry.paper;
     entry = *row;
     entry.paper = paper;
+    entry.too_close.clear();
     Case first = table.lines[0].spec;
     first.subject = row->spec.subject;
     const Row* reference = find_row(measured, first);
     if (paper.ratio && row->timing && reference != nullptr && reference->timing) {
       entry.paper->ours = reference->timing->least / row->timing->least;
+      if (row != reference && too_close(*row, *reference)) entry.too_close = {reference->who()};
     }
   }
   std::erase_if(entries, [](const Row& row) { return !row.timing && row.skipped.empty(); });
@@ -142,7 +144,6 @@ Table view(const PaperTable& table, const Rows& entries) {
   const bool degrees = table.number == kTableOfDegrees;
   if (!degrees) {
     shown.headings = {"bits", "<contestant", "paper cycles", "paper ratio", "our ns", "our ratio"};
-    shown.paragraphs = {"Ratios are speed-ups over the first row of each size."};
   }
   for (const Row& row : entries) {
     Table::Line line{
@@ -152,7 +153,7 @@ Table view(const PaperTable& table, const Rows& entries) {
     if (degrees && row.setup) line.cells.push_back(std::to_string(row.setup->n));
     if (!degrees && row.timing) {
       line.cells.push_back(time_cell(row.timing->least));
-      line.cells.push_back(ratio_cell(row.paper->ours));
+      line.cells.push_back(marked_cell(row, row.paper->ours));
     }
     shown.lines.push_back(line);
   }
@@ -176,12 +177,16 @@ Report run_paper_tables(Session& session, const std::vector<int>& numbers) {
   }
   const Rows measured = session.measure(cases);
 
-  Report report;
+  Report report{
+      .tables = {{.paragraphs = {
+                      "The tables of \"PMNS for Cryptography: A Guided Tour\". Ratios are "
+                      "speed-ups over the first row of each size, and x6 means six threads."}}}};
   for (std::size_t i = 0; i < tables.size(); ++i) {
     fill_in(entries[i], measured, tables[i]);
     report.rows.insert(report.rows.end(), entries[i].begin(), entries[i].end());
     report.tables.push_back(view(tables[i], entries[i]));
   }
+  explain_marks(report.rows, report.tables);
   return report;
 }
 

@@ -62,8 +62,8 @@ void mark_choices(Rows& rows, int bits) {
 
 Table summary(const Rows& rows, const std::vector<int>& sizes) {
   Table table{.title = "The roadmap: speed-up of one multiplication over GMP's Montgomery",
-              .headings = {"bits", "<the paper's advice", "", "<fastest PMNS here", "",
-                           "<fastest baseline", ""}};
+              .headings = {"bits", "<the paper's advice", "x GMP", "<fastest PMNS here", "x GMP",
+                           "<fastest baseline", "x GMP"}};
   std::vector<int> lost;
   for (const int bits : sizes) {
     const auto best = [&](auto matches) {
@@ -141,7 +141,8 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
 
   std::vector<Table> tables = {
       summary(rows, sizes),
-      by_size(rows, sizes, "Speed-up over GMP's Montgomery, by bits", speedup_cell),
+      by_size(rows, sizes, "Speed-up over GMP's Montgomery, by bits",
+              [](const Row& row) { return marked_cell(row, row.speedup); }),
       by_size(rows, sizes, "Least time in ns, by bits",
               [](const Row& row) { return time_cell(row.timing->least); })};
   Rows scaling = rows;

@@ -38,7 +38,8 @@ TEST(Baselines, AgreeWithGmpOnEveryOperation) {
   const mpz_class p = named_prime("p256"), q = named_prime("p384");
   subjects.push_back({.modulus = p * q, .factors = {p, q}});
   for (const Subject& subject : subjects) {
-    for (const Op op : kOps) expect_baselines_agree(op, subject, is_power(op) ? 2 : 300);
+    for (const Op op : kOps)
+      expect_baselines_agree(op, subject, is_power(op) || is_batch(op) ? 2 : 300);
   }
 }
 
@@ -77,7 +78,7 @@ TEST(Contestant, EveryMethodAgreesWithGmpOnEveryOperation) {
   for (const std::string& method : method_names()) {
     for (const Op op : kOps) {
       const Entrant entrant(case_of(op, method, subject), store);
-      entrant.trial().run(is_power(op) ? 1 : 20);
+      entrant.trial().run(is_power(op) || is_batch(op) ? 2 : 20);
       EXPECT_TRUE(entrant.agrees_with_gmp()) << method << " " << to_string(op);
     }
   }
