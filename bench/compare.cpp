@@ -32,6 +32,12 @@ void add_ratios(const Rows& rows, Row& row) {
   }
 }
 
+// Whether two rows ran the same code, as "auto" and the method that it chose do.
+bool same_work(const Row& a, const Row& b) {
+  return a.setup && a.setup == b.setup &&
+         (a.setup->threads == 1 || a.spec.scheduler == b.spec.scheduler);
+}
+
 void mark_neighbours(std::vector<Row*> rivals) {
   std::erase_if(rivals, [](const Row* row) { return !row->measured(); });
   std::sort(rivals.begin(), rivals.end(),
@@ -72,11 +78,6 @@ bool too_close(const Row& a, const Row& b) {
   // Either the two statistics disagree, or the fastest tenths of the samples overlap.
   return (x.least < y.least) != (x.median < y.median) ||
          (x.least < y.first_decile && y.least < x.first_decile);
-}
-
-bool same_work(const Row& a, const Row& b) {
-  return a.setup && a.setup == b.setup &&
-         (a.setup->threads == 1 || a.spec.scheduler == b.spec.scheduler);
 }
 
 std::string noise_warning(const Rows& rows) {

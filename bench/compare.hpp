@@ -15,9 +15,6 @@ void compare(Rows& rows);
 /// Whether the noise in two measured rows could have put them in the wrong order.
 bool too_close(const Row& a, const Row& b);
 
-/// Whether two rows ran the same code, as "auto" and the method that it chose do.
-bool same_work(const Row& a, const Row& b);
-
 /// A sentence about the rows that are too close to rank, or "".
 std::string noise_warning(const Rows& rows);
 

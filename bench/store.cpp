@@ -54,6 +54,10 @@ std::string system_name(const Case& spec, Method method) {
   return name;
 }
 
+auto key_of(const Case& spec, Method method) {
+  return std::pair(spec.subject.modulus, system_name(spec, method));
+}
+
 }  // namespace
 
 fs::path default_cache_folder() {
@@ -108,17 +112,13 @@ fs::path Store::file_for(const Case& spec, Method method) const {
 }
 
 bool Store::has(const Case& spec) const {
-  const Method method = resolved_method(spec);
   std::error_code ignored;
-  return loaded_.contains({spec.subject.modulus, system_name(spec, method)}) ||
-         fs::is_regular_file(file_for(spec, method), ignored);
+  return outcomes_.contains(key_of(spec, resolved_method(spec))) ||
+         fs::is_regular_file(file_for(spec, resolved_method(spec)), ignored);
 }
 
-Parameters Store::obtain(const Case& spec, Method method) {
+Parameters Store::load_or_generate(const Case& spec, Method method) {
   const Subject& subject = spec.subject;
-  const std::pair key(subject.modulus, system_name(spec, method));
-  if (const auto found = loaded_.find(key); found != loaded_.end()) return found->second;
-
   const std::string stage = fmt::format("{} for {} bits", to_string(method), subject.bits());
   progress_(stage, 0);
   const fs::path file = file_for(spec, method);
@@ -142,20 +142,35 @@ Parameters Store::obtain(const Case& spec, Method method) {
                                             .progress = report});
     if (!file.empty()) keep(file, parameters->to_json());
   }
-  return loaded_.emplace(key, *parameters).first->second;
+  return *parameters;
 }
 
-Parameters Store::parameters(const Case& spec) {
-  const Method method = parse_method(spec.method);
-  if (method != Method::automatic) return obtain(spec, method);
+Parameters Store::automatic_parameters(const Case& spec) {
   try {
     System system = obtain(spec, resolved_method(spec)).system();
     system.automatic = true;
     return Parameters(std::move(system));
   } catch (const Error&) {
-    return obtain(spec, Method::automatic);  // The generator knows what to fall back on.
+    return load_or_generate(spec, Method::automatic);  // The generator knows what to fall back on.
   }
 }
+
+// Many rows share a system, and verifying it, or failing to generate it, can take seconds.
+Parameters Store::obtain(const Case& spec, Method method) {
+  const auto key = key_of(spec, method);
+  if (!outcomes_.contains(key)) {
+    try {
+      outcomes_.emplace(key, method == Method::automatic ? automatic_parameters(spec)
+                                                         : load_or_generate(spec, method));
+    } catch (const Error& error) {
+      outcomes_.emplace(key, error);
+    }
+  }
+  if (const auto* error = std::get_if<Error>(&outcomes_.at(key))) throw Error(*error);
+  return std::get<Parameters>(outcomes_.at(key));
+}
+
+Parameters Store::parameters(const Case& spec) { return obtain(spec, parse_method(spec.method)); }
 
 Subject user_subject(const mpz_class& modulus, const std::vector<mpz_class>& factors,
                      const std::string& name) {

@@ -2,9 +2,11 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <pmns/error.hpp>
 #include <pmns/parameters.hpp>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "bench/case.hpp"
 
@@ -36,11 +38,13 @@ class Store {
  private:
   [[nodiscard]] std::filesystem::path file_for(const Case& spec, Method method) const;
   Parameters obtain(const Case& spec, Method method);
+  Parameters automatic_parameters(const Case& spec);
+  Parameters load_or_generate(const Case& spec, Method method);
   mpz_class seeded_prime(int bits);
 
   std::filesystem::path primes_folder_, systems_folder_;
   Progress progress_;
-  std::map<std::pair<mpz_class, std::string>, Parameters> loaded_;
+  std::map<std::pair<mpz_class, std::string>, std::variant<Parameters, Error>> outcomes_;
 };
 
 /// A modulus that no method could take is an Error. `name` is its standard name, or empty.

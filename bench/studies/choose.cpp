@@ -55,8 +55,7 @@ const Row& pick_winner(const Rows& rows) {
   }
   for (const Row& row : rows) {
     if (row.measured() && row.spec.method == winner->spec.method &&
-        row.spec.threads < winner->spec.threads &&
-        (same_work(row, *winner) || too_close(row, *winner))) {
+        row.spec.threads < winner->spec.threads && too_close(row, *winner)) {
       return row;
     }
   }
@@ -128,6 +127,10 @@ Report run_choose(Session& session, const Question& question) {
   }
   Report report{session.measure(cases_of(sweep, session.store)), {}};
   Rows& rows = report.rows;
+  // A field that leaves threads unused repeats a row with fewer.
+  std::erase_if(rows,
+                [](const Row& row) { return row.setup && row.setup->threads < row.spec.threads; });
+  compare(rows);
   rows.insert(rows.end(), pruned.begin(), pruned.end());
 
   const Choice& choice = report.choice.emplace(decide(rows, question));
