@@ -10,7 +10,7 @@
 namespace pmns::bench {
 namespace {
 
-constexpr double kLeft = 70, kRight = 640, kTop = 44, kBottom = 384, kChartHeight = 446;
+constexpr double kLeft = 84, kRight = 640, kTop = 44, kBottom = 384, kChartHeight = 446;
 constexpr double kLegendLeft = kRight + 22, kLegendStep = 20, kLetterWidth = 7.5;
 constexpr std::string_view kDashes = R"( stroke-dasharray="6 5")";
 
@@ -136,7 +136,7 @@ class Drawing {
       const Point* before = nullptr;
       for (const Point& point : series.points) {
         const double x = x_.at(point.x), y = y_.at(point.y);
-        markers += marker(x, y, series, point.projected || point.oversubscribed);
+        if (!point.projected) markers += marker(x, y, series, point.oversubscribed);
         if (point.oversubscribed) continue;
         if (before != nullptr) {
           svg += line(x_.at(before->x), y_.at(before->y), x, y, series.colour, series.width,
