@@ -1,6 +1,7 @@
 #include "gen/externals.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/integers.hpp"
 #include "spectral/bounds.hpp"
@@ -38,8 +39,10 @@ std::vector<Polynomial> binomials(int n, int max_lambda) {
 
 std::vector<Polynomial> sparse_families(int n) {
   std::vector<Polynomial> family;
-  for (int k = n / 2; k >= 1; --k) {
-    if (n % k != 0) continue;
+  std::vector<int> powers(index(n / 2));
+  std::iota(powers.begin(), powers.end(), 1);
+  std::ranges::stable_sort(powers, {}, [&](int k) { return -std::gcd(k, n); });
+  for (const int k : powers) {
     for (const int constant : {1, -1}) {
       for (const int middle : {1, -1}) family.push_back(trinomial(n, k, middle, constant));
     }

@@ -24,8 +24,10 @@ add_library(pmns_internal STATIC
   parallel/batch.cpp
   parallel/cores.cpp
   parallel/crew.cpp
+  parallel/exchange.cpp
   parallel/fork.cpp
   parallel/openmp.cpp
+  parallel/profile.cpp
   parallel/team.cpp
   red128/red128.cpp
   red64/red64.cpp

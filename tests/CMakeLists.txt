@@ -1,3 +1,41 @@
+add_executable(pmns_tests
+  batch_test.cpp
+  field_test.cpp
+  file_test.cpp
+  generator_test.cpp
+  published_test.cpp
+  spectral_test.cpp
+  support.cpp
+  threads_test.cpp
+  words_test.cpp)
+target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
+  nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
+target_compile_definitions(pmns_tests PRIVATE PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_compile_options(pmns_tests PRIVATE -O0)  # The time goes to the library.
+gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+if(NOT PMNS_SANITIZE)
+  target_sources(pmns_tests PRIVATE allocation_test.cpp large_test.cpp)
+
+  foreach(isa IN LISTS PMNS_TARGETS)
+    add_test(NAME kernel_symbols_${isa} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa}
+      "-DOBJECTS=$<TARGET_OBJECTS:pmns_internal_${isa}>;$<TARGET_OBJECTS:pmns_gen_internal_${isa}>"
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+  endforeach()
+
+  # A debug build asserts on its results, which is a branch on secrets.
+  find_program(VALGRIND valgrind)
+  find_path(VALGRIND_INCLUDE valgrind/memcheck.h)
+  if(VALGRIND AND VALGRIND_INCLUDE AND CMAKE_BUILD_TYPE MATCHES "Rel")
+    add_executable(pmns_constant_time constant_time.cpp)
+    target_link_libraries(pmns_constant_time PRIVATE pmns_gen_internal pmns_warnings)
+    add_test(NAME constant_time COMMAND ${VALGRIND} --quiet $<TARGET_FILE:pmns_constant_time>)
+  else()
+    message(STATUS "The constant-time test needs valgrind and a release build, and is left out")
+  endif()
+endif()
+
 add_subdirectory(embedding)
 if(PMNS_BUILD_PROGRAM)
   add_subdirectory(cli)

@@ -17,7 +17,7 @@ class Parser {
   Polynomial polynomial() {
     Polynomial sum;
     do {
-      const bool negative = take("-") || take("\u2212");
+      const bool negative = take("-") || take("\u2212") || take("\u2013");
       if (!negative && !take("+") && !sum.empty()) fail("+ or -");
       const std::string digits = number();
       const bool starred = !digits.empty() && take("*");

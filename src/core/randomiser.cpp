@@ -10,8 +10,7 @@ Randomiser::Randomiser(const System& system)
     : external_(system.external),
       m_(system.m),
       spread_(system.delta + 1),
-      room_(operand_bound(system.rho, system.delta) -
-            spec_of(system.method).bounds(system).product_bound(system.rho - 1, 1)) {
+      largest_(operand_bound(system.rho, system.delta)) {
   basis_.reserve(system.basis.size() * system.basis.size());
   for (const Polynomial& row : system.basis) {
     for (const mpz_class& x : row) basis_.push_back(static_cast<Int128>(low_words(x)));
@@ -33,10 +32,7 @@ Polynomial Randomiser::combination(const std::vector<long>& factors) const {
 
 void Randomiser::operator()(const Arithmetic& arithmetic, Word* r,
                             const std::function<std::uint64_t()>& random) const {
-  // A product with the polynomial 1 is short, which leaves room_ for the zero.
-  arithmetic.mul(r, r, arithmetic.phi().data(), Threads::all);
-  arithmetic.mul(r, r, arithmetic.unit().data(), Threads::all);
-
+  const Polynomial start = from_digits(r, arithmetic.layout());
   // Most draws fit. After many that do not, fewer and smaller factors are drawn.
   constexpr std::uint64_t kDrawsPerLevel = 32;
   std::vector<long> factors(external_.size() - 1);
@@ -47,11 +43,10 @@ void Randomiser::operator()(const Arithmetic& arithmetic, Word* r,
       factor = static_cast<long>(random() % static_cast<std::uint64_t>(2 * spread + 1)) - spread;
       if (level > 0 && random() % (level + 1) != 0) factor = 0;
     }
-    const Polynomial zero = combination(factors);
-    const mpz_class size = max_norm(zero);
-    if (size != 0 && size <= room_) {
-      arithmetic.digit_kernels().add(r, r, to_digits(zero, arithmetic.layout()).data(), false,
-                                     arithmetic.layout());
+    Polynomial x = combination(factors);
+    for (std::size_t j = 0; j < x.size(); ++j) x[j] += start[j];
+    if (x != start && max_norm(x) <= largest_) {
+      arithmetic.copy(r, to_digits(x, arithmetic.layout()).data());
       return;
     }
   }

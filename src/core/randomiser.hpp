@@ -12,7 +12,7 @@ class Randomiser {
  public:
   explicit Randomiser(const System& system);
 
-  /// Takes magnitude 1 and gives delta + 1. Its time depends on the random bits, and not on r.
+  /// Takes magnitude 1 and gives delta + 1. Not constant time.
   void operator()(const Arithmetic& arithmetic, Word* r,
                   const std::function<std::uint64_t()>& random) const;
 
@@ -23,7 +23,7 @@ class Randomiser {
   Polynomial m_;
   std::vector<Int128> basis_;
   long spread_;
-  mpz_class room_;
+  mpz_class largest_;
 };
 
 }  // namespace pmns::detail

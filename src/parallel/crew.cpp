@@ -9,31 +9,13 @@
 
 namespace pmns::detail {
 
-void arrive(const Part& part) { part.exchange->arrive(part.index); }
-
-void wait(const Part& part) {
-  part.exchange->wait(part.index);
-  if (part.profile != nullptr) lap(part, Phase::waiting);
-}
-
-void lap(const Part& part, Phase phase) { part.profile->lap(phase); }
-
-void Profile::start() { last = std::chrono::steady_clock::now(); }
-
-void Profile::lap(Phase phase) {
-  const auto now = std::chrono::steady_clock::now();
-  nanoseconds[static_cast<std::size_t>(phase)] +=
-      std::chrono::duration<double, std::nano>(now - last).count();
-  last = now;
-  ++laps;
-}
-
 // OpenMP ends the process when it cannot start a thread, and does not survive a fork. So it gets a
 // team too, which reports the first case and takes over in the second. An unused team sleeps.
 Crew::Crew(int threads, Scheduler scheduler, bool pin)
     : threads_(threads),
       scheduler_(scheduler),
       pin_(pin),
+      openmp_exchange_(threads),
       team_(std::make_unique<Team>(threads, pin)),
       team_forks_(fork_count()) {}
 
@@ -46,7 +28,7 @@ bool Crew::run(const Job& job, Profile* profile) {
   const unsigned me = fork_count() + 1;
   if (holder_.exchange(me, std::memory_order_acquire) == me) return false;
   const bool done = scheduler_ == Scheduler::openmp && fork_count() == 0
-                        ? run_with_openmp(job, threads_, pin_, profile)
+                        ? run_with_openmp(job, openmp_exchange_, pin_, profile)
                         : run_on_team(job, profile);
   holder_.store(0, std::memory_order_release);
   if (done && profile != nullptr) profile->lap(Phase::waiting);

@@ -3,19 +3,10 @@
 #include <memory>
 #include <pmns/field.hpp>
 
+#include "parallel/exchange.hpp"
 #include "parallel/job.hpp"
 
 namespace pmns::detail {
-
-/// A barrier in two halves, so that work can hide its latency.
-class Exchange {
- public:
-  virtual void arrive(int index) = 0;
-  virtual void wait(int index) = 0;
-
- protected:
-  ~Exchange() = default;
-};
 
 class Team;
 
@@ -37,6 +28,7 @@ class Crew {
   int threads_;
   Scheduler scheduler_;
   bool pin_;
+  Exchange openmp_exchange_;
   std::unique_ptr<Team> team_;
   unsigned team_forks_;              ///< fork_count() when the team was started
   std::atomic<unsigned> holder_{0};  ///< 1 + fork_count() while a job runs

@@ -3,25 +3,14 @@
 #include <omp.h>
 
 #include "parallel/cores.hpp"
-#include "parallel/crew.hpp"
+#include "parallel/exchange.hpp"
 #include "simd/rounding.hpp"
 
 namespace pmns::detail {
-namespace {
 
-class Barrier final : public Exchange {
- public:
-  void arrive(int /*index*/) override {}
-  void wait(int /*index*/) override {
-#pragma omp barrier
-  }
-};
-
-}  // namespace
-
-bool run_with_openmp(const Job& job, int threads, bool pin, Profile* profile) {
+bool run_with_openmp(const Job& job, Exchange& exchange, bool pin, Profile* profile) {
   if (omp_in_parallel() != 0) return false;
-  Barrier barrier;
+  const int threads = exchange.parts();
   bool done = false;
 #pragma omp parallel num_threads(threads)
   if (omp_get_num_threads() == threads) {
@@ -32,9 +21,11 @@ bool run_with_openmp(const Job& job, int threads, bool pin, Profile* profile) {
       pinned = true;
     }
     const DefaultRounding rounding;
-    const Part part{index, threads, &barrier, index == 0 ? profile : nullptr};
+    const Part part{index, threads, &exchange, index == 0 ? profile : nullptr};
     if (part.profile != nullptr) lap(part, Phase::waiting);
     job.run(job, part);
+    arrive(part);
+    wait(part);
     if (index == 0) done = true;
   }
   return done;

@@ -11,34 +11,13 @@
 namespace pmns::detail {
 namespace {
 
-// About 10 microseconds: longer than any wait between two running threads.
-constexpr int kSpins = 512;
 // Waking a sleeper costs about 50 microseconds, so a worker stays awake for a few times that.
 constexpr auto kAwake = std::chrono::microseconds(200);
 
-void relax() {
-#if defined(__x86_64__)
-  _mm_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
-
-template <class Condition>
-bool spin_until(int spins, Condition holds) {
-  for (; !holds(); --spins) {
-    if (spins == 0) return false;
-    relax();
-  }
-  return true;
-}
-
 }  // namespace
 
-Team::Team(int threads, bool pin)
-    : arrivals_(static_cast<std::size_t>(threads)),
-      spins_(threads <= available_cores() ? kSpins : 0) {
-  workers_.reserve(arrivals_.size());
+Team::Team(int threads, bool pin) : exchange_(threads) {
+  workers_.reserve(static_cast<std::size_t>(threads));
   try {
     for (int index = 1; index < threads; ++index) {
       workers_.emplace_back([this, index, pin] { work(index, pin); });
@@ -72,7 +51,7 @@ void Team::announce(const Job& job) {
 
 void Team::await_order(std::uint32_t last) {
   const auto announced = [&] { return order_.number.load(std::memory_order_acquire) != last; };
-  if (spin_until(spins_, announced)) return;
+  if (exchange_.spin_until(announced)) return;
   const auto bedtime = std::chrono::steady_clock::now() + kAwake;
   while (std::chrono::steady_clock::now() < bedtime) {
     std::this_thread::yield();
@@ -86,40 +65,23 @@ void Team::await_order(std::uint32_t last) {
 void Team::work(int index, bool pin) {
   if (pin) pin_to_core(index);
   const DefaultRounding rounding;
-  const Part part{index, static_cast<int>(arrivals_.size()), this, nullptr};
+  const Part part{index, exchange_.parts(), &exchange_, nullptr};
   for (std::uint32_t last = 0;; ++last) {
     await_order(last);
     const Job job = order_.job;
     if (job.run == nullptr) return;
     job.run(job, part);
-    arrive(index);
+    arrive(part);
   }
 }
 
 void Team::run(const Job& job, Profile* profile) {
   announce(job);
-  const Part part{0, static_cast<int>(arrivals_.size()), this, profile};
+  const Part part{0, exchange_.parts(), &exchange_, profile};
   if (profile != nullptr) lap(part, Phase::waiting);
   job.run(job, part);
-  arrive(0);
-  wait(0);
-}
-
-void Team::arrive(int index) {
-  auto& mine = arrivals_[static_cast<std::size_t>(index)].value;
-  mine.store(mine.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-}
-
-void Team::wait(int index) {
-  const auto mine =
-      arrivals_[static_cast<std::size_t>(index)].value.load(std::memory_order_relaxed);
-  for (const Counter& other : arrivals_) {
-    const auto arrived = [&] {
-      return static_cast<std::int32_t>(other.value.load(std::memory_order_acquire) - mine) >= 0;
-    };
-    if (spin_until(spins_, arrived)) continue;
-    while (!arrived()) std::this_thread::yield();
-  }
+  arrive(part);
+  wait(part);
 }
 
 }  // namespace pmns::detail

@@ -5,13 +5,14 @@
 #include <thread>
 #include <vector>
 
-#include "parallel/crew.hpp"
+#include "parallel/exchange.hpp"
+#include "parallel/job.hpp"
 
 namespace pmns::detail {
 
-/// Persistent threads for one caller at a time, who runs part 0. They spin briefly, then yield,
-/// then sleep. With more threads than cores they never spin.
-class Team final : public Exchange {
+/// Persistent threads for one caller at a time, who runs part 0. Between jobs they spin, then
+/// yield, and then sleep.
+class Team {
  public:
   Team(int threads, bool pin);
   ~Team();
@@ -22,17 +23,11 @@ class Team final : public Exchange {
   static void abandon(std::unique_ptr<Team> team);
 
   void run(const Job& job, Profile* profile);
-  void arrive(int index) override;
-  void wait(int index) override;
 
  private:
-  // Two lines apart, because CPUs prefetch lines in pairs.
   struct alignas(128) Order {
     std::atomic<std::uint32_t> number{0};
     Job job{};  ///< No function: stop.
-  };
-  struct alignas(128) Counter {
-    std::atomic<std::uint32_t> value{0};
   };
 
   void work(int index, bool pin);
@@ -42,9 +37,8 @@ class Team final : public Exchange {
 
   Order order_;
   Counter sleepers_;
-  std::vector<Counter> arrivals_;
+  Exchange exchange_;
   std::vector<std::thread> workers_;
-  int spins_;
   Team* next_abandoned_ = nullptr;
 };
 

@@ -128,7 +128,7 @@ class Predicate {
     }
     const double scale = kSlack * norms_.unembedding();
     return {{"rounding error", scale * error * kUnitRoundoff + 1 / (2 * radix), 0.5},
-            {"largest value rounded", scale * size + 2 * top + 1, 0x1p50}};
+            {"largest value rounded", scale * size, 0x1p50}};
   }
 
  private:

@@ -1,0 +1,87 @@
+// Run under valgrind. Secrets are marked as undefined memory, so valgrind reports any branch or
+// address that depends on one.
+#include <valgrind/memcheck.h>
+
+#include <cstdio>
+#include <pmns/generate.hpp>
+#include <pmns/pmns.hpp>
+#include <vector>
+
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+Bytes secret_bytes(std::size_t size, std::uint8_t fill) {
+  Bytes bytes(size, fill);
+  VALGRIND_MAKE_MEM_UNDEFINED(bytes.data(), size);
+  return bytes;
+}
+
+// A result that no longer depends on the secrets would mean that nothing was tested.
+bool is_secret(const Bytes& bytes) {
+  Bytes undefined(bytes.size());
+  return VALGRIND_GET_VBITS(bytes.data(), undefined.data(), bytes.size()) == 1 &&
+         undefined.back() != 0;
+}
+
+template <class Action>
+unsigned leaks_in(Action action) {
+  const unsigned before = VALGRIND_COUNT_ERRORS;
+  action();
+  return VALGRIND_COUNT_ERRORS - before;
+}
+
+bool check(const pmns::Field& field) {
+  const mpz_class exponent = mpz_class(0x9e3779b97f4a7c15) << 9;
+  VALGRIND_MAKE_MEM_UNDEFINED(mpz_limbs_read(exponent.get_mpz_t()), 2 * sizeof(mp_limb_t));
+  Bytes result(field.byte_length());
+  pmns::Element r;
+  const unsigned leaks = leaks_in([&] {
+    const pmns::Element a = field.from_bytes(secret_bytes(field.byte_length(), 0xa5));
+    field.mul(r, a, a);
+    field.sqr(r, r);
+    for (int i = 0; i < 4; ++i) field.add(r, r, r);
+    field.sub(r, r, a);
+    field.neg(r, r);
+    field.reduce(r, r);
+    field.pow(r, r, exponent);
+    field.pow_bytes(r, r, secret_bytes(2, 0x3c));
+    [[maybe_unused]] const volatile bool same = field.equal(r, a);
+    field.to_bytes(result, r);
+  });
+  // The one branch that `inverse` may take is on whether there is an inverse.
+  const bool small = field.byte_length() <= 32;
+  const unsigned inverse_leaks = small ? leaks_in([&] { field.inverse(r, r); }) : 1;
+  std::printf("%s, %s, %zu bytes: %u leaks\n", to_string(field.method()).data(),
+              to_string(field.isa()).data(), field.byte_length(), leaks + inverse_leaks - 1);
+  return leaks == 0 && inverse_leaks == 1 && is_secret(result);
+}
+
+}  // namespace
+
+int main() {
+  using pmns::Method;
+  if (RUNNING_ON_VALGRIND == 0) {
+    std::puts("run this under valgrind");
+    return 2;
+  }
+  const mpz_class p = pmns::named_prime("p256");
+  std::vector<pmns::Parameters> systems;
+  for (const Method method :
+       {Method::red64, Method::red128, Method::toeplitz, Method::toeplitz128, Method::spectral}) {
+    systems.push_back(pmns::generate(p, {.method = method}));
+  }
+  // Splits, a general E, and the longer transform.
+  systems.push_back(pmns::generate(p, {.method = Method::toeplitz, .n = 96}));
+  systems.push_back(pmns::generate(pmns::named_prime("bls12-381"),
+                                   {.method = Method::red64, .external = "X^7 + X + 1"}));
+  systems.push_back(
+      pmns::generate(pmns::named_prime("modp768"), {.method = Method::spectral, .n = 64}));
+  bool passed = true;
+  for (const pmns::Parameters& parameters : systems) {
+    for (const pmns::Isa isa : {pmns::Isa::portable, pmns::Isa::avx2}) {
+      passed = check(pmns::Field(parameters, {.isa = isa})) && passed;
+    }
+  }
+  return passed ? 0 : 1;
+}

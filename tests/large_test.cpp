@@ -1,0 +1,55 @@
+// The sizes that take seconds to generate. Builds with sanitizers leave these out.
+#include <malloc.h>
+
+#include "tests/support.hpp"
+
+namespace pmns::test {
+namespace {
+
+std::size_t heap_bytes() {
+  const auto heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+std::size_t bytes_held(const Parameters& parameters) {
+  const std::size_t before = heap_bytes();
+  const Field field(parameters);
+  return heap_bytes() - before;
+}
+
+TEST(Large, ThePapersSystemRunsOnSixThreads) {
+  const Parameters parameters =
+      generate(named_prime("modp8192"), {.method = Method::red64, .external = "X^189 - 2"});
+  check_everywhere(parameters, 20);
+  const auto alone = check_field(Field(parameters), parameters, 3);
+  EXPECT_TRUE(check_field(Field(parameters, {.threads = 2}), parameters, 3) == alone);
+  EXPECT_TRUE(check_field(Field(parameters, {6, Scheduler::pthread}), parameters, 3) == alone);
+  EXPECT_TRUE(check_field(Field(parameters, {6, Scheduler::openmp}), parameters, 3) == alone);
+  EXPECT_LT(bytes_held(parameters), 2 << 20);
+}
+
+TEST(Large, TheOtherWordMethodsReach8192Bits) {
+  for (const Method method : {Method::toeplitz, Method::red128, Method::toeplitz128}) {
+    const Parameters parameters = generate(named_prime("modp8192"), {.method = method});
+    check_everywhere(parameters, 10);
+    check_field(Field(parameters, {.threads = 2}), parameters, 3);
+  }
+}
+
+TEST(Large, ASpectralFieldIsSmall) {
+  EXPECT_LT(bytes_held(generate(named_prime("modp8192"))), 256 << 10);
+}
+
+TEST(Large, SpectralReachesTheLimit) {
+  const mpz_class p = detail::power_of_two(kMaxModulusBits) - 13797;
+  const Parameters parameters = generate(p);
+  EXPECT_EQ(parameters.method(), Method::spectral);
+  check_everywhere(parameters, 10);
+}
+
+TEST(Large, TwoWordsGoPast8192Bits) {
+  check_everywhere(generate(detail::power_of_two(9689) - 1, {.method = Method::toeplitz128}), 3);
+}
+
+}  // namespace
+}  // namespace pmns::test

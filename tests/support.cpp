@@ -1,0 +1,122 @@
+#include "tests/support.hpp"
+
+#include <random>
+
+#include "core/bounds.hpp"
+#include "core/polynomial.hpp"
+#include "simd/isa.hpp"
+
+namespace pmns::test {
+
+std::vector<Isa> isas() {
+  std::vector<Isa> usable;
+  for (const Isa isa : {Isa::portable, Isa::avx2, Isa::avx512}) {
+    if (detail::usable_isa(isa) == isa) usable.push_back(isa);
+  }
+  return usable;
+}
+
+mpz_class random_below(const mpz_class& limit) {
+  thread_local gmp_randclass random(gmp_randinit_default);
+  return random.get_z_range(limit);
+}
+
+mpz_class random_prime(int bits, unsigned seed) {
+  gmp_randclass random(gmp_randinit_default);
+  random.seed(seed);
+  const mpz_class top = detail::power_of_two(bits - 1);
+  mpz_class p = top + random.get_z_range(top * 7 / 8);
+  mpz_nextprime(p.get_mpz_t(), p.get_mpz_t());
+  return p;
+}
+
+mpz_class prime_after(int bits, const mpz_class& step) {
+  mpz_class p = (detail::power_of_two(bits - 1) / step + 1) * step + 1;
+  while (!detail::is_prime(p)) p += step;
+  return p;
+}
+
+std::string error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+mpz_class value_of(const Polynomial& coefficients, const Parameters& parameters) {
+  const mpz_class& p = parameters.modulus();
+  return detail::evaluate(coefficients, parameters.system().gamma, p) *
+         power_mod(2, -parameters.phi_bits(), p) % p;
+}
+
+std::vector<Polynomial> extreme_operands(const Parameters& parameters) {
+  const mpz_class alpha = detail::operand_bound(parameters.system().rho, parameters.delta());
+  std::mt19937 coin(1);
+  std::vector<Polynomial> operands(5);
+  for (int j = 0; j < parameters.n(); ++j) {
+    operands[0].push_back(alpha);
+    operands[1].push_back(-alpha);
+    operands[2].push_back(j % 2 == 0 ? alpha : -alpha);
+    operands[3].push_back(j == 0 ? alpha : -alpha);
+    operands[4].push_back(coin() % 2 == 0 ? alpha : -alpha);
+  }
+  return operands;
+}
+
+std::vector<Polynomial> check_field(const Field& field, const Parameters& parameters, int steps) {
+  const mpz_class& p = parameters.modulus();
+  std::vector<Polynomial> seen;
+  const auto expect = [&](const Element& r, const mpz_class& value) {
+    EXPECT_EQ(field.to_integer(r), modulo(value, p));
+    seen.push_back(field.coefficients(r));
+    EXPECT_LE(r.magnitude(), parameters.delta() + 1);
+    EXPECT_LE(detail::max_norm(seen.back()), (parameters.system().rho - 1) * r.magnitude());
+  };
+  std::vector<std::pair<Element, mpz_class>> extremes;
+  for (const Polynomial& x : extreme_operands(parameters)) {
+    extremes.emplace_back(field.from_coefficients(x), value_of(x, parameters));
+  }
+  Element r = field.zero();
+  for (const auto& [a, x] : extremes) {
+    field.sqr(r, a);
+    expect(r, x * x);
+    field.add(r, a, a);
+    expect(r, 2 * x);
+    for (const auto& [b, y] : extremes) {
+      field.mul(r, a, b);
+      expect(r, x * y);
+    }
+  }
+
+  mpz_class x = power_mod(3, 12345, p);
+  mpz_class y = p - 1 - x / 7;
+  Element a = field.from_integer(x);
+  Element b = field.from_integer(y);
+  for (int step = 0; step < steps; ++step) {
+    field.mul(a, a, b);
+    field.sqr(b, b);
+    field.sub(b, b, a);
+    field.mul(b, a, b);
+    field.add(a, b, a);
+    x = x * y % p;
+    y = x * (y * y - x) % p;
+    x += y;
+  }
+  expect(a, x);
+  expect(b, y);
+  return seen;
+}
+
+void check_everywhere(const Parameters& parameters, int steps) {
+  SCOPED_TRACE(parameters.describe());
+  std::vector<Polynomial> first;
+  for (const Isa isa : isas()) {
+    const auto seen = check_field(Field(parameters, {.isa = isa}), parameters, steps);
+    if (first.empty()) first = seen;
+    EXPECT_TRUE(seen == first) << to_string(isa);
+  }
+}
+
+}  // namespace pmns::test
