@@ -57,8 +57,8 @@ void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int
     const mp_limb_t mask = (mp_limb_t{1} << width) - 1;
     std::size_t bit = index(first + start);
     for (std::ptrdiff_t i = 0; i < n; ++i, bit += index(slot_bits)) {
-      const Uint128 pair = Uint128{slots[bit / 64 + 1]} << 64 | slots[bit / 64];
-      plane[i] = static_cast<Word>(static_cast<mp_limb_t>(pair >> bit % 64) & mask);
+      const mp_limb_t* limb = slots + bit / 64;
+      plane[i] = static_cast<Word>((limb[0] >> bit % 64 | limb[1] << 1 << (63 - bit % 64)) & mask);
     }
   }
 }

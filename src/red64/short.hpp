@@ -117,7 +117,8 @@ class ShortMultiplier {
       add_dense_rows(tile, x, reinterpret_cast<const char*>(matrix), system.n);
     } else {
       const View t = matrix_view(matrix, system).from_plane(plane);
-      _Pragma("GCC unroll 1") for (int i = 0; i < kLanes; ++i) {
+      PMNS_ROLLED
+      for (int i = 0; i < kLanes; ++i) {
         add_toeplitz_rows(tile, x.from(i), t.from(-i));
       }
     }

@@ -61,8 +61,8 @@ void select(Word* r, const Word* table, int entries, int words, Word index) {
 }
 
 // Halves of limbs times thirds of factors have 54 bits, so they add up with no carries.
-void add_rows(std::uint64_t* sum, const std::uint64_t* table, const std::uint64_t* factors,
-              int rows, int limbs) {
+void add_rows(std::uint64_t* sum, const Word* table, const std::uint64_t* factors, int rows,
+              int limbs) {
   __extension__ using Wide = unsigned __int128;
   constexpr int kThird = 22;
   Word thirds[kMaxRows][3];
@@ -76,7 +76,7 @@ void add_rows(std::uint64_t* sum, const std::uint64_t* table, const std::uint64_
     Bits low[3] = {};
     Bits high[3] = {};
     for (int i = 0; i < rows; ++i) {
-      const auto entry = load<Bits>(table + i * limbs + j);
+      const auto entry = load<Bits>(table + j / kLine * kLine * rows + i * kLine + j % kLine);
       PMNS_UNROLL
       for (int k = 0; k < 3; ++k) {
         const auto factor = broadcast<Bits>(&thirds[i][k]);

@@ -24,10 +24,11 @@ struct DigitKernels {
   void (*insert)(Word* table, int entries, int words, int index, const Word* entry);
   /// Copies entry `index` of such a table, reading every entry.
   void (*select)(Word* r, const Word* table, int entries, int words, Word index);
-  /// sum += the sum of factors[i] * row i, as numbers of `limbs` limbs, a multiple of kLine. There
-  /// are at most kMaxRows rows, and the result must fit.
-  void (*add_rows)(std::uint64_t* sum, const std::uint64_t* table, const std::uint64_t* factors,
-                   int rows, int limbs);
+  /// sum += the sum of factors[i] * row i, as numbers of `limbs` limbs, a multiple of kLine. The
+  /// table holds the first line of each of at most kMaxRows rows, then the second, and so on. The
+  /// result must fit.
+  void (*add_rows)(std::uint64_t* sum, const Word* table, const std::uint64_t* factors, int rows,
+                   int limbs);
 };
 
 PMNS_PER_TARGET(DigitKernels, kDigitKernels)

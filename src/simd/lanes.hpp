@@ -14,6 +14,7 @@
 #define PMNS_LAMBDA __attribute__((always_inline))
 #define PMNS_NOINLINE __attribute__((noinline))
 #define PMNS_UNROLL _Pragma("GCC unroll 32")
+#define PMNS_ROLLED _Pragma("GCC unroll 1")
 
 namespace pmns::detail::PMNS_TARGET {
 

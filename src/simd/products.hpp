@@ -90,7 +90,8 @@ PMNS_NOINLINE void toeplitz_tiles(View out, View x, View t, int size, bool add) 
     Tile<Ring, Width> tile;
     tile.start(out.from(column), add);
     for (int row = 0; row < size; row += Width * kLanes) {
-      _Pragma("GCC unroll 1") for (int i = row; i < row + kLanes; ++i) {
+      PMNS_ROLLED
+      for (int i = row; i < row + kLanes; ++i) {
         add_toeplitz_rows(tile, x.from(i), t.from(column - i));
       }
     }

@@ -84,13 +84,29 @@ class Passes {
         half_(Word{1} << (bits_ - 1)),
         rounder_(as<Reals>(splat(kRounderBits + half_ - (kRounderBits >> bits_)))) {}
 
-  template <int Batch = kBatch, class Pass>
-  static PMNS_INLINE void in_batches(int count, Pass pass, int first = 0) {
-    _Pragma("GCC unroll 1") for (; first + Batch <= count; first += Batch) {
-      Planes<Vectors, Batch> planes;
+  // Full batches, and then one of what is left. A lone short plane would take as long as a batch,
+  // so it joins the last full one.
+  template <class Pass>
+  static PMNS_INLINE void in_batches(int count, Pass pass) {
+    constexpr int kLargest = kBatch > 2 ? kBatch + 1 : kBatch;
+    int first = 0;
+    PMNS_ROLLED
+    for (; count - first > kLargest || count - first == kBatch; first += kBatch) {
+      Planes<Vectors, kBatch> planes;
       pass(planes, first);
     }
-    if constexpr (Batch > 1) in_batches<Batch / 2>(count, pass, first);
+    last_batch<kLargest>(count - first, first, pass);
+  }
+
+  template <int Batch, class Pass>
+  static PMNS_INLINE void last_batch(int count, int first, Pass pass) {
+    if constexpr (Batch != kBatch) {
+      if (count == Batch) {
+        Planes<Vectors, Batch> planes;
+        pass(planes, first);
+      }
+    }
+    if constexpr (Batch > 1) last_batch<Batch - 1>(count, first, pass);
   }
 
   [[nodiscard]] PMNS_INLINE Complex embed(Reals low, Reals high) const {

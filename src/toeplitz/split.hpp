@@ -133,7 +133,8 @@ PMNS_NOINLINE void split_product(View out, View x, View t, const Level& level, b
   }
   const View products = arena.take(kOutPlanes<Ring>, kCount * h);
   const Level next{level.ways + 1, level.depth - 1, h};
-  _Pragma("GCC unroll 1") for (int p = 0; p < kCount; ++p) {
+  PMNS_ROLLED
+  for (int p = 0; p < kCount; ++p) {
     square_product<Ring>(products.from(p * h), factors[p].x, factors[p].t, next, false, arena);
   }
   join<Ring, Ways>(out, products, h, add);
