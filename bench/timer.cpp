@@ -159,7 +159,7 @@ Timer::Timer(const std::vector<std::string>& flags, Progress progress)
       // The flags are global and outlive a run, so each that we rely on is set every time.
       flags_{"--benchmark_enable_random_interleaving=true", "--benchmark_filter=.",
              "--benchmark_list_tests=false",
-             "--benchmark_out=", "--benchmark_min_time=0.0001" PMNS_BENCHMARK_TIME_SUFFIX} {
+             "--benchmark_out=", ("--benchmark_min_time=0.0001" PMNS_BENCHMARK_TIME_SUFFIX)} {
   for (const std::string& flag : flags) take_flag(flag);
   if (!out_file_.empty()) {
     detail::check_writable(out_file_);

@@ -120,6 +120,8 @@ class Run {
 
   void publish(const bench::Report& report, const std::optional<std::string>& plot) {
     progress_.reset();
+    // First, because a reader of standard output may leave early and so end this process.
+    if (plot) detail::write_atomically(*plot, bench::plot(report.rows, machine_));
     const std::string text = bench::render(report, machine_, format_);
     if (request_.output) {
       detail::write_atomically(*request_.output, text);
@@ -127,7 +129,6 @@ class Run {
       fmt::print("{}", text);
       std::fflush(stdout);
     }
-    if (plot) detail::write_atomically(*plot, bench::plot(report.rows, machine_));
     if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
       fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
     }

@@ -20,11 +20,11 @@ constexpr int kProbeBits = 4096;
 Rows prune(Session& session, const Question& question, int threads) {
   const int bits = question.subject.bits();
   if (question.try_all || bits <= kProbeBits) return {};
-  const Case favourite{.subject = question.subject, .method = "auto"};
-  const std::string chosen(to_string(resolved_method(favourite)));
-  std::vector<Case> probes = {favourite};
+  const std::string favourite(
+      to_string(resolved_method({.subject = question.subject, .method = "auto"})));
+  std::vector<Case> probes = {{.subject = question.subject, .method = favourite}};
   for (const std::string& method : method_names()) {
-    if (method == "auto" || method == chosen) continue;
+    if (method == "auto" || method == favourite) continue;
     if (session.store.has({.subject = question.subject, .method = method})) continue;
     probes.push_back({.subject = session.store.subject_of_size(kProbeBits), .method = method});
   }

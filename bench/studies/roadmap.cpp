@@ -62,7 +62,7 @@ void mark_choices(Rows& rows, int bits) {
 
 Table summary(const Rows& rows, const std::vector<int>& sizes) {
   Table table{.title = "The roadmap: speed-up of one multiplication over GMP's Montgomery",
-              .headings = {"bits", "<the paper's advice", "x GMP", "<fastest PMNS here", "x GMP",
+              .headings = {"bits", "<paper's advice", "x GMP", "<fastest PMNS here", "x GMP",
                            "<fastest baseline", "x GMP"}};
   std::vector<int> lost;
   for (const int bits : sizes) {
