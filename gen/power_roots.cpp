@@ -50,7 +50,7 @@ PowerRoots::PowerRoots(mpz_class p, int k) : p_(std::move(p)), k_(k), rest_(p_ -
 
 const mpz_class& PowerRoots::generator(Context& context) {
   std::vector distinct = primes_;
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   if (smooth_ <= 2) generator_ = smooth_ == 2 ? p_ - 1 : mpz_class(1);
   while (generator_ == 0) {
     const mpz_class x = context.random_below(p_ - 1) + 1;

@@ -117,7 +117,7 @@ std::optional<mpz_class> RootFinder::find_modulo(Prime& prime, const Polynomial&
   std::vector<mpz_class> roots = all_roots(prime, f);
   if (roots.empty()) return std::nullopt;
   std::swap(roots[0], roots[context_.random_index(roots.size())]);
-  std::ranges::stable_partition(roots, [](const mpz_class& y) { return y != 0; });
+  std::stable_partition(roots.begin(), roots.end(), [](const mpz_class& y) { return y != 0; });
   for (const mpz_class& y : roots) {
     if (auto root = power_root(prime, y, k)) return root;
   }
