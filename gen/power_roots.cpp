@@ -8,6 +8,8 @@ namespace {
 
 using Primes = std::span<const unsigned long>;
 
+constexpr int kLargestFactored = 1000;
+
 mpz_class product(Primes primes) {
   mpz_class x = 1;
   for (const unsigned long prime : primes) x *= prime;
@@ -64,12 +66,30 @@ const mpz_class& PowerRoots::generator(Context& context) {
   return generator_;
 }
 
+// This exponentiation is most of the cost of a search for E. The candidates come in pairs of
+// opposite sign, and share small factors, so it is remembered and used multiplicatively.
+mpz_class PowerRoots::near_root(const mpz_class& a) {
+  const mpz_class exponent = inverse(k_, rest_);
+  const bool negative = 2 * a > p_;
+  mpz_class left = negative ? p_ - a : a;
+  mpz_class near = negative && exponent % 2 != 0 ? p_ - 1 : mpz_class(1);
+  for (unsigned long divisor = 2; left != 1; ++divisor) {
+    const mpz_class factor = left > kLargestFactored ? left : mpz_class(divisor);
+    for (; left % factor == 0; left /= factor) {
+      const auto [known, is_new] = near_roots_.try_emplace(factor);
+      if (is_new) known->second = power_mod(factor, exponent, p_);
+      near = near * known->second % p_;
+    }
+  }
+  return near;
+}
+
 std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) {
   const mpz_class target = modulo(a, p_);
   if (target == 0 || k_ == 1) return target;
   if (k_ % 2 == 0 && mpz_jacobi(target.get_mpz_t(), p_.get_mpz_t()) != 1) return std::nullopt;
 
-  const mpz_class near = power_mod(target, inverse(k_, rest_), p_);
+  const mpz_class near = near_root(target);
   const mpz_class miss = target * power_mod(near, -k_, p_) % p_;
   const mpz_class count = gcd(smooth_, mpz_class(k_));
   const mpz_class period = smooth_ / count;

@@ -1,6 +1,7 @@
 #pragma once
 #include <gmpxx.h>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,7 @@ class PowerRoots {
 
  private:
   const mpz_class& generator(Context& context);
+  mpz_class near_root(const mpz_class& a);
 
   mpz_class p_;
   int k_;
@@ -28,6 +30,7 @@ class PowerRoots {
   mpz_class smooth_ = 1;
   mpz_class rest_;
   mpz_class generator_;
+  std::map<mpz_class, mpz_class> near_roots_;
 };
 
 }  // namespace pmns::detail
