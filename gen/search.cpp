@@ -24,7 +24,8 @@ mpz_class Request::root_of_given(double least_degree) const {
   throw NoSystem(formatted(
       "E = {} {}; leave E out, and the generator finds one that works", to_string(given),
       skipped ? "factors over the integers, and no factor of high enough degree has a root modulo p"
-              : "has no root modulo p"));
+      : given[0] == 0 ? "has no root modulo p but 0"
+                      : "has no root modulo p"));
 }
 
 System Request::start(const Polynomial& polynomial, const mpz_class& gamma) const {

@@ -74,8 +74,8 @@ class WordMultiplier {
     const View high_pieces = shared.take(kOutPlanes<Product>, 2 * stride);
     const View quotient = shared.take(kLimbs, stride);
 
-    const View a = arena_.take(Width::kPlanes, stride);
-    lift(a, input(job.a, stride));
+    const View lifted = arena_.take(Width::kPlanes, stride);
+    if (job.b != nullptr) lift(lifted, input(job.a, stride));
     const Word* matrix = job.b;
     if (!job.prepared) {
       Word* made = arena_.take(Width::kPlanes, 3 * stride).data;
@@ -83,6 +83,7 @@ class WordMultiplier {
       matrix = made;
     }
     const View b = matrix_view(matrix, system_);
+    const View a = job.b != nullptr ? lifted : b;  // The first row of a matrix is its polynomial.
 
     // Only the low words are needed at once, so the high words are computed while those travel.
     // A part that keeps its high words to itself leaves half of them for the second exchange.
@@ -106,7 +107,7 @@ class WordMultiplier {
     }
     finish_phase(early < geometry_.blocks ? Phase::product : Phase::quotient, true);
 
-    const View q = a;
+    const View q = lifted;
     lift(q, quotient);
     times<High>(sums, high(q), system_.basis, Width::kHighPlane);
     const View c_high = assemble<Product>(high_pieces);
