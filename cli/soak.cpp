@@ -26,7 +26,7 @@ struct SizeClass {
   double prime_seconds;           ///< To find a prime and generate its systems
 };
 
-constexpr std::array<SizeClass, 6> kClasses = {{{512, 0.25e-6, 0.03},
+constexpr std::array<SizeClass, 6> kClasses = {{{512, 0.25e-6, 0.1},
                                                 {1024, 1e-6, 0.3},
                                                 {2048, 2.5e-6, 1.5},
                                                 {4096, 8e-6, 10},
@@ -38,7 +38,7 @@ constexpr double kExchangeSeconds = 100e-6;
 constexpr std::int64_t kLongestProgram = 4096;
 
 std::vector<Method> methods_for(int bits) {
-  if (bits > 8192) return {Method::red128, Method::toeplitz128};
+  if (bits > 8192) return {Method::red128, Method::toeplitz128, Method::spectral};
   return {Method::red64, Method::red128, Method::toeplitz, Method::toeplitz128, Method::spectral};
 }
 

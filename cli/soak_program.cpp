@@ -95,8 +95,7 @@ class SoakProgram::Writer {
     if (kind < 2) return load_extreme(r, kind == 0);
     mpz_class x = kind == 2 ? mpz_class(below(3)) : random_bits(random_, bits_ + 8);
     if (below(2) == 0) x = -x;
-    // A random representative takes the room of an addition.
-    append({kind == 3 && system_.delta > 0 ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
+    append({kind == 3 ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
   }
 
   /// Every coefficient is at the bound that the proofs allow.
