@@ -57,6 +57,22 @@ bool check(const pmns::Field& field) {
   return leaks == 0 && inverse_leaks == 1 && is_secret(result);
 }
 
+bool check_rsa() {
+  const mpz_class p = pmns::named_prime("p521");
+  const mpz_class q = pmns::named_prime("curve25519");
+  const mpz_class secret = (p - 1) * (q - 1) - 1;
+  VALGRIND_MAKE_MEM_UNDEFINED(mpz_limbs_read(secret.get_mpz_t()), sizeof(mp_limb_t));
+  // Setting a key up is not constant time.
+  VALGRIND_DISABLE_ERROR_REPORTING;
+  const pmns::RsaKey key(pmns::generate(p), pmns::generate(q), secret);
+  VALGRIND_ENABLE_ERROR_REPORTING;
+  Bytes block(key.byte_length());
+  block.back() = 2;
+  const unsigned leaks = leaks_in([&] { key.private_operation(block, block); });
+  std::printf("RSA: %u leaks\n", leaks);
+  return leaks == 0 && is_secret(block);
+}
+
 }  // namespace
 
 int main() {
@@ -77,7 +93,7 @@ int main() {
                                    {.method = Method::red64, .external = "X^7 + X + 1"}));
   systems.push_back(
       pmns::generate(pmns::named_prime("modp768"), {.method = Method::spectral, .n = 64}));
-  bool passed = true;
+  bool passed = check_rsa();
   for (const pmns::Parameters& parameters : systems) {
     for (const pmns::Isa isa : {pmns::Isa::portable, pmns::Isa::avx2}) {
       passed = check(pmns::Field(parameters, {.isa = isa})) && passed;
