@@ -5,6 +5,7 @@
 #include <array>
 
 #include "cli/errors.hpp"
+#include "core/polynomial.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -102,11 +103,8 @@ class SoakProgram::Writer {
   void load_extreme(std::size_t r, bool same_sign) {
     const mpz_class bound = (system_.rho - 1) * (system_.delta + 1);
     Polynomial coefficients(system_.external.size() - 1);
-    mpz_class value;
-    for (auto c = coefficients.rbegin(); c != coefficients.rend(); ++c) {
-      *c = same_sign || below(2) == 0 ? bound : mpz_class(-bound);
-      value = (value * system_.gamma + *c) % p_;
-    }
+    for (mpz_class& c : coefficients) c = same_sign || below(2) == 0 ? bound : mpz_class(-bound);
+    const mpz_class value = detail::evaluate(coefficients, system_.gamma, p_);
     append({Op::load_coefficients, r, r, r, std::move(coefficients)}, value * inverse_phi_);
   }
 

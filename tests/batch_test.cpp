@@ -39,7 +39,7 @@ TEST_F(Batch, ReadsOperandsBeforeOverwritingThem) {
 TEST_F(Batch, WorksInsideAParallelRegion) {
   std::vector results(4, std::vector<Element>(kCount));
 #pragma omp parallel for num_threads(2)
-  for (std::size_t i = 0; i < results.size(); ++i) field.mul_batch(results[i], a, a);
+  for (auto& r : results) field.mul_batch(r, a, a);
   for (const auto& r : results) EXPECT_EQ(field.to_integer(r.back()), x.back() * x.back() % p);
 }
 
