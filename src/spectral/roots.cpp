@@ -1,5 +1,6 @@
 #include "spectral/roots.hpp"
 
+#include <cassert>
 #include <cmath>
 
 #include "core/integers.hpp"
@@ -74,6 +75,7 @@ std::vector<Roots::Rounded> Roots::spectrum(const Polynomial& x, int shift) cons
   std::size_t distance = points;
   for (const auto& stage : twiddles_) {
     distance /= 2;
+    assert(distance > 0);  // There are log2(points) stages.
     for (std::size_t j = 0; j < points; ++j) {
       if ((j & distance) != 0) continue;
       const Fixed turned = z[j + distance] * stage[j / (2 * distance)];
