@@ -90,7 +90,6 @@ class Passes {
   static PMNS_INLINE void in_batches(int count, Pass pass) {
     constexpr int kLargest = kBatch > 2 ? kBatch + 1 : kBatch;
     int first = 0;
-    PMNS_ROLLED
     for (; count - first > kLargest || count - first == kBatch; first += kBatch) {
       Planes<Vectors, kBatch> planes;
       pass(planes, first);
