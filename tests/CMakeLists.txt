@@ -12,7 +12,7 @@ target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_tests PRIVATE PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(pmns_tests PRIVATE -O0)  # The time goes to the library.
-gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST
+gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 if(NOT PMNS_SANITIZE)
