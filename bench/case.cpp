@@ -7,6 +7,8 @@
 #include <array>
 #include <pmns/error.hpp>
 
+#include "core/method.hpp"
+
 namespace pmns::bench {
 namespace {
 
@@ -64,11 +66,8 @@ Case on_one_thread(Case spec) {
 }
 
 std::vector<std::string> method_names() {
-  std::vector<std::string> names;
-  for (const Method method : {Method::automatic, Method::red64, Method::red128, Method::toeplitz,
-                              Method::toeplitz128, Method::spectral}) {
-    names.emplace_back(to_string(method));
-  }
+  std::vector names{std::string(to_string(Method::automatic))};
+  for (const detail::MethodSpec* spec : detail::all_methods()) names.emplace_back(spec->name);
   return names;
 }
 

@@ -12,6 +12,7 @@
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
 #include "cli/soak_program.hpp"
+#include "core/method.hpp"
 #include "core/tuning.hpp"
 #include "simd/isa.hpp"
 
@@ -38,8 +39,11 @@ constexpr double kExchangeSeconds = 100e-6;
 constexpr std::int64_t kLongestProgram = 4096;
 
 std::vector<Method> methods_for(int bits) {
-  if (bits > 8192) return {Method::red128, Method::toeplitz128, Method::spectral};
-  return {Method::red64, Method::red128, Method::toeplitz, Method::toeplitz128, Method::spectral};
+  std::vector<Method> methods;
+  for (const detail::MethodSpec* spec : detail::all_methods()) {
+    if (bits <= spec->max_bits) methods.push_back(spec->method);
+  }
+  return methods;
 }
 
 class Soak {

@@ -47,7 +47,7 @@ class SpectralEngine final : public Engine {
     prepared_words = s * n;
     shared_words = 4 * s * n;
     scan_cost = 0.02;
-    // A second core has never paid for its exchanges: see docs/performance.md.
+    // A second core does not pay for its exchanges: see docs/performance.md.
     parts = options.tuning.always_partition ? options.threads : 1;
     run = kernels_.multiplier(n);
     system = &system_;

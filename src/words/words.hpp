@@ -26,7 +26,7 @@ struct WordWidth {
   int limb_bits;
   int quotient_excess_bits;  ///< |q| <= phi / 2 + 2^this - 1
   SplitCosts costs;
-  int threads_pay_from;  ///< the least n at which two threads beat one
+  int threads_pay_from;  ///< the n from which two threads beat one under both schedulers
   const WordKernels& (*kernels)(Isa isa);
   std::vector<Margin> (*margins)(const WordSizes& sizes, double alpha);
 };
