@@ -7,7 +7,7 @@
 #include <array>
 #include <pmns/error.hpp>
 
-#include "core/method.hpp"
+#include "parameters/registry.hpp"
 
 namespace pmns::bench {
 namespace {

@@ -9,9 +9,9 @@
 #include <pmns/error.hpp>
 
 #include "bench/contestants/baselines.hpp"
-#include "core/tuning.hpp"
+#include "field/tuned.hpp"
 #include "parallel/cores.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::bench {
 namespace {

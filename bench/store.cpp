@@ -8,10 +8,10 @@
 #include <pmns/primes.hpp>
 
 #include "bench/seeded_prime.hpp"
-#include "core/files.hpp"
 #include "gen/automatic.hpp"
 #include "gen/modulus.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
+#include "support/files.hpp"
 
 namespace pmns::bench {
 namespace {

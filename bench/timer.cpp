@@ -11,7 +11,7 @@
 #include <pmns/error.hpp>
 #include <sstream>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 
 namespace pmns::bench {
 namespace {

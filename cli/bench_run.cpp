@@ -12,7 +12,7 @@
 #include "cli/modulus.hpp"
 #include "cli/number.hpp"
 #include "cli/progress.hpp"
-#include "core/files.hpp"
+#include "support/files.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include "cli/modulus.hpp"
 #include "cli/number.hpp"
 #include "cli/progress.hpp"
-#include "core/files.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
+#include "support/files.hpp"
 
 namespace pmns::cli {
 namespace {

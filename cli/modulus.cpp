@@ -11,7 +11,7 @@
 #include "cli/key_file.hpp"
 #include "cli/number.hpp"
 #include "cli/number_file.hpp"
-#include "core/files.hpp"
+#include "support/files.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/names.hpp"
+#include "support/text.hpp"
 
 namespace pmns::cli {
 

@@ -12,9 +12,9 @@
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
 #include "cli/soak_program.hpp"
-#include "core/method.hpp"
-#include "core/tuning.hpp"
-#include "simd/isa.hpp"
+#include "field/tuned.hpp"
+#include "parameters/registry.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "cli/errors.hpp"
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 
 namespace pmns::cli {
 namespace {

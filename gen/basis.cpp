@@ -13,10 +13,10 @@
 
 #include <algorithm>
 
-#include "core/format.hpp"
 #include "gen/lll.hpp"
 #include "simd/buffer.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
+#include "support/format.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -36,7 +36,7 @@ class Round {
   bool reduce(FlintMatrix& transform, bool deep) {
     const long budget = 20000 + (deep ? 40L : 200L) * n_ * n_;
     const LllProblem problem{n_, stride_, &entry(0, 0), &at(change_, 0, 0), deep, budget};
-    if (!PMNS_FOR_ISA(isa_, kLllKernel).reduce(problem) && !deep) return false;
+    if (!PMNS_KERNELS_FOR(features_, kLllKernel).reduce(problem) && !deep) return false;
     for (int i = 0; i < n_; ++i) {
       for (int j = 0; j < n_; ++j) {
         if (!(std::abs(at(change_, i, j)) < 0x1p44)) return false;
@@ -53,7 +53,7 @@ class Round {
 
   int n_;
   int stride_;
-  Isa isa_ = usable_isa();
+  Features features_ = usable_features();
   Buffer rows_;
   Buffer change_;
 };

@@ -1,6 +1,6 @@
 #pragma once
-#include "core/polynomial.hpp"
 #include "gen/context.hpp"
+#include "math/polynomial.hpp"
 
 namespace pmns::detail {
 

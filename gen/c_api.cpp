@@ -1,4 +1,4 @@
-#include "core/c_api.hpp"
+#include "c/c_api.hpp"
 
 #include <pmns/generate.hpp>
 #include <string>

@@ -3,7 +3,7 @@
 #include <pmns/generate.hpp>
 #include <random>
 
-#include "core/integers.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/integers.hpp"
 #include "spectral/bounds.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {

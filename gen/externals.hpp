@@ -2,7 +2,7 @@
 #pragma once
 #include <vector>
 
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 
 namespace pmns::detail {
 

@@ -2,14 +2,17 @@
 #include <algorithm>
 #include <pmns/generate.hpp>
 
-#include "core/format.hpp"
-#include "core/polynomial.hpp"
-#include "core/verify.hpp"
 #include "gen/automatic.hpp"
 #include "gen/modulus.hpp"
 #include "gen/search.hpp"
-#include "simd/isa.hpp"
+#include "math/polynomial.hpp"
+#include "parameters/registry.hpp"
+#include "parameters/verify.hpp"
+#include "red128/red128.hpp"
+#include "red64/red64.hpp"
+#include "simd/features.hpp"
 #include "simd/rounding.hpp"
+#include "support/format.hpp"
 
 namespace pmns {
 
@@ -17,7 +20,7 @@ using detail::formatted;
 
 namespace {
 
-using detail::MethodSpec;
+using detail::PmnsMethod;
 
 std::optional<Polynomial> checked_external(const GenerateOptions& options) {
   if (options.n && (*options.n < detail::kMinDegree || *options.n > detail::kMaxDegree)) {
@@ -37,25 +40,37 @@ std::optional<Polynomial> checked_external(const GenerateOptions& options) {
 }
 
 // The method that was asked for, or all that could serve, fastest first.
-std::vector<const MethodSpec*> methods_for(int bits, const std::optional<Polynomial>& external,
+std::vector<const PmnsMethod*> methods_for(int bits, const std::optional<Polynomial>& external,
                                            const GenerateOptions& options) {
   if (options.method != Method::automatic) {
-    const MethodSpec& spec = detail::spec_of(options.method);
-    detail::check_reach(spec, bits);
-    if (external) detail::check_suits(spec, *external);
-    return {&spec};
+    const PmnsMethod& candidate = detail::pmns_method(options.method);
+    detail::check_reach(candidate, bits);
+    if (external) detail::check_suits(candidate, *external);
+    return {&candidate};
   }
-  std::vector<const MethodSpec*> specs;
+  std::vector<const PmnsMethod*> candidates;
   for (const Method method :
        {detail::automatic_method(bits, detail::usable_isa()), Method::toeplitz, Method::red64,
         Method::toeplitz128, Method::red128}) {
-    const MethodSpec& spec = detail::spec_of(method);
-    if (bits <= spec.max_bits && (!external || spec.suits(*external)) &&
-        std::ranges::find(specs, &spec) == specs.end()) {
-      specs.push_back(&spec);
+    const PmnsMethod& candidate = detail::pmns_method(method);
+    if (bits <= candidate.spec.max_bits && (!external || candidate.suits(*external)) &&
+        std::ranges::find(candidates, &candidate) == candidates.end()) {
+      candidates.push_back(&candidate);
     }
   }
-  return specs;
+  return candidates;
+}
+
+System search(const detail::Request& request) {
+  switch (request.method.search) {
+    case detail::Search::one_word:
+      return search_words(request, detail::kOneWord);
+    case detail::Search::two_words:
+      return search_words(request, detail::kTwoWords);
+    case detail::Search::spectral:
+      return search_spectral(request);
+  }
+  __builtin_unreachable();
 }
 
 }  // namespace
@@ -65,18 +80,18 @@ Parameters generate(const mpz_class& modulus, const GenerateOptions& options) {
   detail::check_modulus_range(modulus);
   detail::check_delta(options.delta.value_or(0));
   const auto external = checked_external(options);
-  const auto specs = methods_for(detail::bit_length(modulus), external, options);
+  const auto candidates = methods_for(detail::bit_length(modulus), external, options);
   detail::check_modulus(modulus, options.factors);
 
   detail::Context context(options);
   detail::RootFinder roots(options.factors.empty() ? std::vector{modulus} : options.factors,
                            context);
-  for (auto spec = specs.begin();; ++spec) {
-    const detail::Request request{**spec, modulus, external, context, roots};
+  for (auto candidate = candidates.begin();; ++candidate) {
+    const detail::Request request{**candidate, modulus, external, context, roots};
     try {
-      return Parameters((*spec)->word_bits != 0 ? search_words(request) : search_spectral(request));
+      return Parameters(search(request));
     } catch (const detail::NoSystem& failure) {
-      if (spec + 1 == specs.end()) throw Error(failure.what());
+      if (candidate + 1 == candidates.end()) throw Error(failure.what());
     }
   }
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <pmns/error.hpp>
 
-#include "core/format.hpp"
-#include "core/integers.hpp"
-#include "core/verify.hpp"
+#include "parameters/verify.hpp"
+#include "support/format.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 
 namespace pmns::detail {
 namespace {

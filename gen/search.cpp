@@ -1,7 +1,7 @@
 #include "gen/search.hpp"
 
-#include "core/format.hpp"
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
+#include "support/format.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -29,7 +29,7 @@ mpz_class Request::root_of_given(double least_degree) const {
 }
 
 System Request::start(const Polynomial& polynomial, const mpz_class& gamma) const {
-  return {.method = spec.method,
+  return {.method = method.spec.method,
           .modulus = modulus,
           .composite = context.options().factors.size() > 1,
           .external = polynomial,
@@ -38,7 +38,7 @@ System Request::start(const Polynomial& polynomial, const mpz_class& gamma) cons
 }
 
 std::optional<std::string> Request::settle(System& system) const {
-  const Bounds bounds = spec.bounds(system);
+  const Bounds bounds = method.bounds(system);
   for (system.delta = context.options().delta.value_or(kMostFreeAdditions);; --system.delta) {
     system.rho = bounds.derive_rho(system.delta);
     auto violation = bounds.violation(system.rho, system.delta);

@@ -2,14 +2,15 @@
 #pragma once
 #include <optional>
 
-#include "core/method.hpp"
 #include "gen/context.hpp"
 #include "gen/roots.hpp"
+#include "planes/method.hpp"
+#include "words/words.hpp"
 
 namespace pmns::detail {
 
 struct Request {
-  const MethodSpec& spec;
+  const PmnsMethod& method;
   const mpz_class& modulus;
   const std::optional<Polynomial>& external;
   Context& context;
@@ -28,7 +29,7 @@ struct Request {
 };
 
 /// Both throw NoSystem if they find none.
-System search_words(const Request& request);
+System search_words(const Request& request, const WordWidth& width);
 System search_spectral(const Request& request);
 
 }  // namespace pmns::detail

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "core/format.hpp"
-#include "core/lattice.hpp"
 #include "gen/basis.hpp"
 #include "gen/externals.hpp"
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
+#include "math/lattice.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/kernels.hpp"
+#include "support/format.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/format.hpp"
-#include "core/lattice.hpp"
 #include "gen/basis.hpp"
 #include "gen/externals.hpp"
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
-#include "red128/red128.hpp"
-#include "red64/red64.hpp"
+#include "math/lattice.hpp"
+#include "support/format.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -23,9 +21,11 @@ constexpr int kCheapDegree = 48;
 
 class WordSearch {
  public:
-  explicit WordSearch(const Request& request)
+  WordSearch(const Request& request, const WordWidth& width)
       : request_(request),
-        spec_(request.spec),
+        width_(width),
+        name_(request.method.spec.name),
+        dense_(request.method.zeros == Zeros::basis),
         options_(request.context.options()),
         bits_(log2_of(request.modulus)) {}
 
@@ -41,7 +41,7 @@ class WordSearch {
       if (auto system = with_degree(n, options_.least_n)) return *system;
     }
     throw NoSystem(formatted("no n up to {} meets delta = {} with {} at this size; {}", kMaxDegree,
-                             request_.delta(), spec_.name, advice()));
+                             request_.delta(), name_, advice()));
   }
 
  private:
@@ -50,8 +50,8 @@ class WordSearch {
   [[nodiscard]] double spare_bits(int n, double lambda, double w, int delta) const {
     const bool deep = n <= 2 * kCheapDegree || options_.least_n || options_.n || request_.external;
     const double norm = bits_ / n + std::log2(n) / 2 + (deep ? 0.0245 : 0.0325) * n +
-                        (spec_.dense ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? 0.8 : 0);
-    return spec_.word_bits - norm - std::log2(2 * w) - 2 * std::log2(delta + 1.0);
+                        (dense_ ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? 0.8 : 0);
+    return width_.bits - norm - std::log2(2 * w) - 2 * std::log2(delta + 1.0);
   }
   [[nodiscard]] double spare_bits(int n, double lambda) const {
     return spare_bits(n, lambda, 1 + (n - 1) * lambda, request_.delta());
@@ -63,7 +63,7 @@ class WordSearch {
   }
 
   [[nodiscard]] std::string advice() const {
-    const std::string wider = spec_.word_bits == 64 ? ", or a 128-bit method" : "";
+    const std::string wider = width_.bits == 64 ? ", or a 128-bit method" : "";
     double most = 0;
     for (int n = kMinDegree; n <= kMaxDegree; ++n) {
       if (spare_bits(n, 2) >= 1 && n > options_.n.value_or(0)) {
@@ -79,7 +79,7 @@ class WordSearch {
   [[noreturn]] void refuse_degree(int n) const {
     throw NoSystem(
         formatted("n = {} is too small for the bounds of {} with {} bits and delta = {}; {}", n,
-                  spec_.name, bit_length(request_.modulus), request_.delta(), advice()));
+                  name_, bit_length(request_.modulus), request_.delta(), advice()));
   }
 
   // The least first, or the fastest. Among equals, one at which most lambda have a root, and then
@@ -88,12 +88,12 @@ class WordSearch {
     std::vector<std::tuple<double, bool, int>> ranked;
     for (int n = kMinDegree; n <= kMaxDegree; ++n) {
       if (spare_bits(n, 1) < 0) continue;
-      const SplitCosts& costs = (spec_.word_bits == 64 ? kOneWord : kTwoWords).costs;
+      const SplitCosts& costs = width_.costs;
       const double toeplitz = cost_of(choose_geometry(n, 1, costs).plan, costs);
       const double dense = std::ceil(n / 8.0) * n / 8;
       const bool few_roots = gcd(request_.modulus - 1, mpz_class(n)) > 2;
-      ranked.emplace_back(options_.least_n ? n : toeplitz + (spec_.dense ? dense : toeplitz),
-                          few_roots, -n);
+      ranked.emplace_back(options_.least_n ? n : toeplitz + (dense_ ? dense : toeplitz), few_roots,
+                          -n);
     }
     std::ranges::sort(ranked);
     std::vector<int> order;
@@ -110,7 +110,7 @@ class WordSearch {
     for (std::size_t i = shuffled; options_.seed != 0 && i > 1; --i) {
       std::swap(candidates[i - 1], candidates[request_.context.random_index(i)]);
     }
-    if (every_family && spec_.dense) {
+    if (every_family && dense_) {
       for (const Polynomial& e : sparse_families(n)) {
         if (spare_bits(e) >= 0 && (options_.n || root_is_quick(e))) candidates.push_back(e);
       }
@@ -139,23 +139,23 @@ class WordSearch {
     const int n = degree(external);
     if (spare_bits(n, 1) < -1) refuse_degree(n);
     if (spare_bits(external) >= -1) {
-      const mpz_class gamma = request_.root_of_given(bits_ / spec_.word_bits);
+      const mpz_class gamma = request_.root_of_given(bits_ / width_.bits);
       if (auto system = with_root(external, gamma)) return *system;
     }
     throw NoSystem(
         formatted("E = {} is too large for the bounds of {}{}; try smaller coefficients "
                   "or a higher degree, or leave E out",
-                  to_string(external), spec_.name, last_failure_));
+                  to_string(external), name_, last_failure_));
   }
 
   // Each further effort is made only if the last was not enough.
   std::optional<System> with_root(const Polynomial& external, const mpz_class& gamma) {
     System system = request_.start(external, gamma);
     Matrix basis = reduced_basis(request_.modulus, gamma, degree(external), request_.context);
-    for (int effort = 0; effort < (spec_.dense ? 3 : 2); ++effort) {
+    for (int effort = 0; effort < (dense_ ? 3 : 2); ++effort) {
       if (effort == 1) deepen(basis, request_.context);
       if (effort == 2) lower_column_sums(basis);
-      if (spec_.dense) {
+      if (dense_) {
         system.basis = basis;
       } else {
         system.m = find_m(basis, external);
@@ -168,7 +168,9 @@ class WordSearch {
   }
 
   const Request& request_;
-  const MethodSpec& spec_;
+  const WordWidth& width_;
+  std::string_view name_;
+  bool dense_;
   const GenerateOptions& options_;
   double bits_;
   std::string last_failure_;
@@ -176,6 +178,8 @@ class WordSearch {
 
 }  // namespace
 
-System search_words(const Request& request) { return WordSearch(request).run(); }
+System search_words(const Request& request, const WordWidth& width) {
+  return WordSearch(request, width).run();
+}
 
 }  // namespace pmns::detail

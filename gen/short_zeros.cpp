@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/lattice.hpp"
+#include "math/lattice.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,6 +1,6 @@
 // From a reduced basis to what a method stores: a basis of small 1-norm, or a short M.
 #pragma once
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 
 namespace pmns::detail {
 

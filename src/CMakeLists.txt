@@ -1,26 +1,17 @@
 add_library(pmns_internal STATIC
-  core/arithmetic.cpp
-  core/bounds.cpp
-  core/c_api.cpp
-  core/conversion.cpp
-  core/digits.cpp
-  core/field.cpp
-  core/field_powers.cpp
-  core/field_state.cpp
-  core/field_values.cpp
-  core/files.cpp
-  core/format.cpp
-  core/lattice.cpp
-  core/method.cpp
-  core/names.cpp
-  core/parameter_file.cpp
-  core/parameters.cpp
-  core/polynomial.cpp
-  core/power.cpp
-  core/primes.cpp
-  core/randomiser.cpp
-  core/rsa.cpp
-  core/verify.cpp
+  backend/backend.cpp
+  c/c_api.cpp
+  field/batches.cpp
+  field/field.cpp
+  field/inverse.cpp
+  field/powers.cpp
+  field/state.cpp
+  field/values.cpp
+  field/windows.cpp
+  math/bounds.cpp
+  math/digits.cpp
+  math/lattice.cpp
+  math/polynomial.cpp
   parallel/batch.cpp
   parallel/cores.cpp
   parallel/crew.cpp
@@ -28,16 +19,30 @@ add_library(pmns_internal STATIC
   parallel/fork.cpp
   parallel/openmp.cpp
   parallel/profile.cpp
+  parallel/scheduler.cpp
   parallel/team.cpp
+  parameters/named_primes.cpp
+  parameters/parameter_file.cpp
+  parameters/parameters.cpp
+  parameters/registry.cpp
+  parameters/verify.cpp
+  planes/arithmetic.cpp
+  planes/backend.cpp
+  planes/conversion.cpp
+  planes/randomiser.cpp
   red128/red128.cpp
   red64/red64.cpp
-  simd/isa.cpp
+  rsa/rsa.cpp
+  simd/features.cpp
   spectral/bounds.cpp
   spectral/constants.cpp
   spectral/roots.cpp
   spectral/spectral.cpp
-  toeplitz/plan.cpp
+  support/files.cpp
+  support/format.cpp
+  support/text.cpp
   toeplitz/toeplitz.cpp
+  words/plan.cpp
   words/words.cpp)
 pmns_add_kernels(pmns_internal
   red128/kernels.cpp

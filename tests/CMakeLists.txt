@@ -1,13 +1,13 @@
 add_executable(pmns_tests
-  batch_test.cpp
-  field_test.cpp
-  file_test.cpp
-  generator_test.cpp
-  published_test.cpp
-  spectral_test.cpp
-  support.cpp
-  threads_test.cpp
-  words_test.cpp)
+  field/batch_test.cpp
+  field/field_test.cpp
+  gen/generator_test.cpp
+  parallel/threads_test.cpp
+  parameters/file_test.cpp
+  parameters/published_test.cpp
+  spectral/spectral_test.cpp
+  words/words_test.cpp
+  support.cpp)
 target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_tests PRIVATE PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -16,19 +16,19 @@ gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 if(NOT PMNS_SANITIZE)
-  target_sources(pmns_tests PRIVATE allocation_test.cpp large_test.cpp)
+  target_sources(pmns_tests PRIVATE field/allocation_test.cpp field/large_test.cpp)
 
   foreach(isa IN LISTS PMNS_TARGETS)
     add_test(NAME kernel_symbols_${isa} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa}
       "-DOBJECTS=$<TARGET_OBJECTS:pmns_internal_${isa}>;$<TARGET_OBJECTS:pmns_gen_internal_${isa}>"
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/kernel_symbols.cmake)
   endforeach()
 
   # A debug build asserts on its results, which is a branch on secrets.
   find_program(VALGRIND valgrind)
   find_path(VALGRIND_INCLUDE valgrind/memcheck.h)
   if(VALGRIND AND VALGRIND_INCLUDE AND CMAKE_BUILD_TYPE MATCHES "Rel")
-    add_executable(pmns_constant_time constant_time.cpp)
+    add_executable(pmns_constant_time field/constant_time.cpp)
     target_link_libraries(pmns_constant_time PRIVATE pmns_gen_internal pmns_warnings)
     add_test(NAME constant_time COMMAND ${VALGRIND} --quiet $<TARGET_FILE:pmns_constant_time>)
   else()
@@ -36,7 +36,15 @@ if(NOT PMNS_SANITIZE)
   endif()
 endif()
 
-add_subdirectory(embedding)
+# These link the public libraries, so a shared build also shows that all they use is exported.
+add_executable(pmns_embedding_tests
+  c/c_api_test.cpp
+  rsa/rsa_test.cpp)
+target_link_libraries(pmns_embedding_tests
+  PRIVATE pmns::gen GTest::gmock GTest::gtest_main pmns_warnings)
+target_compile_options(pmns_embedding_tests PRIVATE -O0)  # Compiling takes longer than running.
+gtest_discover_tests(pmns_embedding_tests DISCOVERY_MODE PRE_TEST)
+
 if(PMNS_BUILD_PROGRAM)
   add_subdirectory(cli)
   add_subdirectory(bench)

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "core/bounds.hpp"
-#include "core/polynomial.hpp"
-#include "simd/isa.hpp"
+#include "math/bounds.hpp"
+#include "math/polynomial.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::test {
 

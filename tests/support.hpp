@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "core/integers.hpp"
-#include "core/tuning.hpp"
+#include "field/tuned.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::test {
 

@@ -2,7 +2,7 @@
 #include "bench/contestants/chain.hpp"
 #include "bench/contestants/ifma_kernel.hpp"
 #include "bench/contestants/limbs.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::bench {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "bench/contestants/ifma_kernel.hpp"
 #include "parallel/cores.hpp"
-#include "simd/isa.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::bench {
 namespace {

@@ -8,8 +8,8 @@
 #include "bench/projection.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
-#include "core/tuning.hpp"
 #include "parallel/cores.hpp"
+#include "words/plan.hpp"
 
 namespace pmns::bench {
 namespace {

@@ -126,7 +126,8 @@ class PMNS_API Field {
 
  private:
   friend struct detail::Access;
-  explicit Field(std::shared_ptr<const detail::FieldState> state);
+  struct Made {};
+  Field(Made tag, std::shared_ptr<const detail::FieldState> state);
   [[nodiscard]] Element randomised(const mpz_class& x,
                                    const std::function<std::uint64_t()>& random) const;
 

@@ -28,7 +28,8 @@ void run_on_new_threads(int threads, const Work& work) {
 
 }  // namespace
 
-void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& body) {
+void for_each_index(std::size_t count, int threads, Scheduler /*scheduler*/,
+                    const std::function<void(std::size_t)>& body) {
   threads = static_cast<int>(std::min(count, static_cast<std::size_t>(threads)));
   if (threads <= 1 || omp_in_parallel() != 0) {
     for (std::size_t i = 0; i < count; ++i) body(i);

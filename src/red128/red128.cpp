@@ -14,16 +14,18 @@ std::vector<Margin> margins(const WordSizes& sizes, double /*alpha*/) {
 
 }  // namespace
 
-const WordWidth kTwoWords = {
-    .bits = 128,
-    .limbs = kLimbCount,
-    .limb_bits = kLimbBits,
-    .quotient_excess_bits = 4 * kLimbBits,
-    .costs = {.leaf = 0.3, .two_way = 0.8, .three_way = 1.4},
-    .threads_pay_from = 56,
-    .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kTwoWordKernels); },
-    .margins = margins};
+const WordWidth kTwoWords = {.bits = 128,
+                             .limbs = kLimbCount,
+                             .limb_bits = kLimbBits,
+                             .quotient_excess_bits = 4 * kLimbBits,
+                             .costs = {.leaf = 0.3, .two_way = 0.8, .three_way = 1.4},
+                             .threads_pay_from = 56,
+                             .kernels = [](const Features& features) -> const WordKernels& {
+                               return PMNS_KERNELS_FOR(features, kTwoWordKernels);
+                             },
+                             .margins = margins};
 
-const MethodSpec kRed128 = word_method<kTwoWords>(Method::red128, "red128", 128, true);
+const PmnsMethod kRed128 =
+    word_method<kTwoWords, 128>(Method::red128, "red128", Search::two_words, Zeros::basis);
 
 }  // namespace pmns::detail

@@ -4,6 +4,6 @@
 namespace pmns::detail {
 
 extern const WordWidth kTwoWords;
-extern const MethodSpec kRed128;
+extern const PmnsMethod kRed128;
 
 }  // namespace pmns::detail

@@ -18,16 +18,18 @@ std::vector<Margin> margins(const WordSizes& sizes, double alpha) {
 
 }  // namespace
 
-const WordWidth kOneWord = {
-    .bits = 64,
-    .limbs = 1,
-    .limb_bits = 64,
-    .quotient_excess_bits = 0,
-    .costs = {.leaf = 9, .two_way = 0.5, .three_way = 1},
-    .threads_pay_from = 160,
-    .kernels = [](Isa isa) -> const WordKernels& { return PMNS_FOR_ISA(isa, kOneWordKernels); },
-    .margins = margins};
+const WordWidth kOneWord = {.bits = 64,
+                            .limbs = 1,
+                            .limb_bits = 64,
+                            .quotient_excess_bits = 0,
+                            .costs = {.leaf = 9, .two_way = 0.5, .three_way = 1},
+                            .threads_pay_from = 160,
+                            .kernels = [](const Features& features) -> const WordKernels& {
+                              return PMNS_KERNELS_FOR(features, kOneWordKernels);
+                            },
+                            .margins = margins};
 
-const MethodSpec kRed64 = word_method<kOneWord>(Method::red64, "red64", 64, true);
+const PmnsMethod kRed64 =
+    word_method<kOneWord, 64>(Method::red64, "red64", Search::one_word, Zeros::basis);
 
 }  // namespace pmns::detail

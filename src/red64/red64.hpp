@@ -4,6 +4,6 @@
 namespace pmns::detail {
 
 extern const WordWidth kOneWord;
-extern const MethodSpec kRed64;
+extern const PmnsMethod kRed64;
 
 }  // namespace pmns::detail

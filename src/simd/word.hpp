@@ -12,7 +12,8 @@ inline constexpr int kLine = 8;
 
 }  // namespace pmns::detail
 
-/// PMNS_PER_TARGET declares a table of kernels in each target's namespace. PMNS_FOR_ISA picks one.
+/// PMNS_PER_TARGET declares a table of kernels in each target's namespace. PMNS_KERNELS_FOR picks
+/// one.
 #if defined(__x86_64__)
 #define PMNS_PER_TARGET(Type, name) \
   namespace portable {              \
@@ -24,12 +25,12 @@ inline constexpr int kLine = 8;
   namespace avx512 {                \
   extern const Type name;           \
   }
-#define PMNS_FOR_ISA(isa, name) \
-  ((isa) == Isa::avx512 ? avx512::name : (isa) == Isa::avx2 ? avx2::name : portable::name)
+#define PMNS_KERNELS_FOR(features, name) \
+  ((features).avx512 ? avx512::name : (features).avx2 ? avx2::name : portable::name)
 #else
 #define PMNS_PER_TARGET(Type, name) \
   namespace portable {              \
   extern const Type name;           \
   }
-#define PMNS_FOR_ISA(isa, name) (static_cast<void>(isa), portable::name)
+#define PMNS_KERNELS_FOR(features, name) (static_cast<void>(features), portable::name)
 #endif

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <pmns/error.hpp>
 
-#include "core/format.hpp"
-#include "core/integers.hpp"
-#include "core/lattice.hpp"
-#include "core/polynomial.hpp"
+#include "math/lattice.hpp"
+#include "math/polynomial.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/kernels.hpp"
+#include "support/format.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 #include <pmns/parameters.hpp>
 
-#include "core/method.hpp"
+#include "planes/method.hpp"
 
 namespace pmns::detail {
 

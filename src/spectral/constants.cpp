@@ -1,7 +1,7 @@
 #include "spectral/constants.hpp"
 
-#include "core/integers.hpp"
-#include "core/lattice.hpp"
+#include "math/lattice.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {

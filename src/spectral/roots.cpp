@@ -3,7 +3,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "core/integers.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {

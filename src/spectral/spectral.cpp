@@ -5,21 +5,21 @@
 #include <bit>
 #include <numeric>
 
-#include "core/integers.hpp"
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 #include "simd/buffer.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/kernels.hpp"
 #include "spectral/roots.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {
 
 class SpectralEngine final : public Engine {
  public:
-  SpectralEngine(const System& source, const EngineOptions& options)
-      : kernels_(PMNS_FOR_ISA(options.isa, kSpectralKernels)),
+  SpectralEngine(const System& source, const BackendOptions& options)
+      : kernels_(PMNS_KERNELS_FOR(options.features, kSpectralKernels)),
         lanes_(index(kernels_.lanes)),
         order_(source.m.size() / 2) {
     const int n = degree(source.external);
@@ -46,7 +46,7 @@ class SpectralEngine final : public Engine {
     layout = {n, n, s, b};
     prepared_words = s * n;
     shared_words = 4 * s * n;
-    scan_cost = 0.02;
+    scan_cost = 20;
     // A second core does not pay for its exchanges: see docs/performance.md.
     parts = options.tuning.always_partition ? options.threads : 1;
     run = kernels_.multiplier(n);
@@ -135,16 +135,17 @@ class SpectralEngine final : public Engine {
 
 }  // namespace
 
-const MethodSpec kSpectral = {
-    .method = Method::spectral,
-    .name = "spectral",
-    .max_bits = kMaxModulusBits,
-    .word_bits = 0,
-    .dense = false,
+const PmnsMethod kSpectral = {
+    .spec = {Method::spectral, "spectral", Kind::pmns, kMaxModulusBits},
+    .zeros = Zeros::rotations,
+    .search = Search::spectral,
+    .shaped = true,
     .external_form = "X^n + aX^(n/2) + c with a^2 < 4c <= 4096 and n = 32, 64 or 128",
     .suits = suits_spectral,
+    .phi_bits =
+        [](const System& system) { return system.shape.phi_digits * system.shape.digit_bits; },
     .bounds = spectral_bounds,
-    .make_engine = [](const System& system, const EngineOptions& options)
+    .make_engine = [](const System& system, const BackendOptions& options)
         -> std::unique_ptr<Engine> { return std::make_unique<SpectralEngine>(system, options); }};
 
 }  // namespace pmns::detail

@@ -1,8 +1,8 @@
 #pragma once
-#include "core/method.hpp"
+#include "planes/method.hpp"
 
 namespace pmns::detail {
 
-extern const MethodSpec kSpectral;
+extern const PmnsMethod kSpectral;
 
 }  // namespace pmns::detail

@@ -6,8 +6,9 @@
 
 namespace pmns::detail {
 
-const MethodSpec kToeplitz = word_method<kOneWord>(Method::toeplitz, "toeplitz", 64, false);
-const MethodSpec kToeplitz128 =
-    word_method<kTwoWords>(Method::toeplitz128, "toeplitz128", 128, false);
+const PmnsMethod kToeplitz =
+    word_method<kOneWord, 64>(Method::toeplitz, "toeplitz", Search::one_word, Zeros::rotations);
+const PmnsMethod kToeplitz128 = word_method<kTwoWords, 128>(Method::toeplitz128, "toeplitz128",
+                                                            Search::two_words, Zeros::rotations);
 
 }  // namespace pmns::detail

@@ -3,7 +3,7 @@
 
 namespace pmns::detail {
 
-extern const MethodSpec kToeplitz;
-extern const MethodSpec kToeplitz128;
+extern const PmnsMethod kToeplitz;
+extern const PmnsMethod kToeplitz128;
 
 }  // namespace pmns::detail

@@ -1,7 +1,7 @@
 // What the word methods hand to their kernels.
 #pragma once
 #include "parallel/job.hpp"
-#include "toeplitz/geometry.hpp"
+#include "words/geometry.hpp"
 
 namespace pmns::detail {
 

@@ -7,8 +7,8 @@
 //   Product, High    the rings of the rest of A * B and of q * G, on the planes from kHighPlane
 //   scale, wrap, divide
 #pragma once
-#include "toeplitz/split.hpp"
 #include "words/kernels.hpp"
+#include "words/split.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 

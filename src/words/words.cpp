@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/digits.hpp"
-#include "core/lattice.hpp"
+#include "math/digits.hpp"
+#include "math/lattice.hpp"
 #include "simd/buffer.hpp"
 
 namespace pmns::detail {
@@ -23,8 +23,8 @@ std::vector<FoldTerm> folds_of(const Polynomial& external) {
 
 class WordEngine final : public Engine {
  public:
-  WordEngine(const WordWidth& width, const System& source, const EngineOptions& options)
-      : width_(width), kernels_(width.kernels(options.isa)) {
+  WordEngine(const WordWidth& width, const System& source, const BackendOptions& options)
+      : width_(width), kernels_(width.kernels(options.features)) {
     const int n = degree(source.external);
     const bool binomial = is_binomial(source.external);
     const bool pays = !source.automatic || n >= width.threads_pay_from;
@@ -37,7 +37,7 @@ class WordEngine final : public Engine {
     prepared_words = kernels_.operand_planes * (binomial ? 2 : 3) * stride;
     shared_words = kSharedStrides * kernels_.widest_planes * stride;
     splits = to_string(divided.plan);
-    scan_cost = 1.0 / n;
+    scan_cost = 1000 / n;
     run = parts == 1 && binomial && alone.plan.depth == 0 ? kernels_.short_multiplier(n) : nullptr;
     if (run == nullptr) run = kernels_.multiply;
     system = &system_;
@@ -143,7 +143,7 @@ Bounds word_bounds(const WordWidth& width, const System& system) {
 }
 
 std::unique_ptr<Engine> make_word_engine(const WordWidth& width, const System& system,
-                                         const EngineOptions& options) {
+                                         const BackendOptions& options) {
   return std::make_unique<WordEngine>(width, system, options);
 }
 

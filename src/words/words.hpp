@@ -1,9 +1,9 @@
 // What the four word methods share outside their kernels.
 #pragma once
-#include "core/method.hpp"
-#include "core/polynomial.hpp"
-#include "toeplitz/plan.hpp"
+#include "math/polynomial.hpp"
+#include "planes/method.hpp"
 #include "words/kernels.hpp"
+#include "words/plan.hpp"
 
 namespace pmns::detail {
 
@@ -27,28 +27,29 @@ struct WordWidth {
   int quotient_excess_bits;  ///< |q| <= phi / 2 + 2^this - 1
   SplitCosts costs;
   int threads_pay_from;  ///< the n from which two threads beat one under both schedulers
-  const WordKernels& (*kernels)(Isa isa);
+  const WordKernels& (*kernels)(const Features& features);
   std::vector<Margin> (*margins)(const WordSizes& sizes, double alpha);
 };
 
 Bounds word_bounds(const WordWidth& width, const System& system);
 std::unique_ptr<Engine> make_word_engine(const WordWidth& width, const System& system,
-                                         const EngineOptions& options);
+                                         const BackendOptions& options);
 
 /// The method of a width that reduces with a basis (any E), or with M (E = X^n - lambda). Past 128
 /// words, n nears kMaxDegree and lattice reduction takes minutes.
-template <const WordWidth& Width>
-constexpr MethodSpec word_method(Method method, std::string_view name, int bits, bool dense) {
-  return {.method = method,
-          .name = name,
-          .max_bits = 128 * bits,
-          .word_bits = bits,
-          .dense = dense,
+template <const WordWidth& Width, int Bits>
+constexpr PmnsMethod word_method(Method method, std::string_view name, Search search, Zeros zeros) {
+  const bool dense = zeros == Zeros::basis;
+  return {.spec = {method, name, Kind::pmns, 128 * Bits},
+          .zeros = zeros,
+          .search = search,
+          .shaped = false,
           .external_form = dense ? "any monic polynomial" : "X^n - lambda",
           .suits = dense ? +[](const Polynomial&) { return true; } : is_binomial,
+          .phi_bits = [](const System&) { return Bits; },
           .bounds = [](const System& system) { return word_bounds(Width, system); },
           .make_engine =
-              [](const System& system, const EngineOptions& options) {
+              [](const System& system, const BackendOptions& options) {
                 return make_word_engine(Width, system, options);
               }};
 }

@@ -15,5 +15,5 @@ function(pmns_add_fuzzer name)
 endfunction()
 
 pmns_add_fuzzer(modulus cli/modulus.cpp cli/number_entries.cpp cli/number_file.cpp)
-pmns_add_fuzzer(polynomial src/core/polynomial.cpp)
-pmns_add_fuzzer(parameters src/core/parameter_file.cpp src/core/verify.cpp)
+pmns_add_fuzzer(polynomial src/math/polynomial.cpp)
+pmns_add_fuzzer(parameters src/parameters/parameter_file.cpp src/parameters/verify.cpp)

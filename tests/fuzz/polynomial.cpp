@@ -1,4 +1,4 @@
-#include "core/polynomial.hpp"
+#include "math/polynomial.hpp"
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,0 +1,132 @@
+// The seam: all that a Field asks of an arithmetic. docs/architecture.md says how to add one.
+//
+// An element is `element_words` words that start on a cache line, in a form that only its back end
+// knows, but that words of zero are zero. Its magnitude counts the reduced elements of which it is
+// a sum. Nothing here checks its arguments, a destination may be any operand, and all but
+// `Representatives` takes constant time. The ring operations neither allocate nor throw.
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <pmns/field.hpp>
+#include <string>
+
+#include "backend/method.hpp"
+#include "simd/buffer.hpp"
+#include "simd/digits.hpp"
+#include "support/limbs.hpp"
+
+namespace pmns::detail {
+
+/// Whether a multiplication may use the field's threads. Those of a batch have other work.
+enum class Threads { one, all };
+
+/// A factor is an element made ready for many products: in the form that multiplies quickest, or in
+/// the one for tables that are read whole.
+enum class Form { quick, compact };
+
+/// Costs are in thousandths of one `mul`. They are integers, so that choosing by them cannot trap.
+inline constexpr int kMulCost = 1000;
+
+struct FactorTraits {
+  int words = 0;  ///< a multiple of kLine
+  int prepare_cost = 0;
+  int mul_cost = kMulCost;
+  int scan_cost = 0;  ///< of reading one from the second-level cache
+};
+
+struct BackendTraits {
+  int element_words = 0;  ///< a multiple of kLine
+  int max_magnitude = 1;  ///< of an operand
+  int sqr_cost = kMulCost;
+  FactorTraits quick{};
+  FactorTraits compact{};
+  int parts = 1;         ///< the threads that share one multiplication
+  std::string splits{};  ///< in the notation of Tuning::splits
+};
+
+/// What only a PMNS has: elements that are polynomials. None of it takes constant time.
+class Representatives {
+ public:
+  [[nodiscard]] virtual Polynomial coefficients(const Word* a) const = 0;
+  /// Returns the magnitude. Coefficients that are no operand are an Error.
+  virtual int from_coefficients(Word* r, const Polynomial& coefficients) const = 0;
+  /// Adds a random representative of zero. Takes magnitude 1, and gives the largest.
+  virtual void randomise(Word* r, const std::function<std::uint64_t()>& random) const = 0;
+
+ protected:
+  ~Representatives() = default;
+};
+
+/// Immutable once made, and safe for any number of threads at once.
+class Backend {
+ public:
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Operands have at most the largest magnitude, and a product has magnitude 1.
+  virtual void mul(Word* r, const Word* a, const Word* b, Threads threads) const = 0;
+  virtual void sqr(Word* r, const Word* a, Threads threads) const = 0;
+  /// Unless a back end has a better form, a factor is the element itself.
+  virtual void prepare(Word* factor, const Word* b, Form form) const;
+  virtual void mul_prepared(Word* r, const Word* a, const Word* factor, Form form,
+                            Threads threads) const;
+
+  /// r = a + b, or a - b, whose magnitude is the sum of theirs.
+  virtual void combine(Word* r, const Word* a, const Word* b, bool subtract) const = 0;
+  /// The same value with magnitude 1, from up to twice the largest.
+  virtual void reduce(Word* r, const Word* a, Threads threads) const = 0;
+
+  /// x has as many limbs as the modulus, and no more bytes. Gives magnitude 1.
+  virtual void from_limbs(Word* r, Limbs x, Threads threads) const = 0;
+  /// The value in [0, modulus), in as many limbs. Takes up to twice the largest magnitude.
+  [[nodiscard]] virtual Limbs to_limbs(const Word* a) const = 0;
+
+  /// Null unless this is a PMNS.
+  [[nodiscard]] virtual const Representatives* representatives() const { return nullptr; }
+
+  [[nodiscard]] const MethodSpec& spec() const { return spec_; }
+  [[nodiscard]] const Features& features() const { return features_; }
+  [[nodiscard]] const mpz_class& modulus() const { return modulus_; }
+  [[nodiscard]] std::size_t modulus_limbs() const { return mpz_size(modulus_.get_mpz_t()); }
+  [[nodiscard]] const BackendTraits& traits() const { return traits_; }
+  [[nodiscard]] const FactorTraits& traits(Form form) const {
+    return form == Form::quick ? traits_.quick : traits_.compact;
+  }
+  /// For tables of factors, which `insert` fills and `select` reads in constant time.
+  [[nodiscard]] const DigitKernels& digit_kernels() const { return digit_kernels_; }
+
+  [[nodiscard]] const Word* zero() const { return zero_.data(); }
+  [[nodiscard]] const Word* one() const { return one_.data(); }
+  /// Room for an element, which starts as zero.
+  [[nodiscard]] Buffer element() const { return zero_; }
+  void copy(Word* r, const Word* a) const;
+
+  /// `combine`, and `reduce` if the sum of the magnitudes is past the largest. Returns that of r.
+  int add(Word* r, const Word* a, const Word* b, bool subtract, int magnitudes,
+          Threads threads) const {
+    combine(r, a, b, subtract);
+    if (magnitudes <= traits_.max_magnitude) return magnitudes;
+    reduce(r, r, threads);
+    return 1;
+  }
+  [[nodiscard]] bool equal(const Word* a, const Word* b) const;
+
+ protected:
+  Backend(const MethodSpec& spec, mpz_class modulus, const Features& features);
+
+  /// A constructor calls both, in this order.
+  void set_traits(BackendTraits traits);
+  void set_one(Buffer one) { one_ = std::move(one); }
+
+ private:
+  const MethodSpec& spec_;
+  mpz_class modulus_;
+  Features features_;
+  const DigitKernels& digit_kernels_;
+  BackendTraits traits_;
+  Buffer zero_;
+  Buffer one_;
+};
+
+}  // namespace pmns::detail

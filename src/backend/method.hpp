@@ -1,0 +1,28 @@
+// What a method says of itself, and what it is given to make a back end.
+#pragma once
+#include <pmns/field.hpp>
+#include <string_view>
+
+#include "backend/tuning.hpp"
+#include "simd/features.hpp"
+
+namespace pmns::detail {
+
+/// A PMNS needs generated Parameters. An integer method needs only the modulus.
+enum class Kind { pmns, integer };
+
+struct MethodSpec {
+  Method method;
+  std::string_view name;
+  Kind kind;
+  int max_bits;
+};
+
+struct BackendOptions {
+  Features features;
+  int threads = 1;
+  Scheduler scheduler = Scheduler::pthread;
+  Tuning tuning{};
+};
+
+}  // namespace pmns::detail

@@ -1,0 +1,45 @@
+// Field: inverses and powers.
+#include <pmns/field.hpp>
+
+#include "field/inverse.hpp"
+#include "field/state.hpp"
+#include "field/windows.hpp"
+
+namespace pmns {
+
+using detail::Backend;
+using detail::Base;
+using detail::Threads;
+using detail::Word;
+
+void Field::inverse(Element& r, const Element& a) const {
+  const detail::Buffer result = detail::inverted(*state_->backend, state_->read(a), Threads::all);
+  state_->write(r, [&](Word* out) { state_->backend->copy(out, result.data()); });
+}
+
+void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {
+  const Backend& backend = *state_->backend;
+  const Base base(backend, state_->read(a), exponent, Threads::all);
+  const auto limbs = detail::limbs_in_place(exponent);
+  state_->write(r, [&](Word* out) {
+    detail::power(backend, out, base.words(), limbs, 64 * limbs.size(), Threads::all);
+  });
+}
+
+void Field::pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const {
+  const Word* base = state_->read(a);
+  state_->write(r, [&](Word* out) {
+    detail::power(*state_->backend, out, base, detail::limbs_of(exponent), 8 * exponent.size(),
+                  Threads::all);
+  });
+}
+
+void Field::pow_vartime(Element& r, const Element& a, const mpz_class& exponent) const {
+  const Backend& backend = *state_->backend;
+  const Base base(backend, state_->read(a), exponent, Threads::all);
+  state_->write(r, [&](Word* out) {
+    detail::power_vartime(backend, out, base.words(), exponent, Threads::all);
+  });
+}
+
+}  // namespace pmns

@@ -1,0 +1,63 @@
+#include "math/bounds.hpp"
+
+#include <algorithm>
+
+#include "math/polynomial.hpp"
+#include "support/format.hpp"
+#include "support/integers.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// Exact reduction multiplies an operand of 2 alpha by the polynomial 1, which needs alpha >= 2.
+constexpr int kMinRho = 3;
+
+}  // namespace
+
+Bounds::Bounds(const System& system, int phi_bits, Polynomial added, KernelMargins kernel)
+    : phi_bits_(phi_bits),
+      growth_(growth(system.external)),
+      added_(std::move(added)),
+      kernel_(std::move(kernel)) {}
+
+mpz_class Bounds::product_bound(const mpz_class& a, const mpz_class& b) const {
+  mpz_class largest;
+  for (std::size_t j = 0; j < added_.size(); ++j) {
+    largest = std::max<mpz_class>(largest, growth_[j] * a * b + added_[j]);
+  }
+  return largest >> index(phi_bits_);
+}
+
+std::vector<Margin> Bounds::margins(const mpz_class& rho, int delta) const {
+  return kernel_(operand_bound(rho, delta));
+}
+
+std::optional<std::string> Bounds::violation(const mpz_class& rho, int delta) const {
+  if (rho < kMinRho) return formatted("rho must be at least {}", kMinRho);
+  const mpz_class alpha = operand_bound(rho, delta);
+  const mpz_class product = product_bound(alpha, alpha);
+  if (product >= rho) {
+    return formatted(
+        "a product can reach 2^{:.2f}, which is not below rho = 2^{:.2f} (w = 2^{:.2f}, "
+        "delta = {}, phi = 2^{})",
+        log2_of(product), log2_of(rho), log2_of(max_norm(growth_)), delta, phi_bits_);
+  }
+  for (const Margin& margin : kernel_(alpha)) {
+    if (!(margin.value < margin.limit)) {
+      return formatted("the {} can reach {:.4g}, which is not below {:.4g}", margin.name,
+                       margin.value, margin.limit);
+    }
+  }
+  return std::nullopt;
+}
+
+mpz_class Bounds::derive_rho(int delta) const {
+  mpz_class norm = (max_norm(added_) >> index(phi_bits_ - 1)) + kMinRho;
+  for (const int share : {32, 30, 34, 28, 36, 26, 24, 22, 20, 18, 17}) {
+    mpz_class rho = norm * share / 32;
+    if (!violation(rho, delta)) return rho;
+  }
+  return norm;
+}
+
+}  // namespace pmns::detail

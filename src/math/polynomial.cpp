@@ -1,0 +1,168 @@
+#include "math/polynomial.hpp"
+
+#include <algorithm>
+#include <pmns/error.hpp>
+
+#include "support/format.hpp"
+#include "support/integers.hpp"
+#include "support/text.hpp"
+
+namespace pmns::detail {
+namespace {
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(text), rest_(text) {}
+
+  Polynomial polynomial() {
+    Polynomial sum;
+    do {
+      const bool negative = take("-") || take("\u2212") || take("\u2013");
+      if (!negative && !take("+") && !sum.empty()) fail("+ or -");
+      const std::string digits = number();
+      const bool starred = !digits.empty() && take("*");
+      const bool variable = take("X") || take("x");
+      if (!variable && (starred || digits.empty())) fail(starred ? "X" : "a number or X");
+      const std::size_t power = variable ? exponent() : 0;
+      const mpz_class coefficient(digits.empty() ? "1" : digits, 10);
+      sum.resize(std::max(sum.size(), power + 1));
+      sum[power] += negative ? -coefficient : coefficient;
+      skip_spaces();
+    } while (!rest_.empty());
+    while (sum.size() > 1 && sum.back() == 0) sum.pop_back();
+    return sum;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view expected) const {
+    throw Error(
+        formatted("E = {} is malformed: expected {} at character {}; write it as in "
+                  "'X^189 - 2'",
+                  excerpt(text_), expected, text_.size() - rest_.size() + 1));
+  }
+
+  void skip_spaces() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+  }
+
+  bool take(std::string_view token) {
+    skip_spaces();
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  std::string number() {
+    skip_spaces();
+    const auto digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
+    rest_.remove_prefix(digits.size());
+    return std::string(digits);
+  }
+
+  std::size_t exponent() {
+    if (!take("^") && !take("**")) return 1;
+    const std::string digits = number();
+    if (digits.empty()) fail("an exponent");
+    const mpz_class power(digits, 10);
+    if (power > kMaxDegree) {
+      throw Error(formatted("E = {} is too large: its degree may be at most {}", excerpt(text_),
+                            kMaxDegree));
+    }
+    return power.get_ui();
+  }
+
+  std::string_view text_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Polynomial parse_polynomial(std::string_view text) { return Parser(text).polynomial(); }
+
+std::string to_string(const Polynomial& x) {
+  std::string text;
+  for (std::size_t i = x.size(); i-- > 0;) {
+    if (x[i] == 0) continue;
+    if (text.empty()) {
+      if (x[i] < 0) text += '-';
+    } else {
+      text += x[i] < 0 ? " - " : " + ";
+    }
+    if (abs(x[i]) != 1 || i == 0) text += mpz_class(abs(x[i])).get_str();
+    if (i > 0) text += i == 1 ? "X" : formatted("X^{}", i);
+  }
+  return text.empty() ? "0" : text;
+}
+
+void check_external(const Polynomial& external) {
+  if (degree(external) < kMinDegree || degree(external) > kMaxDegree) {
+    throw Error(formatted("E has degree {}, but n must be from {} to {}",
+                          std::max(degree(external), 0), kMinDegree, kMaxDegree));
+  }
+  if (bit_length(max_norm(external)) > 31) {
+    throw Error("E is too large for the bounds: its coefficients must be small, as in 'X^189 - 2'");
+  }
+  if (external.back() != 1) {
+    throw Error(
+        formatted("E = {} is not monic: its leading coefficient must be 1", to_string(external)));
+  }
+}
+
+bool is_binomial(const Polynomial& external) {
+  return external[0] != 0 &&
+         std::all_of(external.begin() + 1, external.end() - 1, [](auto& c) { return c == 0; });
+}
+
+mpz_class evaluate(const Polynomial& x, const mpz_class& at, const mpz_class& modulus) {
+  mpz_class value;
+  for (std::size_t i = x.size(); i-- > 0;) value = modulo(value * at + x[i], modulus);
+  return value;
+}
+
+mpz_class max_norm(const Polynomial& x) {
+  mpz_class largest;
+  for (const mpz_class& coefficient : x) {
+    if (mpz_cmpabs(coefficient.get_mpz_t(), largest.get_mpz_t()) > 0) largest = abs(coefficient);
+  }
+  return largest;
+}
+
+Polynomial rotated(Polynomial x, const Polynomial& external) {
+  const mpz_class top = std::move(x.back());
+  x.pop_back();
+  x.emplace(x.begin());
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    if (external[j] != 0) x[j] -= top * external[j];
+  }
+  return x;
+}
+
+Matrix rotations(const Polynomial& x, const Polynomial& external) {
+  Matrix rows{x};
+  while (rows.size() < x.size()) rows.push_back(rotated(rows.back(), external));
+  return rows;
+}
+
+Matrix external_reduction(const Polynomial& external) {
+  Polynomial highest(external.size() - 1);
+  highest.back() = 1;
+  Matrix rows = rotations(highest, external);
+  rows.erase(rows.begin());
+  return rows;
+}
+
+Polynomial growth(const Polynomial& external) {
+  const std::size_t n = external.size() - 1;
+  Polynomial w;
+  for (std::size_t j = 0; j < n; ++j) w.emplace_back(j + 1);
+  std::size_t terms = n;
+  for (const Polynomial& row : external_reduction(external)) {
+    --terms;
+    for (std::size_t j = 0; j < n; ++j) {
+      if (row[j] != 0) w[j] += terms * abs(row[j]);
+    }
+  }
+  return w;
+}
+
+}  // namespace pmns::detail

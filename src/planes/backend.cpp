@@ -1,0 +1,99 @@
+#include "planes/backend.hpp"
+
+#include <pmns/error.hpp>
+
+#include "math/polynomial.hpp"
+#include "planes/arithmetic.hpp"
+#include "planes/conversion.hpp"
+#include "planes/randomiser.hpp"
+#include "support/format.hpp"
+
+namespace pmns::detail {
+namespace {
+
+class PmnsBackend final : public Backend, Representatives {
+ public:
+  PmnsBackend(const PmnsMethod& method, const System& system, const BackendOptions& options)
+      : Backend(method.spec, system.modulus, options.features),
+        rho_(system.rho),
+        arithmetic_(method, system, options),
+        importer_(arithmetic_, system),
+        exporter_(arithmetic_, system, method.phi_bits(system)),
+        randomiser_(system) {
+    const Engine& engine = arithmetic_.engine();
+    const FactorTraits factor{.words = engine.prepared_words, .scan_cost = engine.scan_cost};
+    set_traits({.element_words = static_cast<int>(words_of(engine.layout)),
+                .max_magnitude = arithmetic_.max_magnitude(),
+                .quick = factor,
+                .compact = factor,
+                .parts = engine.parts,
+                .splits = engine.splits});
+    set_one(arithmetic_.one());
+  }
+
+  void mul(Word* r, const Word* a, const Word* b, Threads threads) const override {
+    arithmetic_.mul(r, a, b, threads);
+  }
+  void sqr(Word* r, const Word* a, Threads threads) const override {
+    arithmetic_.mul(r, a, nullptr, threads);
+  }
+  void prepare(Word* factor, const Word* b, Form /*form*/) const override {
+    arithmetic_.prepare(factor, b);
+  }
+  void mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/,
+                    Threads threads) const override {
+    arithmetic_.mul_prepared(r, a, factor, threads);
+  }
+  void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
+    digit_kernels().add(r, a, b, subtract, arithmetic_.layout());
+  }
+  void reduce(Word* r, const Word* a, Threads threads) const override {
+    arithmetic_.reduce(r, a, threads);
+  }
+  void from_limbs(Word* r, Limbs x, Threads threads) const override {
+    importer_(r, std::move(x), threads);
+  }
+  [[nodiscard]] Limbs to_limbs(const Word* a) const override { return exporter_(a); }
+
+  [[nodiscard]] const Representatives* representatives() const override { return this; }
+
+ private:
+  [[nodiscard]] Polynomial coefficients(const Word* a) const override {
+    return from_digits(a, arithmetic_.layout());
+  }
+
+  int from_coefficients(Word* r, const Polynomial& coefficients) const override {
+    const Layout& layout = arithmetic_.layout();
+    if (std::ssize(coefficients) != layout.n) {
+      throw Error(formatted("an element of this field has {} coefficients, not {}", layout.n,
+                            coefficients.size()));
+    }
+    const mpz_class reduced = rho_ - 1;
+    const mpz_class magnitude = (max_norm(coefficients) + reduced - 1) / reduced;
+    if (magnitude > traits().max_magnitude) {
+      throw Error("a coefficient is larger than (delta + 1)(rho - 1) = " +
+                  mpz_class(reduced * traits().max_magnitude).get_str());
+    }
+    copy(r, to_digits(coefficients, layout).data());
+    return std::max(1, static_cast<int>(magnitude.get_si()));
+  }
+
+  void randomise(Word* r, const std::function<std::uint64_t()>& random) const override {
+    randomiser_(arithmetic_, r, random);
+  }
+
+  mpz_class rho_;
+  Arithmetic arithmetic_;
+  Importer importer_;
+  Exporter exporter_;
+  Randomiser randomiser_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_pmns_backend(const PmnsMethod& method, const System& system,
+                                           const BackendOptions& options) {
+  return std::make_unique<PmnsBackend>(method, system, options);
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,56 @@
+// What a PMNS method brings: its bounds, and an engine that multiplies digit planes.
+#pragma once
+#include <memory>
+#include <pmns/field.hpp>
+#include <string>
+#include <string_view>
+
+#include "backend/method.hpp"
+#include "math/bounds.hpp"
+#include "parallel/job.hpp"
+#include "simd/digits.hpp"
+
+namespace pmns::detail {
+
+/// A system's tables, laid out for one instruction set and thread count. Immutable once made.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  /// Does the work of a multiplication that depends on b alone.
+  virtual void prepare(Word* prepared, const Word* b) const = 0;
+
+  /// r = a * b / phi, as one part or as `parts` of them. r may alias a or b.
+  decltype(Job::run) run = nullptr;
+  const void* system = nullptr;  ///< for Job::system
+  Layout layout{};
+  int prepared_words = 0;
+  int shared_words = 0;
+  int parts = 1;
+  int scan_cost = 0;  ///< as in FactorTraits
+  std::string splits;
+};
+
+/// The polynomials that vanish at gamma, which a reduction adds: the rows of a basis, or the
+/// rotations of one polynomial M.
+enum class Zeros { basis, rotations };
+
+/// The generator's search that finds a method's systems.
+enum class Search { one_word, two_words, spectral };
+
+struct PmnsMethod {
+  MethodSpec spec;
+  Zeros zeros;
+  Search search;
+  bool shaped;                     ///< Its systems have a Shape.
+  std::string_view external_form;  ///< The E that `suits` accepts, for messages
+  bool (*suits)(const Polynomial& external);
+  int (*phi_bits)(const System& system);
+  Bounds (*bounds)(const System& system);
+  std::unique_ptr<Engine> (*make_engine)(const System& system, const BackendOptions& options);
+};
+
+}  // namespace pmns::detail

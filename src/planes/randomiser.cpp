@@ -1,0 +1,57 @@
+#include "planes/randomiser.hpp"
+
+#include <pmns/error.hpp>
+
+#include "math/polynomial.hpp"
+
+namespace pmns::detail {
+
+Randomiser::Randomiser(const System& system)
+    : external_(system.external),
+      m_(system.m),
+      spread_(system.delta + 1),
+      largest_(operand_bound(system.rho, system.delta)) {
+  basis_.reserve(system.basis.size() * system.basis.size());
+  for (const Polynomial& row : system.basis) {
+    for (const mpz_class& x : row) basis_.push_back(static_cast<Int128>(low_words(x)));
+  }
+}
+
+Polynomial Randomiser::combination(const std::vector<long>& factors) const {
+  const std::size_t n = factors.size();
+  Polynomial sum(n);
+  Polynomial row = m_;
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < n && factors[i] != 0; ++j) {
+      sum[j] += factors[i] * (m_.empty() ? from_words(basis_[i * n + j]) : row[j]);
+    }
+    if (!m_.empty()) row = rotated(std::move(row), external_);
+  }
+  return sum;
+}
+
+void Randomiser::operator()(const Arithmetic& arithmetic, Word* r,
+                            const std::function<std::uint64_t()>& random) const {
+  const Polynomial start = from_digits(r, arithmetic.layout());
+  // Most draws fit. After many that do not, fewer and smaller factors are drawn.
+  constexpr std::uint64_t kDrawsPerLevel = 32;
+  std::vector<long> factors(external_.size() - 1);
+  for (std::uint64_t draw = 0; draw < 32 * kDrawsPerLevel; ++draw) {
+    const std::uint64_t level = draw / kDrawsPerLevel;
+    const long spread = std::max(spread_ >> level, 1L);
+    for (long& factor : factors) {
+      factor = static_cast<long>(random() % static_cast<std::uint64_t>(2 * spread + 1)) - spread;
+      if (level > 0 && random() % (level + 1) != 0) factor = 0;
+    }
+    Polynomial x = combination(factors);
+    for (std::size_t j = 0; j < x.size(); ++j) x[j] += start[j];
+    if (x != start && max_norm(x) <= largest_) {
+      arithmetic.copy(r, to_digits(x, arithmetic.layout()).data());
+      return;
+    }
+  }
+  throw Error(
+      "this system leaves no room for a random representative; use one with a larger delta");
+}
+
+}  // namespace pmns::detail

@@ -1,0 +1,29 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "planes/arithmetic.hpp"
+
+namespace pmns::detail {
+
+/// Adds random representatives of zero to elements.
+class Randomiser {
+ public:
+  explicit Randomiser(const System& system);
+
+  /// Takes magnitude 1 and gives delta + 1. Not constant time.
+  void operator()(const Arithmetic& arithmetic, Word* r,
+                  const std::function<std::uint64_t()>& random) const;
+
+ private:
+  [[nodiscard]] Polynomial combination(const std::vector<long>& factors) const;
+
+  Polynomial external_;
+  Polynomial m_;
+  std::vector<Int128> basis_;
+  long spread_;
+  mpz_class largest_;
+};
+
+}  // namespace pmns::detail

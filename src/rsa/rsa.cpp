@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <array>
+#include <pmns/error.hpp>
+#include <pmns/field.hpp>
+#include <pmns/rsa.hpp>
+#include <vector>
+
+#include "parallel/batch.hpp"
+#include "support/format.hpp"
+#include "support/limbs.hpp"
+
+namespace pmns {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+std::size_t length_in_bytes(const mpz_class& x) { return mpz_sizeinbase(x.get_mpz_t(), 256); }
+
+/// Big-endian. Needs 0 <= x < 256^length.
+Bytes padded_bytes(const mpz_class& x, std::size_t length) {
+  Bytes bytes(length);
+  mpz_export(&bytes[length - length_in_bytes(x)], nullptr, 1, 1, 0, 0, x.get_mpz_t());
+  return bytes;
+}
+
+/// result = a * b + c, where c is no longer than a or b, by GMP's side-channel silent product.
+void multiply_add(std::span<std::uint8_t> result, const Bytes& a, const Bytes& b, const Bytes& c) {
+  detail::Limbs x = detail::limbs_of(a);
+  detail::Limbs y = detail::limbs_of(b);
+  if (x.size() < y.size()) x.swap(y);
+  const auto x_size = static_cast<mp_size_t>(x.size());
+  const auto y_size = static_cast<mp_size_t>(y.size());
+  detail::Limbs sum(x.size() + y.size());
+  detail::Limbs scratch(static_cast<std::size_t>(mpn_sec_mul_itch(x_size, y_size)));
+  mpn_sec_mul(sum.data(), x.data(), x_size, y.data(), y_size, scratch.data());
+
+  detail::Limbs addend = detail::limbs_of(c);
+  addend.resize(sum.size());
+  mpn_add_n(sum.data(), sum.data(), addend.data(), x_size + y_size);
+  detail::write_bytes(result, sum);
+}
+
+/// The work modulo one prime.
+class Half {
+ public:
+  Half(const Parameters& parameters, const mpz_class& d)
+      : field_(parameters),
+        radix_(field_.from_integer(mpz_class(1) << (8 * field_.byte_length()))) {
+    if (parameters.system().composite) throw Error("an RSA key needs a system for each prime");
+    const mpz_class order = parameters.modulus() - 1;
+    if (d <= 0 || gcd(d, order) != 1) {
+      throw Error("d is not an RSA private exponent: it must be positive and prime to (p-1)(q-1)");
+    }
+    exponent_ = padded_bytes(d % order, field_.byte_length());
+  }
+
+  [[nodiscard]] const Field& field() const { return field_; }
+
+  /// A big-endian number of any length, by Horner's rule: a division would leak the prime.
+  [[nodiscard]] Element reduce(std::span<const std::uint8_t> bytes) const {
+    const std::size_t length = field_.byte_length();
+    Bytes padded((bytes.size() + length - 1) / length * length);
+    std::copy_backward(bytes.begin(), bytes.end(), padded.end());
+    Element x = field_.zero();
+    for (std::size_t at = 0; at < padded.size(); at += length) {
+      field_.mul(x, x, radix_);
+      field_.add(x, x, field_.from_bytes(std::span(padded).subspan(at, length)));
+    }
+    return x;
+  }
+
+  [[nodiscard]] Element power(std::span<const std::uint8_t> input) const {
+    Element x = reduce(input);
+    field_.pow_bytes(x, x, exponent_);
+    return x;
+  }
+
+  [[nodiscard]] Bytes to_bytes(const Element& x) const {
+    Bytes bytes(field_.byte_length());
+    field_.to_bytes(bytes, x);
+    return bytes;
+  }
+
+ private:
+  Field field_;
+  Element radix_;
+  Bytes exponent_;
+};
+
+[[noreturn]] void refuse_input() { throw Error("an RSA input must be in [0, modulus)"); }
+
+}  // namespace
+
+struct RsaKey::State {
+  State(const Parameters& p, const Parameters& q, const mpz_class& d, int thread_count)
+      : halves{Half(p, d), Half(q, d)},
+        modulus(p.modulus() * q.modulus()),
+        modulus_bytes(padded_bytes(modulus, length_in_bytes(modulus))),
+        q_bytes(padded_bytes(q.modulus(), length_in_bytes(q.modulus()))),
+        threads(thread_count) {
+    halves[0].field().inverse(q_inverse, halves[0].reduce(q_bytes));
+  }
+
+  std::array<Half, 2> halves;
+  mpz_class modulus;
+  Bytes modulus_bytes;
+  Bytes q_bytes;
+  Element q_inverse;  ///< modulo p
+  int threads;
+};
+
+RsaKey::RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads) {
+  if (threads < 1 || threads > kMaxThreads) {
+    throw Error(detail::formatted("the thread count must be between 1 and {}, not {}", kMaxThreads,
+                                  threads));
+  }
+  if (p.modulus() == q.modulus()) throw Error("the two primes of an RSA key must differ");
+  state_ = std::make_shared<const State>(p, q, d, std::min(threads, 2));
+}
+
+const mpz_class& RsaKey::modulus() const { return state_->modulus; }
+
+std::size_t RsaKey::byte_length() const { return state_->modulus_bytes.size(); }
+
+void RsaKey::private_operation(std::span<std::uint8_t> result,
+                               std::span<const std::uint8_t> input) const {
+  if (result.size() != byte_length() || input.size() != byte_length()) {
+    throw Error(detail::formatted("this RSA key takes and gives {} bytes, not {} and {}",
+                                  byte_length(), input.size(), result.size()));
+  }
+  if (!std::ranges::lexicographical_compare(input, state_->modulus_bytes)) refuse_input();
+
+  std::array<Element, 2> powers;
+  detail::for_each_index(2, state_->threads, Scheduler::pthread,
+                         [&](std::size_t i) { powers[i] = state_->halves[i].power(input); });
+
+  // Garner: m = m_q + q * h, where h = (m_p - m_q) / q mod p. So m < pq with no final reduction.
+  const auto& [p, q] = state_->halves;
+  const Bytes m_q = q.to_bytes(powers[1]);
+  Element& h = powers[0];
+  p.field().sub(h, h, p.reduce(m_q));
+  p.field().mul(h, h, state_->q_inverse);
+  multiply_add(result, state_->q_bytes, p.to_bytes(h), m_q);
+}
+
+mpz_class RsaKey::private_operation(const mpz_class& input) const {
+  if (input < 0 || input >= modulus()) refuse_input();
+  Bytes bytes = padded_bytes(input, byte_length());
+  private_operation(bytes, bytes);
+  mpz_class result;
+  mpz_import(result.get_mpz_t(), bytes.size(), 1, 1, 0, 0, bytes.data());
+  return result;
+}
+
+}  // namespace pmns

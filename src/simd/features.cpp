@@ -1,0 +1,49 @@
+#include "simd/features.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <pmns/error.hpp>
+#include <string>
+
+#include "support/text.hpp"
+
+namespace pmns {
+namespace {
+
+constexpr std::array<std::string_view, 3> kIsaNames = {"portable", "avx2", "avx512"};
+
+}  // namespace
+
+std::string_view to_string(Isa isa) { return kIsaNames.at(static_cast<std::size_t>(isa)); }
+
+Isa parse_isa(std::string_view name) {
+  return static_cast<Isa>(detail::find_name("instruction set", name, kIsaNames));
+}
+
+detail::Features detail::usable_features(Isa cap) {
+  const char* name = std::getenv("PMNS_ISA");
+  if (name != nullptr && *name != '\0') {
+    try {
+      cap = std::min(cap, parse_isa(name));
+    } catch (const Error& error) {
+      throw Error(std::string("PMNS_ISA: ") + error.what());
+    }
+  }
+  Features features;
+#if defined(__x86_64__)
+  __builtin_cpu_init();
+  features.avx2 =
+      cap >= Isa::avx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  features.avx512 = cap >= Isa::avx512 && features.avx2 && __builtin_cpu_supports("avx512f") &&
+                    __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+                    __builtin_cpu_supports("avx512bw");
+  features.ifma =
+      features.avx512 && __builtin_cpu_supports("avx512ifma") && __builtin_cpu_supports("bmi2");
+#elif defined(__aarch64__)
+  features.neon = true;  // Every AArch64 has it, so no cap takes it away.
+#endif
+  return features;
+}
+
+}  // namespace pmns

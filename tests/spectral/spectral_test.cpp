@@ -1,0 +1,114 @@
+#include <complex>
+#include <numbers>
+
+#include "math/polynomial.hpp"
+#include "parameters/registry.hpp"
+#include "spectral/kernels.hpp"
+#include "tests/support.hpp"
+
+namespace pmns::test {
+namespace {
+
+Parameters spectral(const mpz_class& p) { return generate(p, {.method = Method::spectral}); }
+
+// Every digit is extreme, with the sign that adds to the value at one root of E in one direction.
+Polynomial aligned_operand(const Parameters& parameters, int frequency, double direction) {
+  const System& system = parameters.system();
+  const int n = parameters.n();
+  const double a = system.external[detail::index(n / 2)].get_d();
+  const std::complex t(-a / 2, std::sqrt(system.external[0].get_d() - a * a / 4));
+  const double angle = (std::arg(t) + 2 * std::numbers::pi * frequency) / (n / 2.0);
+  const auto low_bits = detail::index(system.shape.digit_bits * (system.shape.digits - 1));
+  const mpz_class half = detail::power_of_two(system.shape.digit_bits - 1);
+  const mpz_class ones = ((mpz_class(1) << low_bits) - 1) / (2 * half - 1);
+  const mpz_class alpha = detail::operand_bound(system.rho, system.delta);
+  const mpz_class size = std::min<mpz_class>(
+      alpha, (std::max<mpz_class>((alpha >> low_bits) - 1, 0) << low_bits) + ones * (half - 1));
+  Polynomial x;
+  for (int j = 0; j < n; ++j) x.push_back(std::cos(angle * j - direction) > 0 ? size : -size);
+  return x;
+}
+
+void check_error_bound(const Parameters& parameters) {
+  SCOPED_TRACE(parameters.describe());
+  const System& system = parameters.system();
+  const double bound = detail::pmns_method(Method::spectral)
+                           .bounds(system)
+                           .margins(system.rho, system.delta)[0]
+                           .value;
+  for (const Isa isa : isas()) {
+    double worst = 0;
+    const Field field = detail::tuned_field(parameters, {.isa = isa}, {.worst_error = &worst});
+    const double ordinary = std::exchange(worst, 0);
+    for (int frequency = 0; frequency < parameters.n() / 2; ++frequency) {
+      const Element a = field.from_coefficients(aligned_operand(parameters, frequency, 0));
+      const Element b = field.from_coefficients(aligned_operand(parameters, frequency, frequency));
+      const mpz_class x = field.to_integer(a);
+      Element r;
+      field.mul(r, a, b);
+      EXPECT_EQ(field.to_integer(r), x * field.to_integer(b) % system.modulus);
+      field.sqr(r, a);
+      EXPECT_EQ(field.to_integer(r), x * x % system.modulus);
+    }
+    EXPECT_GT(worst, ordinary);
+    EXPECT_LT(worst, bound);
+    testing::Test::RecordProperty(std::string(to_string(isa)), std::to_string(worst));
+  }
+  EXPECT_LT(bound, 0.5);
+}
+
+class StandardPrime : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Spectral, StandardPrime,
+                         testing::Values("modp1024", "modp1536", "modp2048", "modp3072", "modp4096",
+                                         "modp6144", "modp8192", "ffdhe2048", "ffdhe3072",
+                                         "ffdhe4096", "ffdhe6144", "ffdhe8192"),
+                         [](const auto& name) { return std::string(name.param); });
+
+TEST_P(StandardPrime, StaysUnderItsErrorBound) {
+  const Parameters parameters = spectral(named_prime(GetParam()));
+  check_everywhere(parameters, 100);
+  check_error_bound(parameters);
+}
+
+TEST(Spectral, HasAKernelForEveryShape) {
+  for (const int n : {32, 64, 128}) {
+    System system = generate(named_prime("p521"), {.method = Method::spectral, .n = n}).system();
+    for (int digits = detail::kMinDigits; digits <= detail::kMaxDigits; ++digits) {
+      system.shape = {digits, 13 + digits % 3, digits + (digits + n / 32) % 2};
+      check_everywhere(Parameters(system), 3);
+    }
+  }
+}
+
+TEST(Spectral, StaysUnderItsErrorBoundWithTheLongestTransform) {
+  check_error_bound(generate(named_prime("modp3072"), {.method = Method::spectral, .n = 128}));
+}
+
+TEST(Spectral, RefusesAShapeThatIsNotProved) {
+  const System good = spectral(named_prime("modp2048")).system();
+  const auto error_with = [&](Shape shape) {
+    System system = good;
+    system.shape = shape;
+    system.rho = 0;
+    return error_of([&] { (void)Parameters(system); });
+  };
+  EXPECT_THAT(error_with({5, 20, 5}), HasSubstr("rounding error"));
+  EXPECT_THAT(error_with({3, 22, 4}), HasSubstr("rounding error"));
+  EXPECT_THAT(error_with({4, 15, 4}), HasSubstr("not below rho"));
+  EXPECT_THAT(error_with({40, 17, 40}), HasSubstr("a spectral shape has"));
+}
+
+TEST(Spectral, SaysWhenNoShapeCanBeProvedAndAutoGoesOn) {
+  const mpz_class p = named_prime("modp2048");
+  EXPECT_THAT(
+      error_of([] { generate(named_prime("modp8192"), {.method = Method::spectral, .n = 32}); }),
+      HasSubstr("no spectral shape can be proved"));
+  EXPECT_THAT(error_of([&] { generate(p, {.method = Method::spectral, .n = 48}); }),
+              HasSubstr("32, 64 or 128"));
+  EXPECT_NE(generate(p, {.n = 48}).method(), Method::spectral);
+  EXPECT_NE(generate(p, {.external = "X^64 - 2"}).method(), Method::spectral);
+  EXPECT_EQ(generate(p).method(), Method::spectral);
+}
+
+}  // namespace
+}  // namespace pmns::test
