@@ -3,14 +3,21 @@ find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
 # Everything but the argument parser, so that the tests and the fuzzers can link it.
 add_library(pmns_cli STATIC
-  commands.cpp key_file.cpp modulus.cpp number.cpp number_entries.cpp number_file.cpp progress.cpp
-  soak.cpp soak_program.cpp)
+  commands/commands.cpp
+  input/key_file.cpp
+  input/modulus.cpp
+  input/number.cpp
+  input/number_entries.cpp
+  input/number_file.cpp
+  progress.cpp
+  soak/soak.cpp
+  soak/soak_program.cpp)
 target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmns_cli
   PUBLIC pmns_gen_internal pmns_internal
   PRIVATE fmt::fmt OpenSSL::Crypto pmns_warnings)
 
-add_executable(pmns main.cpp bench_command.cpp bench_run.cpp)
+add_executable(pmns main.cpp commands/bench_command.cpp commands/bench_run.cpp)
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)
 target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -8,11 +8,11 @@
 #include <memory>
 #include <pmns/pmns.hpp>
 
-#include "cli/bench_command.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/bench_command.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/errors.hpp"
-#include "cli/number.hpp"
-#include "cli/soak.hpp"
+#include "cli/input/number.hpp"
+#include "cli/soak/soak.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -14,6 +14,6 @@ function(pmns_add_fuzzer name)
     pmns_cli fmt::fmt nlohmann_json::nlohmann_json pmns_warnings)
 endfunction()
 
-pmns_add_fuzzer(modulus cli/modulus.cpp cli/number_entries.cpp cli/number_file.cpp)
+pmns_add_fuzzer(modulus cli/input/modulus.cpp cli/input/number_entries.cpp cli/input/number_file.cpp)
 pmns_add_fuzzer(polynomial src/math/polynomial.cpp)
 pmns_add_fuzzer(parameters src/parameters/parameter_file.cpp src/parameters/verify.cpp)

@@ -1,4 +1,4 @@
-#include "cli/modulus.hpp"
+#include "cli/input/modulus.hpp"
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "cli/soak.hpp"
+#include "cli/soak/soak.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
-#include "cli/soak_program.hpp"
+#include "cli/soak/soak_program.hpp"
 #include "field/tuned.hpp"
 #include "parameters/registry.hpp"
 #include "simd/features.hpp"

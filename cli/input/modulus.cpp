@@ -1,4 +1,4 @@
-#include "cli/modulus.hpp"
+#include "cli/input/modulus.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <pmns/error.hpp>
 #include <pmns/primes.hpp>
 
-#include "cli/key_file.hpp"
-#include "cli/number.hpp"
-#include "cli/number_file.hpp"
+#include "cli/input/key_file.hpp"
+#include "cli/input/number.hpp"
+#include "cli/input/number_file.hpp"
 #include "support/files.hpp"
 
 namespace pmns::cli {

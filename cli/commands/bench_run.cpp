@@ -1,4 +1,4 @@
-#include "cli/bench_run.hpp"
+#include "cli/commands/bench_run.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,8 +9,8 @@
 #include "bench/report/chart.hpp"
 #include "bench/studies/studies.hpp"
 #include "cli/errors.hpp"
-#include "cli/modulus.hpp"
-#include "cli/number.hpp"
+#include "cli/input/modulus.hpp"
+#include "cli/input/number.hpp"
 #include "cli/progress.hpp"
 #include "support/files.hpp"
 

@@ -1,10 +1,10 @@
-#include "cli/bench_command.hpp"
+#include "cli/commands/bench_command.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <memory>
 
-#include "cli/bench_run.hpp"
+#include "cli/commands/bench_run.hpp"
 
 namespace pmns::cli {
 namespace {

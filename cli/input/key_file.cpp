@@ -1,4 +1,4 @@
-#include "cli/key_file.hpp"
+#include "cli/input/key_file.hpp"
 
 #include <fmt/format.h>
 #include <openssl/bn.h>
@@ -14,7 +14,7 @@
 #include <optional>
 #include <pmns/error.hpp>
 
-#include "cli/number.hpp"
+#include "cli/input/number.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/modulus.hpp"
+#include "cli/input/modulus.hpp"
 
 #include <gmock/gmock.h>
 

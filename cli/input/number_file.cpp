@@ -1,4 +1,4 @@
-#include "cli/number_file.hpp"
+#include "cli/input/number_file.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <initializer_list>
 #include <pmns/error.hpp>
 
-#include "cli/number.hpp"
-#include "cli/number_entries.hpp"
+#include "cli/input/number.hpp"
+#include "cli/input/number_entries.hpp"
 
 namespace pmns::cli {
 namespace {

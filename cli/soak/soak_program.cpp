@@ -1,4 +1,4 @@
-#include "cli/soak_program.hpp"
+#include "cli/soak/soak_program.hpp"
 
 #include <fmt/format.h>
 

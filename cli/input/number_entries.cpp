@@ -1,4 +1,4 @@
-#include "cli/number_entries.hpp"
+#include "cli/input/number_entries.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <pmns/parameters.hpp>
 #include <pmns/primes.hpp>
 
-#include "cli/number.hpp"
+#include "cli/input/number.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/number.hpp"
+#include "cli/input/number.hpp"
 
 #include <pmns/parameters.hpp>
 #include <pmns/primes.hpp>

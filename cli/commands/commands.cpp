@@ -1,4 +1,4 @@
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <pmns/pmns.hpp>
 
 #include "cli/errors.hpp"
-#include "cli/modulus.hpp"
-#include "cli/number.hpp"
+#include "cli/input/modulus.hpp"
+#include "cli/input/number.hpp"
 #include "cli/progress.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"

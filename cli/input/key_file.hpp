@@ -2,7 +2,7 @@
 #pragma once
 #include <string_view>
 
-#include "cli/modulus.hpp"
+#include "cli/input/modulus.hpp"
 
 namespace pmns::cli {
 
