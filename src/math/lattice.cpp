@@ -5,15 +5,6 @@
 #include <pmns/error.hpp>
 
 namespace pmns::detail {
-namespace {
-
-Uint128 inverse_of_odd(Uint128 x) {
-  Uint128 inverse = x;  // right to 3 bits, and Newton's step doubles that
-  for (int bits = 3; bits < 128; bits *= 2) inverse *= 2 - x * inverse;
-  return inverse;
-}
-
-}  // namespace
 
 Matrix zeros_of(const System& system) {
   return system.basis.empty() ? rotations(system.m, system.external) : system.basis;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <pmns/error.hpp>
 
+#include "fft/errors.hpp"
 #include "math/lattice.hpp"
 #include "math/polynomial.hpp"
 #include "spectral/constants.hpp"
@@ -15,17 +16,9 @@
 namespace pmns::detail {
 namespace {
 
-constexpr double kUnitRoundoff = 0x1p-53;
-// Covers the terms of second order, the constants' own precision, and rounding in this file.
-constexpr double kSlack = 1.001;
 constexpr int kMaxConstantTerm = 1024;
 
-// Errors are counted in unit roundoffs.
-constexpr double kEmbeddingError = 2;                                 // lemma 1
-constexpr double kConstantError = 1;                                  // lemma 2
-constexpr double kProductError = 1.4143;                              // lemma 2
-constexpr double kTwiddleError = kConstantError + kProductError + 1;  // lemma 2
-constexpr double kUnembeddingError = 3;                               // lemma 6
+constexpr double kUnembeddingError = 3;  // lemma 6
 
 class Norms {
  public:
@@ -55,13 +48,7 @@ class Norms {
 
   // tau of lemma 3. The widest vectors leave the fewest, and so pair the fewest stages.
   [[nodiscard]] double transform_error() const {
-    double error = 0;
-    for (int distance = static_cast<int>(points_) / 2; distance > 0;) {
-      const int radix = radix_of(static_cast<int>(points_) / kLine, distance);
-      error += kTwiddleError + (radix == 4 ? 2 : 1);
-      distance /= radix;
-    }
-    return error;
+    return detail::transform_error(static_cast<int>(points_), kLine);
   }
 
  private:
@@ -72,17 +59,6 @@ class Norms {
   std::size_t points_;
   double a_;
   double c_;
-};
-
-// One plane's sum of products, term by term in the kernels' order (lemma 4).
-struct Sum {
-  double size = 0;
-  double error = 0;
-
-  void add(double term, double factor_error) {
-    size += term;
-    error += term * (factor_error + kProductError) + 2 * size;
-  }
 };
 
 class Predicate {
@@ -101,7 +77,7 @@ class Predicate {
     const double digit_error = kEmbeddingError + norms_.transform_error();
 
     // Steps 2, 4 and 5. The planes of the quotient come last.
-    std::vector<Sum> planes(index(2 * s + 2));
+    std::vector<ProductSum> planes(index(2 * s + 2));
     for (int k = 0; k < 2 * s - 1; ++k) {
       planes[index(k)] = product_plane(k, digit, norms_.unit() * (2 * top + 1),
                                        norms_.unit() * (top + 1), 2 * digit_error);
@@ -121,7 +97,7 @@ class Predicate {
     // Lemmas 5 and 6. Digit t - 2, which step 5 leaves out, is worth at most 1 / (2 radix).
     double error = 0;
     double size = 0;
-    for (const Sum& plane : planes) {
+    for (const ProductSum& plane : planes) {
       error = std::max(error,
                        plane.error + plane.size * (norms_.transform_error() + kUnembeddingError));
       size = std::max(size, plane.size);
@@ -140,13 +116,13 @@ class Predicate {
   }
 
   // The worse of a product and a square, which doubles a shorter sum and then adds the diagonal.
-  [[nodiscard]] Sum product_plane(int k, double digit, double top_of_a, double top_of_b,
-                                  double factor_error) const {
+  [[nodiscard]] ProductSum product_plane(int k, double digit, double top_of_a, double top_of_b,
+                                         double factor_error) const {
     const int last = shape_.digits - 1;
     const auto a = [&](int i) { return i == last ? top_of_a : digit; };
     const auto b = [&](int j) { return j == last ? top_of_b : digit; };
-    Sum product;
-    Sum square;
+    ProductSum product;
+    ProductSum square;
     for (int i = std::max(0, k - last); i <= std::min(k, last); ++i) {
       product.add(a(i) * b(k - i), factor_error);
       if (2 * i <= k) square.add((2 * i < k ? 2 : 1) * b(i) * b(k - i), factor_error);

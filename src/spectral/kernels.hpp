@@ -9,11 +9,6 @@ inline constexpr int kMaxDigits = 12;
 inline constexpr int kMinDigitBits = 13;
 inline constexpr int kMaxDigitBits = 22;
 
-/// A stage pairs points that are `distance` apart. Two stages go together where they can.
-static constexpr int radix_of(int vectors, int distance) {
-  return vectors >= 4 && distance > 1 ? 4 : 2;
-}
-
 /// Tables hold complex vectors: the real parts of all the lanes, then the imaginary parts.
 struct SpectralSystem {
   int n;

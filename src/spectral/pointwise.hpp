@@ -1,8 +1,8 @@
 // The products of spectra. Each function works on the planes of one vector of frequencies after
 // another; `stride` is the distance between those.
 #pragma once
+#include "fft/transform.hpp"
 #include "spectral/kernels.hpp"
-#include "spectral/transform.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 

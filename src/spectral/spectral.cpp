@@ -1,16 +1,11 @@
 // Lays out the spectral method's constants in the order that a target's kernels read them.
 #include "spectral/spectral.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <numeric>
-
+#include "fft/tables.hpp"
 #include "math/polynomial.hpp"
-#include "simd/buffer.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/kernels.hpp"
-#include "spectral/roots.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
@@ -18,17 +13,14 @@ namespace {
 
 class SpectralEngine final : public Engine {
  public:
-  SpectralEngine(const System& source, const BackendOptions& options)
+  SpectralEngine(const System& source, const Roots& roots, const BackendOptions& options)
       : kernels_(PMNS_KERNELS_FOR(options.features, kSpectralKernels)),
-        lanes_(index(kernels_.lanes)),
-        order_(source.m.size() / 2) {
+        tables_(roots, degree(source.external) / 2, kernels_.lanes) {
     const int n = degree(source.external);
     const auto [s, b, t] = source.shape;
-    const Roots roots(source.external);
     const SpectralConstants constants(source);
-    place_twiddles(roots);
-    quotient_rows_ = placed(roots, constants.quotient_rows);
-    fold_rows_ = placed(roots, constants.fold_rows);
+    quotient_rows_ = spectra_of(roots, constants.quotient_rows);
+    fold_rows_ = spectra_of(roots, constants.fold_rows);
     system_ = {.n = n,
                .digits = s,
                .digit_bits = b,
@@ -38,8 +30,8 @@ class SpectralEngine final : public Engine {
                .shear = roots.shear(),
                .low_scale = 2.0 / n,
                .high_scale = 2.0 / n * roots.inverse_of_imaginary(),
-               .twiddles = twiddles_.data(),
-               .inverse_twiddles = inverse_twiddles_.data(),
+               .twiddles = tables_.forward.data(),
+               .inverse_twiddles = tables_.inverse.data(),
                .quotient_rows = quotient_rows_.data(),
                .fold_rows = fold_rows_.data(),
                .worst_error = options.tuning.worst_error};
@@ -58,64 +50,20 @@ class SpectralEngine final : public Engine {
   }
 
  private:
-  void put(Buffer& table, std::size_t vector, std::size_t lane, Roots::Rounded value) const {
-    Word* at = table.data() + 2 * lanes_ * vector + lane;
-    at[0] = std::bit_cast<Word>(value.real());
-    at[lanes_] = std::bit_cast<Word>(value.imag());
-  }
-
-  // What `align` in transform.hpp does to the vectors at x and y.
-  void align(std::size_t x, std::size_t y, std::size_t distance) {
-    for (std::size_t lane = 0; lane < lanes_; ++lane) {
-      if ((lane & distance) != 0)
-        std::swap(order_[x * lanes_ + lane], order_[y * lanes_ + lane - distance]);
-    }
-  }
-
-  // Follows the points through the kernels' lane swaps, and leaves their last places in order_.
-  void place_twiddles(const Roots& roots) {
-    const std::size_t vectors = order_.size() / lanes_;
-    twiddles_ = inverse_twiddles_ = Buffer(index(roots.stages()) * order_.size());
-    std::iota(order_.begin(), order_.end(), 0);
-    for (int stage = 0; stage < roots.stages();) {
-      const std::size_t distance = order_.size() >> (stage + 1);
-      const int radix = radix_of(static_cast<int>(vectors), static_cast<int>(distance));
-      const int last = stage + radix / 2 - 1;
-      for (std::size_t x = 0; x < vectors; x += index(radix)) {
-        if (radix == 2) {
-          align(x, x + 1, distance);
-        } else {
-          std::size_t* second = &order_[(x + 1) * lanes_];
-          if (distance == lanes_) std::swap_ranges(second, second + lanes_, second + lanes_);
-          for (const std::size_t i : {x, x + 1}) align(i, i + 2, distance);
-          for (const std::size_t i : {x, x + 2}) align(i, i + 1, distance / 2);
-        }
-        for (int power = 1; power < radix; ++power) {
-          const std::size_t at =
-              index(stage) * vectors / 2 + x * index(radix) / 4 + index(power - 1);
-          for (std::size_t lane = 0; lane < lanes_; ++lane) {
-            const int block =
-                static_cast<int>(order_[x * lanes_ + lane] / (2 * distance)) * radix / 2;
-            put(twiddles_, at, lane, roots.twiddle(last, block, power));
-            put(inverse_twiddles_, at, lane, roots.twiddle(last, block, -power));
-          }
-        }
-      }
-      stage = last + 1;
-    }
-  }
-
-  [[nodiscard]] Buffer placed(const Roots& roots,
-                              const std::vector<std::vector<ConstantPlane>>& rows) const {
+  // The spectra of all the rows' planes, by vector of frequencies and then by plane.
+  [[nodiscard]] ComplexTable spectra_of(const Roots& roots,
+                                        const std::vector<std::vector<ConstantPlane>>& rows) const {
+    const std::vector<int>& factor_at = tables_.factor_at;
+    const std::size_t lanes = index(kernels_.lanes);
     std::size_t planes = 0;
     for (const auto& row : rows) planes += row.size();
-    Buffer table(2 * order_.size() * planes);
+    ComplexTable table(factor_at.size() / lanes * planes, lanes);
     std::size_t at = 0;
     for (const auto& row : rows) {
       for (const ConstantPlane& plane : row) {
         const auto values = roots.spectrum(plane.numerator, plane.shift);
-        for (std::size_t i = 0; i < order_.size(); ++i) {
-          put(table, i / lanes_ * planes + at, i % lanes_, values[order_[i]]);
+        for (std::size_t i = 0; i < factor_at.size(); ++i) {
+          table.set(i / lanes * planes + at, i % lanes, values[index(factor_at[i])]);
         }
         ++at;
       }
@@ -124,12 +72,9 @@ class SpectralEngine final : public Engine {
   }
 
   const SpectralKernels& kernels_;
-  std::size_t lanes_;
-  std::vector<std::size_t> order_;
-  Buffer twiddles_;
-  Buffer inverse_twiddles_;
-  Buffer quotient_rows_;
-  Buffer fold_rows_;
+  TransformTables tables_;
+  ComplexTable quotient_rows_;
+  ComplexTable fold_rows_;
   SpectralSystem system_{};
 };
 
@@ -145,7 +90,9 @@ const PmnsMethod kSpectral = {
     .phi_bits =
         [](const System& system) { return system.shape.phi_digits * system.shape.digit_bits; },
     .bounds = spectral_bounds,
-    .make_engine = [](const System& system, const BackendOptions& options)
-        -> std::unique_ptr<Engine> { return std::make_unique<SpectralEngine>(system, options); }};
+    .make_engine = [](const System& system,
+                      const BackendOptions& options) -> std::unique_ptr<Engine> {
+      return std::make_unique<SpectralEngine>(system, Roots(system.external), options);
+    }};
 
 }  // namespace pmns::detail

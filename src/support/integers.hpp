@@ -59,6 +59,13 @@ inline Uint128 low_words(const mpz_class& x) {
   return x < 0 ? -low : low;
 }
 
+/// 1 / x mod 2^128
+inline Uint128 inverse_of_odd(Uint128 x) {
+  Uint128 inverse = x;  // right to 3 bits, and Newton's step doubles that
+  for (int bits = 3; bits < 128; bits *= 2) inverse *= 2 - x * inverse;
+  return inverse;
+}
+
 inline mpz_class from_words(Int128 x) {
   return (mpz_class(static_cast<long>(x >> 64)) << 64) + static_cast<unsigned long>(x);
 }

@@ -16,10 +16,10 @@ class Roots {
   /// Needs a^2 < 4c.
   explicit Roots(const Polynomial& external);
 
-  [[nodiscard]] int stages() const { return static_cast<int>(twiddles_.size()); }
-  /// A power of the w that splits factor `block` of a stage, X^2m - w^2, into X^m - w and X^m + w.
-  /// The w of an odd block is i times that of the block before it.
-  [[nodiscard]] Rounded twiddle(int stage, int block, int power) const;
+  /// Stage k starts with 2^k factors X^2m - w^2, and splits each into X^m - w and X^m + w. This is
+  /// a power of the twiddle of the butterfly that splits one of them `radix` ways. Radix 4 takes
+  /// two stages. Radix 3 follows the last one, where the factors X - z are read as X^3 - z.
+  [[nodiscard]] Rounded twiddle(int stage, int factor, int radix, int power) const;
 
   [[nodiscard]] Rounded t() const;
   [[nodiscard]] double shear() const;                 ///< -Re t / Im t

@@ -1,4 +1,4 @@
-#include "spectral/roots.hpp"
+#include "fft/roots.hpp"
 
 #include <cassert>
 #include <cmath>
@@ -25,6 +25,24 @@ Fixed square_root(const Fixed& z) {
   return z.re >= 0 ? Fixed{larger, smaller} : Fixed{smaller, larger};
 }
 
+Fixed inverse(const Fixed& z) {
+  const mpz_class norm = (z.re * z.re + z.im * z.im) >> kPoint;
+  return {over(z.re, norm), over(-z.im, norm)};
+}
+
+// Of z, or of -z. A double gives 50 bits, and each of Newton's steps doubles that.
+Fixed cube_root(const Fixed& z, bool negated) {
+  const double scale = std::ldexp(1, kPoint);
+  const Roots::Rounded guess =
+      std::pow(Roots::Rounded(z.re.get_d(), z.im.get_d()) / scale, 1.0 / 3) * scale;
+  Fixed w{guess.real(), guess.imag()};
+  for (int step = 0; step < 3; ++step) {
+    const Fixed other = z * inverse(w * w);
+    w = {(2 * w.re + other.re) / 3, (2 * w.im + other.im) / 3};
+  }
+  return negated ? Fixed{-w.re, -w.im} : w;
+}
+
 double nearest(const mpz_class& x, int shift = 0) {
   const int dropped = std::max(bit_length(x) - 53, 1);
   const mpz_class kept = (x + power_of_two(dropped - 1)) >> static_cast<unsigned>(dropped);
@@ -41,6 +59,7 @@ Roots::Roots(const Polynomial& external) {
   const std::size_t points = external.size() / 2;
   const mpz_class& a = external[points];
   t_ = {-a << (kPoint - 1), sqrt((4 * external[0] - a * a) << (2 * kPoint - 2))};
+  // The w of an odd factor is i times that of the one before it, as radix 4 needs.
   twiddles_ = {{square_root(t_)}};
   while (2 * twiddles_.back().size() < points) {
     std::vector<Fixed> next;
@@ -52,12 +71,13 @@ Roots::Roots(const Polynomial& external) {
   }
 }
 
-Roots::Rounded Roots::twiddle(int stage, int block, int power) const {
-  const Fixed& w = twiddles_[index(stage)][index(block)];
+Roots::Rounded Roots::twiddle(int stage, int factor, int radix, int power) const {
+  const Fixed w = radix == 3   ? cube_root(twiddles_.back()[index(factor / 2)], factor % 2 != 0)
+                  : radix == 4 ? twiddles_[index(stage + 1)][index(2 * factor)]
+                               : twiddles_[index(stage)][index(factor)];
   Fixed z = w;
   for (int i = 1; i < std::abs(power); ++i) z = z * w;
-  const mpz_class norm = (z.re * z.re + z.im * z.im) >> kPoint;
-  return nearest(power > 0 ? z : Fixed{over(z.re, norm), over(-z.im, norm)});
+  return nearest(power > 0 ? z : inverse(z));
 }
 
 Roots::Rounded Roots::t() const { return nearest(t_); }

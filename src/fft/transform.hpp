@@ -1,34 +1,10 @@
 // The transform that splits X^(n/2) - t into linear factors, and its inverse.
 // docs/spectral.md bounds their rounding errors, operation by operation: change both or neither.
 #pragma once
-#include "simd/lanes.hpp"
-#include "spectral/kernels.hpp"
+#include "fft/butterflies.hpp"
+#include "fft/stages.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
-
-struct __attribute__((may_alias)) Complex {
-  Reals re;
-  Reals im;
-};
-
-PMNS_INLINE Complex operator+(const Complex& a, const Complex& b) {
-  return {a.re + b.re, a.im + b.im};
-}
-
-PMNS_INLINE Complex operator-(const Complex& a, const Complex& b) {
-  return {a.re - b.re, a.im - b.im};
-}
-
-PMNS_INLINE Complex operator*(const Complex& a, const Complex& b) {
-  return {mul_sub(a.im, b.im, a.re * b.re), mul_add(a.im, b.re, a.re * b.im)};
-}
-
-PMNS_INLINE void add_product(Complex& sum, const Complex& a, const Complex& b) {
-  sum.re = mul_sub(a.im, b.im, mul_add(a.re, b.re, sum.re));
-  sum.im = mul_add(a.im, b.re, mul_add(a.re, b.im, sum.im));
-}
-
-PMNS_INLINE Complex held(const Complex& a) { return {held(a.re), held(a.im)}; }
 
 /// Batch planes of Vectors complex vectors, transformed side by side to hide latency.
 template <int Vectors, int Batch>
@@ -85,10 +61,10 @@ struct Planes {
         PMNS_UNROLL
         for (auto& plane : at) {
           if constexpr (Radix == 2) {
-            butterfly<Inverse, Distance>(plane[i], plane[i + kStep], twiddles[block / 2]);
+            aligned_butterfly<Inverse, Distance>(plane[i], plane[i + kStep], twiddles + block / 2);
           } else {
-            butterfly<Inverse, Distance>(plane[i], plane[i + kStep], plane[i + 2 * kStep],
-                                         plane[i + 3 * kStep], twiddles + block);
+            aligned_butterfly<Inverse, Distance>(plane[i], plane[i + kStep], plane[i + 2 * kStep],
+                                                 plane[i + 3 * kStep], twiddles + block);
           }
         }
       }
@@ -116,56 +92,27 @@ struct Planes {
     align<Distance>(b, d);
   }
 
-  static PMNS_INLINE void add_and_subtract(Complex& x, Complex& y) {
-    const Complex difference = x - y;
-    x = x + y;
-    y = difference;
+  template <bool Inverse, int Distance>
+  static PMNS_INLINE void aligned_butterfly(Complex& x, Complex& y, const Complex* w) {
+    if constexpr (Inverse) butterfly<true>(x, y, w);
+    align<Distance>(x, y);
+    if constexpr (!Inverse) butterfly<false>(x, y, w);
   }
 
   template <bool Inverse, int Distance>
-  static PMNS_INLINE void butterfly(Complex& x, Complex& y, const Complex& w) {
+  static PMNS_INLINE void aligned_butterfly(Complex& a, Complex& b, Complex& c, Complex& d,
+                                            const Complex* w) {
     if constexpr (Inverse) {
-      add_and_subtract(x, y);
-      y = y * w;
-      align<Distance>(x, y);
+      butterfly<true>(a, b, c, d, w);
     } else {
-      align<Distance>(x, y);
-      y = y * w;
-      add_and_subtract(x, y);
+      align<Distance>(a, b, c, d);
     }
-  }
-
-  // Two stages, whose twiddles are w^2, and then w and iw. The table holds w, w^2 and w^3.
-  template <bool Inverse, int Distance>
-  static PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, Complex& d,
-                                    const Complex* w) {
-    const auto turn = [&]() PMNS_LAMBDA {
-      b = b * w[0];
-      c = c * w[1];
-      d = d * w[2];
-    };
+    align<Distance / 2>(a, b);
+    align<Distance / 2>(c, d);
     if constexpr (Inverse) {
-      add_and_subtract(a, b);
-      const Complex over_i = {c.im - d.im, d.re - c.re};
-      c = c + d;
-      d = over_i;
-      add_and_subtract(a, c);
-      add_and_subtract(b, d);
-      turn();
-      align<Distance / 2>(a, b);
-      align<Distance / 2>(c, d);
       align<Distance>(a, b, c, d);
     } else {
-      align<Distance>(a, b, c, d);
-      align<Distance / 2>(a, b);
-      align<Distance / 2>(c, d);
-      turn();
-      add_and_subtract(a, c);
-      add_and_subtract(b, d);
-      add_and_subtract(a, b);
-      const Complex plus_i = {c.re - d.im, c.im + d.re};
-      d = {c.re + d.im, c.im - d.re};
-      c = plus_i;
+      butterfly<false>(a, b, c, d, w);
     }
   }
 };
