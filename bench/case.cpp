@@ -67,7 +67,7 @@ Case on_one_thread(Case spec) {
 
 std::vector<std::string> method_names() {
   std::vector names{std::string(to_string(Method::automatic))};
-  for (const detail::MethodSpec* spec : detail::all_methods()) names.emplace_back(spec->name);
+  for (const auto* method : detail::pmns_methods()) names.emplace_back(method->spec.name);
   return names;
 }
 

@@ -1,13 +1,19 @@
 add_library(pmns_internal STATIC
   backend/backend.cpp
   c/c_api.cpp
+  fft/roots.cpp
+  fft/tables.cpp
   field/batches.cpp
+  field/choice.cpp
   field/field.cpp
   field/inverse.cpp
   field/powers.cpp
+  field/powm.cpp
+  field/residue.cpp
   field/state.cpp
   field/values.cpp
   field/windows.cpp
+  limbs/limbs.cpp
   math/bounds.cpp
   math/digits.cpp
   math/lattice.cpp
@@ -36,7 +42,6 @@ add_library(pmns_internal STATIC
   simd/features.cpp
   spectral/bounds.cpp
   spectral/constants.cpp
-  spectral/roots.cpp
   spectral/spectral.cpp
   support/files.cpp
   support/format.cpp

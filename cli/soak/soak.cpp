@@ -41,7 +41,7 @@ constexpr std::int64_t kLongestProgram = 4096;
 std::vector<Method> methods_for(int bits) {
   std::vector<Method> methods;
   for (const detail::MethodSpec* spec : detail::all_methods()) {
-    if (bits <= spec->max_bits) methods.push_back(spec->method);
+    if (spec->kind == detail::Kind::pmns && bits <= spec->max_bits) methods.push_back(spec->method);
   }
   return methods;
 }

@@ -17,6 +17,7 @@
 namespace pmns {
 
 inline constexpr int kMaxThreads = 256;
+inline constexpr int kMaxFieldBits = 32768;
 
 /// What runs the parts of one multiplication: a persistent pthread team, or OpenMP.
 enum class Scheduler { pthread, openmp };
@@ -33,6 +34,8 @@ struct FieldOptions {
   int threads = 1;
   Scheduler scheduler = Scheduler::pthread;
   Isa isa = Isa::avx512;  ///< The most to use. The CPU and PMNS_ISA may lower it.
+  Method method =
+      Method::automatic;  ///< For a field made from a modulus. The default is the fastest.
 };
 
 namespace detail {
@@ -50,7 +53,7 @@ struct alignas(64) Line {
 /// storage on first use.
 class Element {
  public:
-  /// 1 when reduced, and one more for each addition that it holds. At most delta + 1.
+  /// 1 when reduced, and one more for each addition that it holds. For a PMNS, at most delta + 1.
   [[nodiscard]] int magnitude() const { return magnitude_; }
 
  private:
@@ -60,11 +63,14 @@ class Element {
   int magnitude_ = 0;
 };
 
-/// Arithmetic modulo the modulus of a Parameters. The destination comes first and may alias any
+/// Arithmetic modulo one number. The destination comes first and may alias any
 /// operand. Any number of threads may use a field at once, and a copy is the same field.
 class PMNS_API Field {
  public:
+  /// A PMNS.
   explicit Field(const Parameters& parameters, const FieldOptions& options = {});
+  /// Any modulus from 1 up to kMaxFieldBits bits, by an integer method, with nothing to generate.
+  explicit Field(const mpz_class& modulus, const FieldOptions& options = {});
 
   [[nodiscard]] const mpz_class& modulus() const;
   [[nodiscard]] Method method() const;
@@ -76,7 +82,7 @@ class PMNS_API Field {
 
   /// Reduces any integer, negative ones too.
   [[nodiscard]] Element from_integer(const mpz_class& x) const;
-  /// A random representative of x, drawn with the caller's random bit generator.
+  /// A random representative of x, drawn with the caller's random bit generator. Needs a PMNS.
   template <std::uniform_random_bit_generator Generator>
   [[nodiscard]] Element from_integer(const mpz_class& x, Generator& generator) const {
     return randomised(x, [&] { return std::uniform_int_distribution<std::uint64_t>()(generator); });
@@ -89,7 +95,7 @@ class PMNS_API Field {
   [[nodiscard]] Element from_bytes(std::span<const std::uint8_t> bytes) const;
   void to_bytes(std::span<std::uint8_t> bytes, const Element& a) const;
 
-  /// The stored polynomial A, in Montgomery form: A(gamma) = a * phi.
+  /// The stored polynomial A, in Montgomery form: A(gamma) = a * phi. Both need a PMNS.
   [[nodiscard]] Polynomial coefficients(const Element& a) const;
   /// The reverse. Takes n coefficients of magnitude at most (delta + 1)(rho - 1).
   [[nodiscard]] Element from_coefficients(const Polynomial& coefficients) const;
@@ -105,12 +111,14 @@ class PMNS_API Field {
 
   /// An element with no inverse is an Error, and leaves r as it was.
   void inverse(Element& r, const Element& a) const;
+  /// Many times faster, for a public a.
+  void inverse_vartime(Element& r, const Element& a) const;
 
   /// Constant time in a and in the exponent's value. Its sign and its count of limbs are public.
   void pow(Element& r, const Element& a, const mpz_class& exponent) const;
   /// The same for a big-endian exponent, of which only the length is public.
   void pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const;
-  /// Faster, for public exponents.
+  /// Faster, for public exponents. The base stays secret.
   void pow_vartime(Element& r, const Element& a, const mpz_class& exponent) const;
 
   /// r[i] = a[i] * b[i], and r[i] = a[i] ^ exponents[i], spread over the field's threads.

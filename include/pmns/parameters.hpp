@@ -10,9 +10,22 @@
 
 namespace pmns {
 
+/// The limit of a PMNS. A Field that is made from its modulus alone reaches kMaxFieldBits.
 inline constexpr int kMaxModulusBits = 16384;
 
-enum class Method { automatic, red64, red128, toeplitz, toeplitz128, spectral };
+/// red64 to spectral are the PMNS methods, which need Parameters. The integer methods from twin on
+/// need only the modulus.
+enum class Method {
+  automatic,
+  red64,
+  red128,
+  toeplitz,
+  toeplitz128,
+  spectral,
+  twin,
+  mont52,
+  limbs
+};
 
 /// Method::automatic is spelled "auto". An unknown name is an Error that lists the valid ones.
 PMNS_API std::string_view to_string(Method method);

@@ -37,6 +37,13 @@ typedef struct pmns_rsa_key pmns_rsa_key;
 /* Every mpz_t, results included, must be initialised. */
 PMNS_API pmns_status pmns_named_prime(mpz_t prime, const char* name);
 
+/* As mpz_powm, and r may be any of the others. Where GMP would divide by zero these fail, and leave
+ * r as it was. */
+PMNS_API pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent,
+                               const mpz_t modulus);
+PMNS_API pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t exponent,
+                                   const mpz_t modulus);
+
 /* Zero in a field asks for its default. */
 typedef struct pmns_generate_options {
   const char* method;   /* "auto", "red64", "red128", "toeplitz", "toeplitz128" or "spectral" */
@@ -72,6 +79,9 @@ typedef struct pmns_field_options {
 /* `options` may be NULL. */
 PMNS_API pmns_status pmns_field_new(pmns_field** field, const pmns_params* params,
                                     const pmns_field_options* options);
+/* For any modulus, with no parameters. `method` is "auto", "twin", "mont52", "limbs" or NULL. */
+PMNS_API pmns_status pmns_field_from_modulus(pmns_field** field, const mpz_t modulus,
+                                             const char* method, const pmns_field_options* options);
 PMNS_API void pmns_field_free(pmns_field* field);
 PMNS_API pmns_status pmns_field_modulus(const pmns_field* field, mpz_t modulus);
 /* 0 for NULL. */
@@ -100,6 +110,8 @@ PMNS_API pmns_status pmns_sqr(const pmns_field* field, pmns_element* r, const pm
 PMNS_API pmns_status pmns_neg(const pmns_field* field, pmns_element* r, const pmns_element* a);
 PMNS_API pmns_status pmns_reduce(const pmns_field* field, pmns_element* r, const pmns_element* a);
 PMNS_API pmns_status pmns_inverse(const pmns_field* field, pmns_element* r, const pmns_element* a);
+PMNS_API pmns_status pmns_inverse_vartime(const pmns_field* field, pmns_element* r,
+                                          const pmns_element* a);
 PMNS_API pmns_status pmns_equal(const pmns_field* field, int* equal, const pmns_element* a,
                                 const pmns_element* b);
 
@@ -121,6 +133,9 @@ PMNS_API pmns_status pmns_pow_batch(const pmns_field* field, pmns_element* const
 /* The raw private operation by CRT, from systems for the two primes and the private exponent. */
 PMNS_API pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p,
                                       const pmns_params* q, const mpz_t d, int threads);
+/* The same from the primes themselves. */
+PMNS_API pmns_status pmns_rsa_key_from_primes(pmns_rsa_key** key, const mpz_t p, const mpz_t q,
+                                              const mpz_t d, int threads);
 PMNS_API void pmns_rsa_key_free(pmns_rsa_key* key);
 /* 0 for NULL. */
 PMNS_API size_t pmns_rsa_byte_length(const pmns_rsa_key* key);

@@ -3,5 +3,6 @@
 #include <pmns/error.hpp>
 #include <pmns/field.hpp>
 #include <pmns/parameters.hpp>
+#include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 #include <pmns/rsa.hpp>

@@ -16,6 +16,8 @@ class PMNS_API RsaKey {
  public:
   /// `p` and `q` are systems for the two primes. With two threads or more the halves run at once.
   RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads = 1);
+  /// The same from the primes themselves, with nothing to generate.
+  RsaKey(const mpz_class& p, const mpz_class& q, const mpz_class& d, int threads = 1);
 
   [[nodiscard]] const mpz_class& modulus() const;
   [[nodiscard]] std::size_t byte_length() const;

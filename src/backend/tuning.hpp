@@ -16,7 +16,11 @@ struct Tuning {
   bool pin = false;
   /// If set, the calling thread adds the time of each phase of each multiplication to it.
   Profile* profile = nullptr;
-  /// If set, the spectral method raises it to the largest rounding error that it meets.
+  /// Choose as on a CPU that has no IFMA.
+  bool without_ifma = false;
+  /// Let IFMA kernels run on plain integers where the CPU lacks it, so that any CPU can test them.
+  bool emulate_ifma = false;
+  /// If set, a method that rounds raises it to the largest rounding error that it meets.
   double* worst_error = nullptr;
 };
 

@@ -33,6 +33,15 @@ pmns_status operate(Operation operation, const pmns_field* field, Operands*... o
   return guarded([&] { (value(field).*operation)(value(operands)...); });
 }
 
+pmns::FieldOptions translate(const pmns_field_options* options) {
+  const pmns_field_options given = options != nullptr ? *options : pmns_field_options{};
+  pmns::FieldOptions chosen;
+  if (given.threads != 0) chosen.threads = given.threads;
+  if (given.scheduler != nullptr) chosen.scheduler = pmns::parse_scheduler(given.scheduler);
+  if (given.isa != nullptr) chosen.isa = pmns::parse_isa(given.isa);
+  return chosen;
+}
+
 std::vector<Element> gather(pmns_element* const* handles, std::size_t count) {
   std::vector<Element> elements;
   for (const pmns_element* handle : c_array(handles, count)) elements.push_back(value(handle));
@@ -65,6 +74,16 @@ pmns_status pmns_named_prime(mpz_t prime, const char* name) {
   return guarded([&] { assign(prime, pmns::named_prime(required(name))); });
 }
 
+pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {
+  return guarded(
+      [&] { assign(r, pmns::powm(c_integer(base), c_integer(exponent), c_integer(modulus))); });
+}
+
+pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {
+  return guarded(
+      [&] { assign(r, pmns::powm_sec(c_integer(base), c_integer(exponent), c_integer(modulus))); });
+}
+
 pmns_status pmns_params_load(pmns_params** params, const char* file) {
   return make_handle(params, [&] { return pmns::Parameters::load(required(file)); });
 }
@@ -81,13 +100,15 @@ void pmns_params_free(pmns_params* params) { delete params; }
 
 pmns_status pmns_field_new(pmns_field** field, const pmns_params* params,
                            const pmns_field_options* options) {
+  return make_handle(field, [&] { return Field(value(params), translate(options)); });
+}
+
+pmns_status pmns_field_from_modulus(pmns_field** field, const mpz_t modulus, const char* method,
+                                    const pmns_field_options* options) {
   return make_handle(field, [&] {
-    const pmns_field_options given = options != nullptr ? *options : pmns_field_options{};
-    pmns::FieldOptions chosen;
-    if (given.threads != 0) chosen.threads = given.threads;
-    if (given.scheduler != nullptr) chosen.scheduler = pmns::parse_scheduler(given.scheduler);
-    if (given.isa != nullptr) chosen.isa = pmns::parse_isa(given.isa);
-    return Field(value(params), chosen);
+    pmns::FieldOptions chosen = translate(options);
+    if (method != nullptr) chosen.method = pmns::parse_method(method);
+    return Field(c_integer(modulus), chosen);
   });
 }
 
@@ -156,6 +177,10 @@ pmns_status pmns_inverse(const pmns_field* field, pmns_element* r, const pmns_el
   return operate(&Field::inverse, field, r, a);
 }
 
+pmns_status pmns_inverse_vartime(const pmns_field* field, pmns_element* r, const pmns_element* a) {
+  return operate(&Field::inverse_vartime, field, r, a);
+}
+
 pmns_status pmns_equal(const pmns_field* field, int* equal, const pmns_element* a,
                        const pmns_element* b) {
   return guarded(
@@ -194,6 +219,12 @@ pmns_status pmns_pow_batch(const pmns_field* field, pmns_element* const* r, pmns
 pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p, const pmns_params* q,
                              const mpz_t d, int threads) {
   return make_handle(key, [&] { return pmns::RsaKey(value(p), value(q), c_integer(d), threads); });
+}
+
+pmns_status pmns_rsa_key_from_primes(pmns_rsa_key** key, const mpz_t p, const mpz_t q,
+                                     const mpz_t d, int threads) {
+  return make_handle(
+      key, [&] { return pmns::RsaKey(c_integer(p), c_integer(q), c_integer(d), threads); });
 }
 
 void pmns_rsa_key_free(pmns_rsa_key* key) { delete key; }

@@ -25,6 +25,9 @@ void add_or_subtract(const detail::FieldState& state, Element& r, const Element&
 Field::Field(const Parameters& parameters, const FieldOptions& options)
     : Field(detail::tuned_field(parameters, options, {})) {}
 
+Field::Field(const mpz_class& modulus, const FieldOptions& options)
+    : Field(detail::tuned_field(modulus, options, {})) {}
+
 Field::Field(Made /*tag*/, std::shared_ptr<const detail::FieldState> state)
     : state_(std::move(state)) {}
 

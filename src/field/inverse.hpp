@@ -6,6 +6,7 @@ namespace pmns::detail {
 
 /// Only whether there is an inverse shows in the time.
 Buffer inverted(const Backend& backend, const Word* a, Threads threads);
+Buffer inverted_vartime(const Backend& backend, const Word* a, Threads threads);
 
 /// The base of a power, or its inverse for a negative exponent.
 class Base {

@@ -17,6 +17,12 @@ void Field::inverse(Element& r, const Element& a) const {
   state_->write(r, [&](Word* out) { state_->backend->copy(out, result.data()); });
 }
 
+void Field::inverse_vartime(Element& r, const Element& a) const {
+  const detail::Buffer result =
+      detail::inverted_vartime(*state_->backend, state_->read(a), Threads::all);
+  state_->write(r, [&](Word* out) { state_->backend->copy(out, result.data()); });
+}
+
 void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {
   const Backend& backend = *state_->backend;
   const Base base(backend, state_->read(a), exponent, Threads::all);

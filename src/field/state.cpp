@@ -3,6 +3,7 @@
 #include <atomic>
 #include <pmns/error.hpp>
 
+#include "field/choice.hpp"
 #include "field/tuned.hpp"
 #include "parameters/registry.hpp"
 #include "planes/backend.hpp"
@@ -19,8 +20,9 @@ std::uint64_t new_id() {
 }
 
 BackendOptions backend_options(const FieldOptions& options, const Tuning& tuning) {
-  return {usable_features(options.isa), checked_threads(options.threads), options.scheduler,
-          tuning};
+  Features features = usable_features(options.isa);
+  features.ifma = features.ifma && !tuning.without_ifma;
+  return {features, checked_threads(options.threads), options.scheduler, tuning};
 }
 
 }  // namespace
@@ -51,11 +53,20 @@ void FieldState::refuse(const Element& a) {
 }
 
 Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning) {
+  if (options.method != Method::automatic && options.method != parameters.method()) {
+    throw Error(formatted("the options name the method {}, but the parameters are for {}",
+                          to_string(options.method), to_string(parameters.method())));
+  }
   const DefaultRounding rounding;
   return Access::make(std::make_shared<const FieldState>(
       make_pmns_backend(pmns_method(parameters.method()), parameters.system(),
                         backend_options(options, tuning)),
       options));
+}
+
+Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {
+  return Access::make(std::make_shared<const FieldState>(
+      integer_backend(modulus, options.method, backend_options(options, tuning)), options));
 }
 
 int threads_per_multiplication(const Field& field) {

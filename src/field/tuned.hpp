@@ -8,6 +8,7 @@
 namespace pmns::detail {
 
 Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning);
+Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning);
 
 /// How many threads share one multiplication.
 int threads_per_multiplication(const Field& field);

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <pmns/error.hpp>
+#include <tuple>
 
+#include "limbs/limbs.hpp"
 #include "math/polynomial.hpp"
 #include "red128/red128.hpp"
 #include "red64/red64.hpp"
@@ -19,8 +21,11 @@ namespace {
 
 constexpr std::array kPmnsMethods = {&kRed64, &kRed128, &kToeplitz, &kToeplitz128, &kSpectral};
 
+constexpr std::array kIntegerMethods = {&kLimbs};
+
 constexpr auto kAllMethods =
-    std::apply([](auto*... methods) { return std::array{&methods->spec...}; }, kPmnsMethods);
+    std::apply([](auto*... methods) { return std::array{&methods->spec...}; },
+               std::tuple_cat(kPmnsMethods, kIntegerMethods));
 
 template <class Condition>
 std::string pmns_names_where(Condition holds) {
@@ -37,6 +42,8 @@ std::span<const MethodSpec* const> all_methods() { return kAllMethods; }
 
 std::span<const PmnsMethod* const> pmns_methods() { return kPmnsMethods; }
 
+std::span<const IntegerMethod* const> integer_methods() { return kIntegerMethods; }
+
 const MethodSpec& spec_of(Method method) {
   for (const MethodSpec* spec : kAllMethods) {
     if (spec->method == method) return *spec;
@@ -48,8 +55,19 @@ const PmnsMethod& pmns_method(Method method) {
   for (const PmnsMethod* candidate : kPmnsMethods) {
     if (candidate->spec.method == method) return *candidate;
   }
-  throw Error("a system must name its method: one of " +
-              pmns_names_where([](auto&) { return true; }));
+  const std::string names = pmns_names_where([](auto&) { return true; });
+  if (method == Method::automatic) throw Error("a system must name its method: one of " + names);
+  throw Error(formatted(
+      "{} is not a PMNS and has no parameters: Field(n) takes it. The PMNS methods are {}",
+      spec_of(method).name, names));
+}
+
+const IntegerMethod& integer_method(Method method) {
+  for (const IntegerMethod* candidate : kIntegerMethods) {
+    if (candidate->spec.method == method) return *candidate;
+  }
+  throw Error(
+      formatted("{} is a PMNS and needs Parameters, which `generate` makes", spec_of(method).name));
 }
 
 void check_reach(const PmnsMethod& method, int bits) {

@@ -5,8 +5,10 @@
 #include <pmns/rsa.hpp>
 #include <vector>
 
+#include "field/state.hpp"
 #include "parallel/batch.hpp"
 #include "support/format.hpp"
+#include "support/integers.hpp"
 #include "support/limbs.hpp"
 
 namespace pmns {
@@ -43,11 +45,9 @@ void multiply_add(std::span<std::uint8_t> result, const Bytes& a, const Bytes& b
 /// The work modulo one prime.
 class Half {
  public:
-  Half(const Parameters& parameters, const mpz_class& d)
-      : field_(parameters),
-        radix_(field_.from_integer(mpz_class(1) << (8 * field_.byte_length()))) {
-    if (parameters.system().composite) throw Error("an RSA key needs a system for each prime");
-    const mpz_class order = parameters.modulus() - 1;
+  Half(const Field& field, const mpz_class& d)
+      : field_(field), radix_(field_.from_integer(mpz_class(1) << (8 * field_.byte_length()))) {
+    const mpz_class order = field.modulus() - 1;
     if (d <= 0 || gcd(d, order) != 1) {
       throw Error("d is not an RSA private exponent: it must be positive and prime to (p-1)(q-1)");
     }
@@ -87,17 +87,32 @@ class Half {
   Bytes exponent_;
 };
 
+Field prime_field(const Parameters& parameters) {
+  if (parameters.system().composite) throw Error("an RSA key needs a system for each prime");
+  return Field(parameters);
+}
+
+// The field comes first, since it refuses a number that is too large to test quickly.
+Field prime_field(const mpz_class& prime, std::string_view name) {
+  if (prime > 2) {
+    const Field field(prime);
+    if (detail::is_prime(prime)) return field;
+  }
+  throw Error(detail::formatted("the {} of an RSA key must be an odd prime", name));
+}
+
 [[noreturn]] void refuse_input() { throw Error("an RSA input must be in [0, modulus)"); }
 
 }  // namespace
 
 struct RsaKey::State {
-  State(const Parameters& p, const Parameters& q, const mpz_class& d, int thread_count)
+  State(const Field& p, const Field& q, const mpz_class& d, int thread_count)
       : halves{Half(p, d), Half(q, d)},
         modulus(p.modulus() * q.modulus()),
         modulus_bytes(padded_bytes(modulus, length_in_bytes(modulus))),
         q_bytes(padded_bytes(q.modulus(), length_in_bytes(q.modulus()))),
-        threads(thread_count) {
+        threads(std::min(detail::checked_threads(thread_count), 2)) {
+    if (p.modulus() == q.modulus()) throw Error("the two primes of an RSA key must differ");
     halves[0].field().inverse(q_inverse, halves[0].reduce(q_bytes));
   }
 
@@ -109,14 +124,11 @@ struct RsaKey::State {
   int threads;
 };
 
-RsaKey::RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads) {
-  if (threads < 1 || threads > kMaxThreads) {
-    throw Error(detail::formatted("the thread count must be between 1 and {}, not {}", kMaxThreads,
-                                  threads));
-  }
-  if (p.modulus() == q.modulus()) throw Error("the two primes of an RSA key must differ");
-  state_ = std::make_shared<const State>(p, q, d, std::min(threads, 2));
-}
+RsaKey::RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads)
+    : state_(std::make_shared<const State>(prime_field(p), prime_field(q), d, threads)) {}
+
+RsaKey::RsaKey(const mpz_class& p, const mpz_class& q, const mpz_class& d, int threads)
+    : state_(std::make_shared<const State>(prime_field(p, "p"), prime_field(q, "q"), d, threads)) {}
 
 const mpz_class& RsaKey::modulus() const { return state_->modulus; }
 

@@ -1,0 +1,117 @@
+// An element is a value in [0, n): in Montgomery's form for an odd n, and plain for an even one.
+// Only those functions of GMP are used that its own mpn_sec_powm relies on for constant time.
+#include "limbs/limbs.hpp"
+
+#include "support/integers.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// Scratch limbs that a product takes from the stack: enough for kMaxFieldBits.
+constexpr std::size_t kStackLimbs = 4096;
+
+const mp_limb_t* limbs(const Word* words) { return reinterpret_cast<const mp_limb_t*>(words); }
+mp_limb_t* limbs(Word* words) { return reinterpret_cast<mp_limb_t*>(words); }
+
+class LimbsBackend final : public Backend {
+ public:
+  LimbsBackend(const mpz_class& n, const Features& features)
+      : Backend(kLimbs.spec, n, features),
+        n_(limbs_in_place(modulus()).data()),
+        size_(static_cast<mp_size_t>(modulus_limbs())),
+        odd_(mpz_odd_p(n.get_mpz_t()) != 0),
+        negated_inverse_(odd_ ? -static_cast<mp_limb_t>(inverse_of_odd(n_[0])) : 0),
+        scratch_limbs_(static_cast<std::size_t>(
+            2 * size_ + std::max({mpn_sec_mul_itch(size_, size_), mpn_sec_sqr_itch(size_),
+                                  mpn_sec_div_r_itch(2 * size_, size_)}))) {
+    const int words = round_up(static_cast<int>(size_), kLine);
+    // A scan reads `size` limbs at about 8 for each of the 2 size^2 limb products of a `mul`.
+    const FactorTraits factor{.words = words, .scan_cost = kMulCost / 16 / words + 1};
+    set_traits({.element_words = words, .sqr_cost = 800, .quick = factor, .compact = factor});
+    const mpz_class radix = odd_ ? mpz_class(1) << (64 * modulus_limbs()) : mpz_class(1);
+    radix_squared_ = limbs_of(radix * radix % n, modulus_limbs());
+    Buffer one = element();
+    std::ranges::copy(limbs_of(radix % n, modulus_limbs()), limbs(one.data()));
+    set_one(std::move(one));
+  }
+
+  void mul(Word* r, const Word* a, const Word* b, Threads /*threads*/) const override {
+    reduce_wide(limbs(r), [&](mp_limb_t* wide) {
+      mpn_sec_mul(wide, limbs(a), size_, limbs(b), size_, wide + 2 * size_);
+    });
+  }
+
+  void sqr(Word* r, const Word* a, Threads /*threads*/) const override {
+    reduce_wide(limbs(r),
+                [&](mp_limb_t* wide) { mpn_sec_sqr(wide, limbs(a), size_, wide + 2 * size_); });
+  }
+
+  void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
+    if (subtract) {
+      mpn_cnd_add_n(mpn_sub_n(limbs(r), limbs(a), limbs(b), size_), limbs(r), limbs(r), n_, size_);
+    } else {
+      subtract_excess(limbs(r), mpn_add_n(limbs(r), limbs(a), limbs(b), size_));
+    }
+  }
+
+  void reduce(Word* r, const Word* a, Threads /*threads*/) const override {
+    if (r != a) copy(r, a);
+  }
+
+  void from_limbs(Word* r, Limbs x, Threads threads) const override {
+    mul(r, reinterpret_cast<const Word*>(x.data()),
+        reinterpret_cast<const Word*>(radix_squared_.data()), threads);
+  }
+
+  [[nodiscard]] Limbs to_limbs(const Word* a) const override {
+    Limbs x(limbs(a), limbs(a) + size_);
+    if (!odd_) return x;
+    reduce_wide(x.data(), [&](mp_limb_t* wide) {
+      std::fill_n(std::copy(x.begin(), x.end(), wide), size_, 0);
+    });
+    return x;
+  }
+
+ private:
+  // From r + carry * 2^(64 size), which is below 2n.
+  void subtract_excess(mp_limb_t* r, mp_limb_t carry) const {
+    mpn_cnd_add_n(mpn_sub_n(r, r, n_, size_) ^ carry, r, r, n_, size_);
+  }
+
+  // Reduces the 2 size limbs that `fill` writes. For an odd n they are below n * 2^(64 size).
+  template <class Fill>
+  void reduce_wide(mp_limb_t* r, Fill fill) const {
+    Limbs heap(scratch_limbs_ > kStackLimbs ? scratch_limbs_ : 0);
+    auto* wide = heap.empty()
+                     ? static_cast<mp_limb_t*>(__builtin_alloca(scratch_limbs_ * sizeof(mp_limb_t)))
+                     : heap.data();
+    fill(wide);
+    if (odd_) {
+      // Each step clears a limb, which then keeps that step's carry.
+      for (mp_size_t i = 0; i < size_; ++i) {
+        wide[i] = mpn_addmul_1(wide + i, n_, size_, wide[i] * negated_inverse_);
+      }
+      subtract_excess(r, mpn_add_n(r, wide + size_, wide, size_));
+    } else {
+      mpn_sec_div_r(wide, 2 * size_, n_, size_, wide + 2 * size_);
+      std::copy_n(wide, size_, r);
+    }
+  }
+
+  const mp_limb_t* n_;
+  mp_size_t size_;
+  bool odd_;
+  mp_limb_t negated_inverse_;
+  std::size_t scratch_limbs_;
+  Limbs radix_squared_;
+};
+
+}  // namespace
+
+const IntegerMethod kLimbs = {
+    {Method::limbs, "limbs", Kind::integer, kMaxFieldBits},
+    [](const mpz_class& modulus, const BackendOptions& options) {
+      return Attempt{std::make_unique<LimbsBackend>(modulus, options.features)};
+    }};
+
+}  // namespace pmns::detail
