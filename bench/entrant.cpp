@@ -102,7 +102,8 @@ std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
   std::shared_ptr<Placement> placement;
   if (spec_.threads > 1) {
     const bool openmp = is_batch(spec_.op) || spec_.scheduler == Scheduler::openmp;
-    placement = std::make_shared<Placement>(openmp ? spec_.threads : 1, !oversubscribed_);
+    placement = std::make_shared<Placement>(openmp ? spec_.threads : 1,
+                                            !oversubscribed_ && !is_batch(spec_.op));
   }
   if (!is_power(spec_.op)) run_for(contestant, spec_.threads > 1 ? 300us : 60us);
   return placement;

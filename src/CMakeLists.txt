@@ -19,14 +19,18 @@ add_library(pmns_internal STATIC
   math/lattice.cpp
   math/polynomial.cpp
   parallel/batch.cpp
+  parallel/beacon.cpp
   parallel/cores.cpp
-  parallel/crew.cpp
+  parallel/dispatcher.cpp
   parallel/exchange.cpp
   parallel/fork.cpp
   parallel/openmp.cpp
+  parallel/pool.cpp
   parallel/profile.cpp
   parallel/scheduler.cpp
+  parallel/tally.cpp
   parallel/team.cpp
+  parallel/thread.cpp
   parameters/named_primes.cpp
   parameters/parameter_file.cpp
   parameters/parameters.cpp

@@ -2,6 +2,7 @@ add_executable(pmns_tests
   field/batch_test.cpp
   field/field_test.cpp
   gen/generator_test.cpp
+  parallel/sharing_test.cpp
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
@@ -17,6 +18,19 @@ gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
 
 if(NOT PMNS_SANITIZE)
   target_sources(pmns_tests PRIVATE field/allocation_test.cpp field/large_test.cpp)
+
+  # The sanitizers' runtimes have threads and signals of their own.
+  add_library(pmns_test_plugin MODULE parallel/plugin.cpp)
+  target_link_libraries(pmns_test_plugin PRIVATE pmns::pmns pmns_warnings)
+  target_link_options(pmns_test_plugin PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_compile_options(pmns_test_plugin PRIVATE -O0)
+  target_compile_definitions(pmns_test_plugin PRIVATE
+    PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  add_dependencies(pmns_tests pmns_test_plugin)
+  target_sources(pmns_tests PRIVATE parallel/host_test.cpp)
+  set_property(SOURCE parallel/host_test.cpp PROPERTY COMPILE_DEFINITIONS
+    PMNS_TEST_PLUGIN="$<TARGET_FILE:pmns_test_plugin>")
 
   foreach(isa IN LISTS PMNS_TARGETS)
     add_test(NAME kernel_symbols_${isa} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa}

@@ -1,61 +1,74 @@
 #include "parallel/batch.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <system_error>
-#include <thread>
-#include <vector>
 
-#include "parallel/fork.hpp"
+#include "parallel/openmp.hpp"
+#include "parallel/pool.hpp"
+#include "parallel/tally.hpp"
 
 namespace pmns::detail {
 namespace {
 
-template <class Work>
-void run_on_new_threads(int threads, const Work& work) {
-  std::vector<std::jthread> others;
-  try {
-    while (std::ssize(others) + 1 < threads) others.emplace_back(work);
-  } catch (const std::system_error&) {
-    work();  // The threads that did start share the work with this one.
-    return;
+class Batch final : public Task {
+ public:
+  // A chunk is small enough to balance the load, and large enough that the counter is seldom
+  // contended.
+  Batch(std::size_t count, int threads, const std::function<void(std::size_t)>& body)
+      : body_(body),
+        count_(count),
+        chunk_(count / (16 * static_cast<std::size_t>(threads)) + 1),
+        next_(chunk_) {}
+
+  void lead() noexcept override { work_from(0); }
+
+  void help() noexcept override {
+    const std::size_t first = next_.fetch_add(chunk_);
+    if (first >= count_) return;
+    ++threads_;
+    work_from(first);
   }
-  work();
-}
+
+  void finish() const {
+    tally().add(threads_);
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void work_from(std::size_t first) noexcept {
+    try {
+      for (std::size_t i = first; i < count_ && !failed_; i = next_.fetch_add(chunk_)) {
+        for (const std::size_t end = std::min(count_, i + chunk_); i < end; ++i) body_(i);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  const std::function<void(std::size_t)>& body_;
+  std::size_t count_;
+  std::size_t chunk_;
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+  alignas(128) std::atomic<std::size_t> next_;
+  std::atomic<int> threads_{1};  // that have had work
+};
 
 }  // namespace
 
-void for_each_index(std::size_t count, int threads, Scheduler /*scheduler*/,
+void for_each_index(std::size_t count, int threads, Scheduler scheduler,
                     const std::function<void(std::size_t)>& body) {
   threads = static_cast<int>(std::min(count, static_cast<std::size_t>(threads)));
-  if (threads <= 1 || omp_in_parallel() != 0) {
+  if (threads <= 1) {
     for (std::size_t i = 0; i < count; ++i) body(i);
     return;
   }
-  // Small enough to balance the load, and large enough that the counter is seldom contended.
-  const std::size_t chunk = count / (16 * static_cast<std::size_t>(threads)) + 1;
-  std::atomic<std::size_t> next{0};
-  std::atomic<bool> failed{false};
-  std::exception_ptr failure;
-  const auto work = [&] {
-    try {
-      for (std::size_t i = 0; !failed && (i = next.fetch_add(chunk)) < count;) {
-        for (const std::size_t end = std::min(count, i + chunk); i < end; ++i) body(i);
-      }
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
-  };
-  if (fork_count() == 0) {
-#pragma omp parallel num_threads(threads)
-    work();
-  } else {
-    run_on_new_threads(threads, work);
+  Batch batch(count, threads, body);
+  if (scheduler != Scheduler::openmp || !run_with_openmp(batch, threads)) {
+    run_on_pool(batch, threads);
   }
-  if (failure) std::rethrow_exception(failure);
+  batch.finish();
 }
 
 }  // namespace pmns::detail

@@ -1,12 +1,16 @@
 #include "parallel/cores.hpp"
 
-#include <sched.h>
+#include <omp.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
 #include <string>
+#include <vector>
 
 namespace pmns::detail {
 namespace {
@@ -25,15 +29,38 @@ int folder_quota(const std::filesystem::path& folder) {
   return static_cast<int>(std::clamp<long>(quota / period, 1, kUnlimited));
 }
 
-// The mask from before any pinning, which new threads would otherwise inherit.
-cpu_set_t initial_mask() {
-  cpu_set_t mask;
-  CPU_ZERO(&mask);
-  sched_getaffinity(getpid(), sizeof mask, &mask);
+// Empty if the system does not say.
+Cores mask_of(pid_t thread) {
+  Cores mask{};
+  sched_getaffinity(thread, sizeof mask, &mask);
   return mask;
 }
 
-const cpu_set_t kInitialMask = initial_mask();
+struct Process {
+  Cores cores;  // before any pinning
+  bool bound;   // OpenMP sets the masks of its threads, the first among them.
+};
+
+// GCC's runtime has bound the first thread before this runs, and its places are the only record of
+// the mask. LLVM's binds nothing until it is started, and asking it for its places would start it.
+Process process_at_load() {
+  Process process{mask_of(getpid()), false};
+#if defined(KMP_VERSION_MAJOR)
+  const char* bind = std::getenv("OMP_PROC_BIND");
+  process.bound =
+      bind != nullptr ? strcasecmp(bind, "false") != 0 : std::getenv("OMP_PLACES") != nullptr;
+#else
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cores(static_cast<std::size_t>(omp_get_place_num_procs(place)));
+    omp_get_place_proc_ids(place, cores.data());
+    for (const int core : cores) CPU_SET(static_cast<std::size_t>(core), &process.cores);
+    process.bound = true;
+  }
+#endif
+  return process;
+}
+
+const Process kProcess = process_at_load();
 
 }  // namespace
 
@@ -56,28 +83,29 @@ int quota_cores(const std::filesystem::path& membership, const std::filesystem::
   return cores;
 }
 
+Cores allowed_cores() { return kProcess.bound ? kProcess.cores : mask_of(0); }
+
 int available_cores() {
-  static const int kQuota = quota_cores("/proc/self/cgroup", "/sys/fs/cgroup");
-  cpu_set_t mask;
-  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0
-                          ? CPU_COUNT(&mask)
-                          : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-  return std::max(1, std::min(allowed, kQuota));
+  // The guard of a static's initialiser is a lock, which a fork could leave held.
+  static constinit std::atomic<int> quota{0};
+  if (quota == 0) quota = quota_cores("/proc/self/cgroup", "/sys/fs/cgroup");
+  const Cores cores = allowed_cores();
+  const int count = CPU_COUNT(&cores);
+  return std::clamp(count != 0 ? count : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)), 1,
+                    quota.load());
 }
 
-void pin_to_core(int index) {
-  const int count = CPU_COUNT(&kInitialMask);
-  if (count == 0) return;
-  index %= count;
+Cores nth_core(int index) {
+  Cores one{};
+  index %= std::max(1, CPU_COUNT(&kProcess.cores));
   for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &kInitialMask) && index-- == 0) {
-      cpu_set_t one;
-      CPU_ZERO(&one);
-      CPU_SET(core, &one);
-      sched_setaffinity(0, sizeof one, &one);
-      return;
-    }
+    if (CPU_ISSET(core, &kProcess.cores) && index-- == 0) CPU_SET(core, &one);
   }
+  return one;
+}
+
+void confine(pthread_t thread, const Cores& cores) {
+  pthread_setaffinity_np(thread, sizeof cores, &cores);
 }
 
 }  // namespace pmns::detail

@@ -1,44 +1,43 @@
 #include "parallel/exchange.hpp"
 
-#include <thread>
-
 #include "parallel/cores.hpp"
 #include "parallel/profile.hpp"
 
 namespace pmns::detail {
 namespace {
 
-// About 10 microseconds: longer than any wait between two running threads.
-constexpr int kSpins = 512;
+// No part has more work than part 0, so any wait of its own that outlasts the spinning is a stall.
+// Part 1 watches for part 0 losing its core, which takes longer than this.
+constexpr std::chrono::microseconds kLongestImbalance{500};
 
 }  // namespace
 
 Exchange::Exchange(int parts)
     : arrivals_(static_cast<std::size_t>(parts)), spins_(parts <= available_cores() ? kSpins : 0) {}
 
-void Exchange::relax() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
-
 void Exchange::arrive(int index) {
   auto& mine = arrivals_[static_cast<std::size_t>(index)].value;
   mine.store(mine.load(std::memory_order_relaxed) + 1, std::memory_order_release);
 }
 
-void Exchange::wait(int index) const {
+void Exchange::wait(int index) {
   const auto mine =
       arrivals_[static_cast<std::size_t>(index)].value.load(std::memory_order_relaxed);
   for (const Counter& other : arrivals_) {
     const auto arrived = [&] {
       return static_cast<std::int32_t>(other.value.load(std::memory_order_acquire) - mine) >= 0;
     };
-    if (spin_until(arrived)) continue;
+    if (spin_until(arrived, spins_)) continue;
+    const auto start = SteadyClock::now();
     while (!arrived()) std::this_thread::yield();
+    const auto waited = SteadyClock::now() - start;
+    if (index == 0 || (index == 1 && waited > kLongestImbalance)) stalls_ += waited.count();
   }
+}
+
+SteadyClock::duration Exchange::take_stalls() {
+  return SteadyClock::duration(stalls_.load(std::memory_order_relaxed) == 0 ? 0
+                                                                            : stalls_.exchange(0));
 }
 
 void arrive(const Part& part) { part.exchange->arrive(part.index); }

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "parallel/waiting.hpp"
+
 namespace pmns::detail {
 
 /// Two cache lines to itself, because CPUs prefetch lines in pairs.
@@ -17,24 +19,17 @@ class Exchange {
   explicit Exchange(int parts);
 
   [[nodiscard]] int parts() const { return static_cast<int>(arrivals_.size()); }
+  [[nodiscard]] int spins() const { return spins_; }
   void arrive(int index);
-  void wait(int index) const;
+  void wait(int index);
 
-  /// Whether the condition came true while spinning was worthwhile.
-  template <class Condition>
-  bool spin_until(Condition holds) const {
-    for (int left = spins_; !holds(); --left) {
-      if (left == 0) return false;
-      relax();
-    }
-    return true;
-  }
+  /// The time lost to parts that had no core, since the last call.
+  SteadyClock::duration take_stalls();
 
  private:
-  static void relax();
-
   std::vector<Counter> arrivals_;
   int spins_;
+  std::atomic<SteadyClock::rep> stalls_{0};
 };
 
 }  // namespace pmns::detail

@@ -2,19 +2,56 @@
 
 #include <omp.h>
 
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include "parallel/backoff.hpp"
 #include "parallel/cores.hpp"
 #include "parallel/exchange.hpp"
+#include "parallel/fork.hpp"
+#include "parallel/team.hpp"
+#include "parallel/thread.hpp"
 #include "simd/rounding.hpp"
 
 namespace pmns::detail {
+namespace {
 
-bool run_with_openmp(const Job& job, Exchange& exchange, bool pin, Profile* profile) {
-  if (omp_in_parallel() != 0) return false;
+// Entering and leaving a region takes a few microseconds when all its threads are running.
+SteadyClock::duration stall_in(SteadyClock::duration overhead) {
+  return overhead > std::chrono::microseconds(20) ? overhead : SteadyClock::duration::zero();
+}
+
+// OpenMP keeps the threads of each caller's last region, and ends the process if it cannot add to
+// them. So a larger region is first tried with threads of our own, whose failure is harmless.
+bool start_openmp_threads(int threads) noexcept {
+  thread_local int kept = 1;
+  if (threads > kept) {
+    try {
+      const Team trial(std::min(threads, omp_get_thread_limit()), false);
+    } catch (const std::exception&) {
+      return false;
+    }
+    const SignalsBlocked blocked;
+#pragma omp parallel num_threads(threads)
+    asm volatile("");  // An empty region would be dropped.
+  }
+  kept = threads;
+  return true;
+}
+
+}  // namespace
+
+std::optional<SteadyClock::duration> run_with_openmp(const Job& job, Exchange& exchange, bool pin,
+                                                     Profile* profile) noexcept {
   const int threads = exchange.parts();
-  bool done = false;
+  if (omp_in_parallel() != 0 || !start_openmp_threads(threads)) return std::nullopt;
+  std::optional<SteadyClock::duration> inside;
+  const auto start = SteadyClock::now();
 #pragma omp parallel num_threads(threads)
   if (omp_get_num_threads() == threads) {
     const int index = omp_get_thread_num();
+    const auto entered = index == 0 ? SteadyClock::now() : start;
     thread_local bool pinned = false;
     if (pin && index != 0 && !pinned) {
       pin_to_core(index);
@@ -26,9 +63,38 @@ bool run_with_openmp(const Job& job, Exchange& exchange, bool pin, Profile* prof
     job.run(job, part);
     arrive(part);
     wait(part);
-    if (index == 0) done = true;
+    if (index == 0) inside = SteadyClock::now() - entered;
   }
-  return done;
+  if (!inside) return std::nullopt;
+  return stall_in(SteadyClock::now() - start - *inside) + exchange.take_stalls();
+}
+
+bool run_with_openmp(Task& task, int threads) noexcept {
+  thread_local Backoff backoff;
+  if (fork_count() != 0 || backoff.resting()) return false;
+  if (omp_in_parallel() != 0) {
+    task.lead();
+    return true;
+  }
+  if (!start_openmp_threads(threads)) return false;
+  SteadyClock::duration entering{};
+  SteadyClock::duration leading{};
+  SteadyClock::time_point led;
+  const auto start = SteadyClock::now();
+#pragma omp parallel num_threads(threads)
+  if (omp_get_thread_num() == 0) {
+    entering = SteadyClock::now() - start;
+    task.lead();
+    led = SteadyClock::now();
+    leading = led - start - entering;
+  } else {
+    const DefaultRounding rounding;
+    task.help();
+  }
+  // The last piece of a helper may well take as long as all those of the leader.
+  const auto leaving = std::max(SteadyClock::now() - led - leading, SteadyClock::duration::zero());
+  if (const auto stall = stall_in(entering + leaving); stall.count() != 0) backoff.add_stall(stall);
+  return true;
 }
 
 }  // namespace pmns::detail

@@ -1,87 +1,78 @@
 #include "parallel/team.hpp"
 
-#include <chrono>
 #include <pmns/error.hpp>
 #include <string>
 #include <system_error>
 
 #include "parallel/cores.hpp"
+#include "parallel/fork.hpp"
+#include "parallel/thread.hpp"
 #include "simd/rounding.hpp"
 
 namespace pmns::detail {
-namespace {
 
-// Waking a sleeper costs about 50 microseconds, so a worker stays awake for a few times that.
-constexpr auto kAwake = std::chrono::microseconds(200);
-
-}  // namespace
-
-Team::Team(int threads, bool pin) : exchange_(threads) {
-  workers_.reserve(static_cast<std::size_t>(threads));
-  try {
-    for (int index = 1; index < threads; ++index) {
-      workers_.emplace_back([this, index, pin] { work(index, pin); });
+Team::Team(int threads, bool pin) : exchange_(threads), forks_(fork_count()) {
+  members_.reserve(static_cast<std::size_t>(threads));
+  for (int index = 1; index < threads; ++index) {
+    Member& member = members_.emplace_back(Member{this, index, {}});
+    if (const int error = start_thread(member.thread, work, &member)) {
+      members_.pop_back();
+      stop();
+      throw Error("cannot start thread " + std::to_string(index + 1) + " of " +
+                  std::to_string(threads) + ": " + std::generic_category().message(error));
     }
-  } catch (const std::system_error& error) {
-    stop();
-    throw Error("cannot start thread " + std::to_string(workers_.size() + 2) + " of " +
-                std::to_string(threads) + ": " + error.code().message());
+    confine(member.thread, pin ? nth_core(index) : allowed_cores());
   }
 }
 
-Team::~Team() { stop(); }
-
-void Team::abandon(std::unique_ptr<Team> team) {
-  // Joining would hang, and destroying a joinable thread aborts. The list keeps it reachable.
-  static std::atomic<Team*> abandoned{nullptr};
-  if (Team* kept = team.release()) kept->next_abandoned_ = abandoned.exchange(kept);
+Team::~Team() {
+  if (!lost_in_fork()) stop();
 }
+
+bool Team::lost_in_fork() const { return forks_ != fork_count(); }
 
 void Team::stop() {
   announce(Job{});
-  for (std::thread& worker : workers_) worker.join();
+  for (const Member& member : members_) pthread_join(member.thread, nullptr);
 }
 
 void Team::announce(const Job& job) {
   order_.job = job;
-  // Sequentially consistent, as in await_order: either we see the sleeper or it sees the order.
-  order_.number.fetch_add(1);
-  if (sleepers_.value.load() != 0) order_.number.notify_all();
+  ++order_.number.value;
+  order_.number.wake();
 }
 
 void Team::await_order(std::uint32_t last) {
-  const auto announced = [&] { return order_.number.load(std::memory_order_acquire) != last; };
-  if (exchange_.spin_until(announced)) return;
-  const auto bedtime = std::chrono::steady_clock::now() + kAwake;
-  while (std::chrono::steady_clock::now() < bedtime) {
-    std::this_thread::yield();
-    if (announced()) return;
+  const auto announced = [&] {
+    return order_.number.value.load(std::memory_order_acquire) != last;
+  };
+  while (!spin_until(announced, exchange_.spins()) && !yield_until(announced, kAwake)) {
+    order_.number.sleep(last, std::chrono::hours(1));
   }
-  sleepers_.value.fetch_add(1);
-  order_.number.wait(last);
-  sleepers_.value.fetch_sub(1);
 }
 
-void Team::work(int index, bool pin) {
-  if (pin) pin_to_core(index);
+void* Team::work(void* member) noexcept {
+  Team& team = *static_cast<Member*>(member)->team;
+  const Part part{static_cast<Member*>(member)->index, team.exchange_.parts(), &team.exchange_,
+                  nullptr};
   const DefaultRounding rounding;
-  const Part part{index, exchange_.parts(), &exchange_, nullptr};
   for (std::uint32_t last = 0;; ++last) {
-    await_order(last);
-    const Job job = order_.job;
-    if (job.run == nullptr) return;
+    team.await_order(last);
+    const Job job = team.order_.job;
+    if (job.run == nullptr) return nullptr;
     job.run(job, part);
     arrive(part);
   }
 }
 
-void Team::run(const Job& job, Profile* profile) {
+SteadyClock::duration Team::run(const Job& job, Profile* profile) noexcept {
   announce(job);
   const Part part{0, exchange_.parts(), &exchange_, profile};
   if (profile != nullptr) lap(part, Phase::waiting);
   job.run(job, part);
   arrive(part);
   wait(part);
+  return exchange_.take_stalls();
 }
 
 }  // namespace pmns::detail

@@ -23,7 +23,8 @@ Arithmetic::Arithmetic(const PmnsMethod& method, const System& system,
   one_is_short_ =
       2 * max_norm(from_digits(one_.data(), layout())) <= operand_bound(rho_, system.delta);
   if (engine_->parts > 1)
-    crew_ = std::make_unique<Crew>(engine_->parts, options.scheduler, options.tuning.pin);
+    dispatcher_ = std::make_unique<Dispatcher>(engine_->parts, options.scheduler,
+                                               options.tuning.pin, options.tuning.always_partition);
 }
 
 void Arithmetic::copy(Word* r, const Word* a) const {
@@ -36,7 +37,7 @@ void Arithmetic::run(Job job, Threads threads) const {
       __builtin_alloca_with_align(index(engine_->shared_words) * sizeof(Word), 1024));
   Profile* profile = threads == Threads::all ? profile_ : nullptr;
   if (profile != nullptr) profile->start();
-  if (crew_ == nullptr || threads == Threads::one || !crew_->run(job, profile)) {
+  if (dispatcher_ == nullptr || threads == Threads::one || !dispatcher_->run(job, profile)) {
     job.run(job, {0, 1, nullptr, profile});
   }
   assert(all_below(job.r, layout(), rho_));

@@ -4,7 +4,7 @@
 
 #include "backend/backend.hpp"
 #include "math/digits.hpp"
-#include "parallel/crew.hpp"
+#include "parallel/dispatcher.hpp"
 #include "planes/method.hpp"
 
 namespace pmns::detail {
@@ -48,7 +48,7 @@ class Arithmetic {
   int max_magnitude_;
   std::unique_ptr<Engine> engine_;
   const DigitKernels& digit_kernels_;
-  std::unique_ptr<Crew> crew_;
+  std::unique_ptr<Dispatcher> dispatcher_;
   Profile* profile_ = nullptr;
   Buffer zero_;
   Buffer unit_;

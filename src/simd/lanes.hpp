@@ -6,6 +6,8 @@
 #pragma once
 #if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include "simd/word.hpp"
@@ -16,6 +18,13 @@
 #define PMNS_UNROLL _Pragma("GCC unroll 32")
 #define PMNS_ROLLED _Pragma("GCC unroll 1")
 
+/// The vector of the listed lanes, where those of y are numbered after those of x.
+#if __has_builtin(__builtin_shufflevector)
+#define PMNS_SHUFFLE(x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
+#else  // GCC 11
+#define PMNS_SHUFFLE(x, y, ...) __builtin_shuffle(x, y, Words{__VA_ARGS__})
+#endif
+
 namespace pmns::detail::PMNS_TARGET {
 
 #if defined(__AVX512F__)
@@ -24,6 +33,9 @@ inline constexpr int kRegisters = 32;
 #elif defined(__AVX2__)
 inline constexpr int kLanes = 4;
 inline constexpr int kRegisters = 16;
+#elif defined(__aarch64__)  // Every AArch64 has NEON, so its portable target uses that.
+inline constexpr int kLanes = 2;
+inline constexpr int kRegisters = 32;
 #else
 inline constexpr int kLanes = 2;
 inline constexpr int kRegisters = 16;
@@ -69,6 +81,8 @@ template <class Lanes>
 PMNS_INLINE Lanes held(Lanes x) {
 #if defined(__AVX2__)
   asm("" : "+v"(x));
+#elif defined(__aarch64__)
+  asm("" : "+w"(x));
 #endif
   return x;
 }
@@ -79,6 +93,8 @@ PMNS_INLINE Reals mul_add(Reals a, Reals b, Reals c) {
   return _mm512_fmadd_pd(a, b, c);
 #elif defined(__AVX2__)
   return _mm256_fmadd_pd(a, b, c);
+#elif defined(__aarch64__)
+  return vfmaq_f64(c, a, b);
 #else
   return a * b + c;
 #endif
@@ -90,6 +106,8 @@ PMNS_INLINE Reals mul_sub(Reals a, Reals b, Reals c) {
   return _mm512_fnmadd_pd(a, b, c);
 #elif defined(__AVX2__)
   return _mm256_fnmadd_pd(a, b, c);
+#elif defined(__aarch64__)
+  return vfmsq_f64(c, a, b);
 #else
   return c - a * b;
 #endif
@@ -101,6 +119,8 @@ PMNS_INLINE Bits mul_halves(Bits a, Bits b) {
   return as<Bits>(_mm512_maskz_mul_epi32(0xff, as<__m512i>(a), as<__m512i>(b)));
 #elif defined(__AVX2__)
   return as<Bits>(_mm256_mul_epi32(as<__m256i>(a), as<__m256i>(b)));
+#elif defined(__aarch64__)
+  return as<Bits>(vmull_s32(vmovn_s64(as<int64x2_t>(a)), vmovn_s64(as<int64x2_t>(b))));
 #else
   const auto low = [](std::uint64_t x) { return Word{static_cast<std::int32_t>(x)}; };
   return as<Bits>(Words{low(a[0]) * low(b[0]), low(a[1]) * low(b[1])});
@@ -115,6 +135,8 @@ PMNS_INLINE Bits mul_unsigned_halves(Bits a, Bits b) {
   return as<Bits>(_mm256_mul_epu32(as<__m256i>(a), as<__m256i>(b)));
 #elif defined(__SSE2__)
   return as<Bits>(_mm_mul_epu32(as<__m128i>(a), as<__m128i>(b)));
+#elif defined(__aarch64__)
+  return as<Bits>(vmull_u32(vmovn_u64(as<uint64x2_t>(a)), vmovn_u64(as<uint64x2_t>(b))));
 #else
   return (a & 0xffffffff) * (b & 0xffffffff);
 #endif
@@ -168,8 +190,8 @@ template <int Distance>
 PMNS_INLINE void swap_lanes(Reals& x, Reals& y) {
 #define PMNS_LOWER(i) (((i)&Distance) != 0 ? (i)-Distance + kLanes : (i))
 #define PMNS_UPPER(i) (PMNS_LOWER(i) + Distance)
-  const Reals low = __builtin_shufflevector(x, y, PMNS_EACH_LANE(PMNS_LOWER));
-  y = __builtin_shufflevector(x, y, PMNS_EACH_LANE(PMNS_UPPER));
+  const Reals low = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_LOWER));
+  y = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_UPPER));
   x = low;
 }
 
@@ -182,7 +204,7 @@ PMNS_INLINE Words shifted_back(Words low, Words high) {
                                              (kLanes - Shift) % kLanes));
 #else
 #define PMNS_SHIFTED(i) ((i) + kLanes - Shift)
-  return __builtin_shufflevector(low, high, PMNS_EACH_LANE(PMNS_SHIFTED));
+  return PMNS_SHUFFLE(low, high, PMNS_EACH_LANE(PMNS_SHIFTED));
 #endif
 }
 

@@ -1,7 +1,5 @@
 // The suites named Team* use no OpenMP and no fork, so that ThreadSanitizer can run them.
 #include <sched.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -10,6 +8,7 @@
 #include <thread>
 
 #include "parallel/cores.hpp"
+#include "tests/parallel/process.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {
@@ -35,17 +34,6 @@ bool squares_correctly(const Field& field, int count) {
   Element a = field.from_integer(3);
   for (int i = 0; i < count; ++i) field.sqr(a, a);
   return field.to_integer(a) == power_mod(3, detail::power_of_two(count), field.modulus());
-}
-
-bool holds_in_a_child(const std::function<bool()>& check) {
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
-    _exit(check() ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  return status == 0;
 }
 
 Parameters small_system() { return generate(named_prime("modp1536"), {.method = Method::red64}); }
@@ -113,7 +101,7 @@ TEST(Team, DoesNotSpinWithSixteenThreadsOnOneCore) {
     detail::pin_to_core(0);
     ASSERT_EQ(detail::available_cores(), 1);
     const std::clock_t before = std::clock();
-    EXPECT_TRUE(squares_correctly(Field(parameters, {.threads = 16}), 1000));
+    EXPECT_TRUE(squares_correctly(divided(parameters, {.threads = 16}), 1000));
     EXPECT_LT(std::clock() - before, 10 * CLOCKS_PER_SEC);
   }).join();
 }
@@ -142,10 +130,7 @@ TEST(Threads, ThatCannotStartAreAnError) {
   const Parameters parameters = small_system();
   for (const Scheduler scheduler : {Scheduler::pthread, Scheduler::openmp}) {
     EXPECT_TRUE(holds_in_a_child([&] {
-      pthread_attr_t unmappable;
-      pthread_attr_init(&unmappable);
-      pthread_attr_setstacksize(&unmappable, std::size_t{1} << 60);
-      pthread_setattr_default_np(&unmappable);
+      forbid_threads();
       return error_of([&] {
                (void)Field(parameters, {4, scheduler});
              })
