@@ -1,16 +1,25 @@
 add_library(pmns_internal STATIC
   backend/backend.cpp
   c/c_api.cpp
+  c/powers.cpp
   fft/roots.cpp
   fft/tables.cpp
+  field/batch_errors.cpp
   field/batches.cpp
+  field/buckets.cpp
   field/choice.cpp
+  field/comb.cpp
   field/field.cpp
+  field/fixed_base.cpp
   field/inverse.cpp
+  field/inverse_batch.cpp
+  field/multi_pow.cpp
   field/powers.cpp
   field/powm.cpp
+  field/powm_batch.cpp
   field/residue.cpp
   field/state.cpp
+  field/straus.cpp
   field/values.cpp
   field/windows.cpp
   limbs/limbs.cpp
@@ -40,6 +49,10 @@ add_library(pmns_internal STATIC
   planes/backend.cpp
   planes/conversion.cpp
   planes/randomiser.cpp
+  primes/baillie_psw.cpp
+  primes/probable_prime.cpp
+  primes/search.cpp
+  primes/sieve.cpp
   red128/red128.cpp
   red64/red64.cpp
   rsa/rsa.cpp

@@ -120,12 +120,21 @@ class PMNS_API Field {
   void pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const;
   /// Faster, for public exponents. The base stays secret.
   void pow_vartime(Element& r, const Element& a, const mpz_class& exponent) const;
+  /// r = a^(2^count). A negative count is an Error.
+  void sqr_repeated(Element& r, const Element& a, std::int64_t count) const;
+  /// The product of bases[i] ^ exponents[i], or 1 if there are none, on the field's threads. The
+  /// exponents are public, and so is each base whose exponent is negative.
+  void multi_pow_vartime(Element& r, std::span<const Element> bases,
+                         std::span<const mpz_class> exponents) const;
 
   /// r[i] = a[i] * b[i], and r[i] = a[i] ^ exponents[i], spread over the field's threads.
+  /// The Error of any batch names the index at fault, and leaves all of r as it was.
   void mul_batch(std::span<Element> r, std::span<const Element> a,
                  std::span<const Element> b) const;
   void pow_batch(std::span<Element> r, std::span<const Element> a,
                  std::span<const mpz_class> exponents) const;
+  /// r[i] = 1 / a[i], in constant time, for one inverse in all and three products each.
+  void inverse_batch(std::span<Element> r, std::span<const Element> a) const;
 
   // With no move operations, a field that was moved from stays usable.
   Field(const Field&) = default;

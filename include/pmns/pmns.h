@@ -32,10 +32,13 @@ PMNS_API pmns_status pmns_fail(pmns_status status, const char* message);
 typedef struct pmns_params pmns_params;
 typedef struct pmns_field pmns_field;
 typedef struct pmns_element pmns_element;
+typedef struct pmns_fixed_base pmns_fixed_base;
 typedef struct pmns_rsa_key pmns_rsa_key;
 
 /* Every mpz_t, results included, must be initialised. */
 PMNS_API pmns_status pmns_named_prime(mpz_t prime, const char* name);
+PMNS_API pmns_status pmns_is_probable_prime(int* prime, const mpz_t n);
+PMNS_API pmns_status pmns_next_prime(mpz_t prime, const mpz_t n, int threads);
 
 /* As mpz_powm, and r may be any of the others. Where GMP would divide by zero these fail, and leave
  * r as it was. */
@@ -43,6 +46,11 @@ PMNS_API pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent,
                                const mpz_t modulus);
 PMNS_API pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t exponent,
                                    const mpz_t modulus);
+/* The counts are equal, but an array of one value serves every item. r has a place for each item,
+ * and none is changed on failure. */
+PMNS_API pmns_status pmns_powm_batch(const mpz_ptr* r, const mpz_srcptr* bases, size_t base_count,
+                                     const mpz_srcptr* exponents, size_t exponent_count,
+                                     const mpz_srcptr* moduli, size_t modulus_count, int threads);
 
 /* Zero in a field asks for its default. */
 typedef struct pmns_generate_options {
@@ -122,6 +130,11 @@ PMNS_API pmns_status pmns_pow_vartime(const pmns_field* field, pmns_element* r,
 /* The exponent is big-endian and of any length. */
 PMNS_API pmns_status pmns_pow_bytes(const pmns_field* field, pmns_element* r, const pmns_element* a,
                                     const uint8_t* exponent, size_t length);
+PMNS_API pmns_status pmns_sqr_repeated(const pmns_field* field, pmns_element* r,
+                                       const pmns_element* a, int64_t count);
+PMNS_API pmns_status pmns_multi_pow_vartime(const pmns_field* field, pmns_element* r,
+                                            pmns_element* const* bases, const mpz_srcptr* exponents,
+                                            size_t count);
 
 /* Arrays of `count` handles, of which only those in r are changed, and none on failure. */
 PMNS_API pmns_status pmns_mul_batch(const pmns_field* field, pmns_element* const* r,
@@ -129,6 +142,22 @@ PMNS_API pmns_status pmns_mul_batch(const pmns_field* field, pmns_element* const
 PMNS_API pmns_status pmns_pow_batch(const pmns_field* field, pmns_element* const* r,
                                     pmns_element* const* a, const mpz_srcptr* exponents,
                                     size_t count);
+PMNS_API pmns_status pmns_inverse_batch(const pmns_field* field, pmns_element* const* r,
+                                        pmns_element* const* a, size_t count);
+
+/* Zero for `table_bytes` asks for the default, 4 MiB. */
+PMNS_API pmns_status pmns_fixed_base_new(pmns_fixed_base** fixed, const pmns_field* field,
+                                         const pmns_element* base, int64_t exponent_bits,
+                                         size_t table_bytes);
+PMNS_API void pmns_fixed_base_free(pmns_fixed_base* fixed);
+/* 0 for NULL. */
+PMNS_API size_t pmns_fixed_base_table_bytes(const pmns_fixed_base* fixed);
+PMNS_API pmns_status pmns_fixed_base_pow(const pmns_fixed_base* fixed, pmns_element* r,
+                                         const mpz_t exponent);
+PMNS_API pmns_status pmns_fixed_base_pow_bytes(const pmns_fixed_base* fixed, pmns_element* r,
+                                               const uint8_t* exponent, size_t length);
+PMNS_API pmns_status pmns_fixed_base_pow_vartime(const pmns_fixed_base* fixed, pmns_element* r,
+                                                 const mpz_t exponent);
 
 /* The raw private operation by CRT, from systems for the two primes and the private exponent. */
 PMNS_API pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p,
@@ -142,6 +171,12 @@ PMNS_API size_t pmns_rsa_byte_length(const pmns_rsa_key* key);
 PMNS_API pmns_status pmns_rsa_private(const pmns_rsa_key* key, mpz_t result, const mpz_t input);
 PMNS_API pmns_status pmns_rsa_private_bytes(const pmns_rsa_key* key, uint8_t* result,
                                             const uint8_t* input, size_t length);
+/* For `count` inputs, or for blocks laid end to end in `length` bytes. A failure changes no result.
+ */
+PMNS_API pmns_status pmns_rsa_private_batch(const pmns_rsa_key* key, const mpz_ptr* results,
+                                            const mpz_srcptr* inputs, size_t count);
+PMNS_API pmns_status pmns_rsa_private_batch_bytes(const pmns_rsa_key* key, uint8_t* results,
+                                                  const uint8_t* inputs, size_t length);
 
 #ifdef __cplusplus
 }

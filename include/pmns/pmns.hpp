@@ -2,6 +2,7 @@
 #pragma once
 #include <pmns/error.hpp>
 #include <pmns/field.hpp>
+#include <pmns/fixed_base.hpp>
 #include <pmns/parameters.hpp>
 #include <pmns/powm.hpp>
 #include <pmns/primes.hpp>

@@ -3,6 +3,9 @@
 #include <gmpxx.h>
 #include <pmns/export.h>
 
+#include <span>
+#include <vector>
+
 namespace pmns {
 
 /// As mpz_powm: the result is in [0, |modulus|), and a negative exponent inverts the base. A
@@ -13,5 +16,11 @@ PMNS_API mpz_class powm(const mpz_class& base, const mpz_class& exponent, const 
 /// counts of limbs are public.
 PMNS_API mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent,
                             const mpz_class& modulus);
+
+/// powm_sec for each item, on up to `threads` threads. The spans have equal lengths, but one that
+/// holds a single value serves every item. An Error names the index at fault.
+PMNS_API std::vector<mpz_class> powm_batch(std::span<const mpz_class> bases,
+                                           std::span<const mpz_class> exponents,
+                                           std::span<const mpz_class> moduli, int threads = 1);
 
 }  // namespace pmns

@@ -7,6 +7,7 @@
 #include <memory>
 #include <pmns/parameters.hpp>
 #include <span>
+#include <vector>
 
 namespace pmns {
 
@@ -27,6 +28,13 @@ class PMNS_API RsaKey {
   void private_operation(std::span<std::uint8_t> result, std::span<const std::uint8_t> input) const;
   /// The same for an input in [0, modulus).
   [[nodiscard]] mpz_class private_operation(const mpz_class& input) const;
+
+  /// Both forms for many inputs, on the key's threads. Blocks of byte_length() bytes lie end to
+  /// end, and the two spans may overlap. An Error names the index at fault, and changes no result.
+  void private_operation_batch(std::span<std::uint8_t> results,
+                               std::span<const std::uint8_t> inputs) const;
+  [[nodiscard]] std::vector<mpz_class> private_operation_batch(
+      std::span<const mpz_class> inputs) const;
 
   // With no move operations, a key that was moved from stays usable.
   RsaKey(const RsaKey&) = default;

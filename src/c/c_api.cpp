@@ -7,26 +7,21 @@
 
 using pmns::Element;
 using pmns::Field;
+using pmns::detail::assign;
 using pmns::detail::c_array;
 using pmns::detail::c_integer;
 using pmns::detail::c_integers;
+using pmns::detail::gather;
 using pmns::detail::guarded;
 using pmns::detail::make_handle;
 using pmns::detail::required;
+using pmns::detail::scatter;
+using pmns::detail::value;
 
 namespace {
 
 /// Not a std::string, so that recording "out of memory" needs none.
 thread_local std::array<char, 1024> last_error{};
-
-template <class Handle>
-auto& value(Handle* handle) {
-  return required(handle)->value;
-}
-
-void assign(mpz_ptr destination, const mpz_class& x) {
-  mpz_set(required(destination), x.get_mpz_t());
-}
 
 template <class Operation, class... Operands>
 pmns_status operate(Operation operation, const pmns_field* field, Operands*... operands) {
@@ -40,22 +35,6 @@ pmns::FieldOptions translate(const pmns_field_options* options) {
   if (given.scheduler != nullptr) chosen.scheduler = pmns::parse_scheduler(given.scheduler);
   if (given.isa != nullptr) chosen.isa = pmns::parse_isa(given.isa);
   return chosen;
-}
-
-std::vector<Element> gather(pmns_element* const* handles, std::size_t count) {
-  std::vector<Element> elements;
-  for (const pmns_element* handle : c_array(handles, count)) elements.push_back(value(handle));
-  return elements;
-}
-
-/// Works on copies of the destinations, which leaves the handles alone if `batch` throws.
-template <class Batch>
-pmns_status scatter(pmns_element* const* r, std::size_t count, Batch batch) {
-  return guarded([&] {
-    std::vector<Element> results = gather(r, count);
-    batch(results);
-    for (std::size_t i = 0; i < count; ++i) r[i]->value = std::move(results[i]);
-  });
 }
 
 }  // namespace

@@ -78,4 +78,29 @@ pmns_status make_handle(Handle** handle, Make make) noexcept {
   });
 }
 
+template <class Handle>
+auto& value(Handle* handle) {
+  return required(handle)->value;
+}
+
+inline void assign(mpz_ptr destination, const mpz_class& x) {
+  mpz_set(required(destination), x.get_mpz_t());
+}
+
+inline std::vector<Element> gather(pmns_element* const* handles, std::size_t count) {
+  std::vector<Element> elements;
+  for (const pmns_element* handle : c_array(handles, count)) elements.push_back(value(handle));
+  return elements;
+}
+
+/// Works on copies of the destinations, which leaves the handles alone if `batch` throws.
+template <class Batch>
+pmns_status scatter(pmns_element* const* r, std::size_t count, Batch batch) {
+  return guarded([&] {
+    std::vector<Element> results = gather(r, count);
+    batch(results);
+    for (std::size_t i = 0; i < count; ++i) r[i]->value = std::move(results[i]);
+  });
+}
+
 }  // namespace pmns::detail

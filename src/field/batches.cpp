@@ -1,29 +1,24 @@
 // Field: batches.
 #include <functional>
 #include <optional>
-#include <pmns/error.hpp>
 #include <pmns/field.hpp>
 
+#include "field/batch_errors.hpp"
+#include "field/factor.hpp"
 #include "field/inverse.hpp"
 #include "field/state.hpp"
 #include "field/windows.hpp"
 #include "parallel/batch.hpp"
-#include "support/format.hpp"
-#include "support/integers.hpp"
 
 namespace pmns {
 
 using detail::Backend;
 using detail::Base;
 using detail::FieldState;
-using detail::formatted;
 using detail::Threads;
 using detail::Word;
 
 namespace {
-
-// Waking the threads for a batch costs about as much as multiplying elements of this many words.
-constexpr std::size_t kWordsPerThread = 1024;
 
 // Checks a batch's operand before anything is written. One that overlaps the results, other than
 // element for element, is copied.
@@ -31,7 +26,8 @@ class Operands {
  public:
   Operands(const FieldState& state, std::span<const Element> operands, std::span<const Element> r)
       : operands_(operands) {
-    for (const Element& a : operands) static_cast<void>(state.read(a));
+    detail::check_items(operands.size(),
+                        [&](std::size_t i) { static_cast<void>(state.read(operands[i])); });
     const std::less<> before;
     if (operands.data() != r.data() && before(operands.data(), r.data() + r.size()) &&
         before(r.data(), operands.data() + operands.size())) {
@@ -47,11 +43,8 @@ class Operands {
 };
 
 void check_batch(const FieldState& state, std::span<Element> r, std::size_t a, std::size_t b) {
-  if (r.size() != a || a != b) {
-    throw Error(formatted("the spans of a batch must have equal lengths, not {}, {} and {}",
-                          r.size(), a, b));
-  }
-  for (const Element& result : r) state.check_destination(result);
+  detail::check_lengths({r.size(), a, b});
+  detail::check_items(r.size(), [&](std::size_t i) { state.check_destination(r[i]); });
 }
 
 }  // namespace
@@ -63,9 +56,7 @@ void Field::mul_batch(std::span<Element> r, std::span<const Element> a,
   check_batch(state, r, a.size(), b.size());
   const Operands x(state, a, r);
   const Operands y(state, b, r);
-  const std::size_t useful =
-      r.size() * detail::index(backend.traits().element_words) / kWordsPerThread;
-  const auto threads = static_cast<int>(std::min(useful, detail::index(state.threads)));
+  const int threads = detail::useful_threads(backend, r.size(), state.threads);
   detail::for_each_index(r.size(), threads, state.scheduler, [&](std::size_t i) {
     state.write(r[i], [&](Word* out) {
       backend.mul(out, state.read(x[i]), state.read(y[i]), Threads::one);
@@ -81,7 +72,7 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
   const Operands x(state, a, r);
   // Every inverse comes first, so that a missing one leaves all of r as it was.
   std::vector<std::optional<Base>> bases(r.size());
-  detail::for_each_index(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
+  detail::for_each_item(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
     bases[i].emplace(backend, state.read(x[i]), exponents[i], Threads::one);
   });
   detail::for_each_index(r.size(), state.threads, state.scheduler, [&](std::size_t i) {

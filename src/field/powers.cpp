@@ -1,9 +1,11 @@
 // Field: inverses and powers.
+#include <pmns/error.hpp>
 #include <pmns/field.hpp>
 
 #include "field/inverse.hpp"
 #include "field/state.hpp"
 #include "field/windows.hpp"
+#include "support/format.hpp"
 
 namespace pmns {
 
@@ -45,6 +47,17 @@ void Field::pow_vartime(Element& r, const Element& a, const mpz_class& exponent)
   const Base base(backend, state_->read(a), exponent, Threads::all);
   state_->write(r, [&](Word* out) {
     detail::power_vartime(backend, out, base.words(), exponent, Threads::all);
+  });
+}
+
+void Field::sqr_repeated(Element& r, const Element& a, std::int64_t count) const {
+  if (count < 0) throw Error(detail::formatted("the count of squares is negative: {}", count));
+  const Backend& backend = *state_->backend;
+  const Word* x = state_->read(a);
+  state_->write(r, [&](Word* out) {
+    backend.copy(out, x);
+    for (std::int64_t i = 0; i < count; ++i) backend.sqr(out, out, Threads::all);
+    return count == 0 ? a.magnitude() : 1;
   });
 }
 

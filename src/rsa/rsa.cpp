@@ -5,6 +5,7 @@
 #include <pmns/rsa.hpp>
 #include <vector>
 
+#include "field/batch_errors.hpp"
 #include "field/state.hpp"
 #include "parallel/batch.hpp"
 #include "support/format.hpp"
@@ -111,9 +112,24 @@ struct RsaKey::State {
         modulus(p.modulus() * q.modulus()),
         modulus_bytes(padded_bytes(modulus, length_in_bytes(modulus))),
         q_bytes(padded_bytes(q.modulus(), length_in_bytes(q.modulus()))),
-        threads(std::min(detail::checked_threads(thread_count), 2)) {
+        threads(detail::checked_threads(thread_count)) {
     if (p.modulus() == q.modulus()) throw Error("the two primes of an RSA key must differ");
     halves[0].field().inverse(q_inverse, halves[0].reduce(q_bytes));
+  }
+
+  void apply(std::span<std::uint8_t> result, std::span<const std::uint8_t> input,
+             int workers) const {
+    std::array<Element, 2> powers;
+    detail::for_each_index(2, workers, Scheduler::pthread,
+                           [&](std::size_t i) { powers[i] = halves[i].power(input); });
+
+    // Garner: m = m_q + q * h, where h = (m_p - m_q) / q mod p. So m < pq with no final reduction.
+    const auto& [p, q] = halves;
+    const Bytes m_q = q.to_bytes(powers[1]);
+    Element& h = powers[0];
+    p.field().sub(h, h, p.reduce(m_q));
+    p.field().mul(h, h, q_inverse);
+    multiply_add(result, q_bytes, p.to_bytes(h), m_q);
   }
 
   std::array<Half, 2> halves;
@@ -142,17 +158,7 @@ void RsaKey::private_operation(std::span<std::uint8_t> result,
   }
   if (!std::ranges::lexicographical_compare(input, state_->modulus_bytes)) refuse_input();
 
-  std::array<Element, 2> powers;
-  detail::for_each_index(2, state_->threads, Scheduler::pthread,
-                         [&](std::size_t i) { powers[i] = state_->halves[i].power(input); });
-
-  // Garner: m = m_q + q * h, where h = (m_p - m_q) / q mod p. So m < pq with no final reduction.
-  const auto& [p, q] = state_->halves;
-  const Bytes m_q = q.to_bytes(powers[1]);
-  Element& h = powers[0];
-  p.field().sub(h, h, p.reduce(m_q));
-  p.field().mul(h, h, state_->q_inverse);
-  multiply_add(result, state_->q_bytes, p.to_bytes(h), m_q);
+  state_->apply(result, input, state_->threads);
 }
 
 mpz_class RsaKey::private_operation(const mpz_class& input) const {
@@ -162,6 +168,42 @@ mpz_class RsaKey::private_operation(const mpz_class& input) const {
   mpz_class result;
   mpz_import(result.get_mpz_t(), bytes.size(), 1, 1, 0, 0, bytes.data());
   return result;
+}
+
+void RsaKey::private_operation_batch(std::span<std::uint8_t> results,
+                                     std::span<const std::uint8_t> inputs) const {
+  const std::size_t length = byte_length();
+  if (results.size() != inputs.size() || inputs.size() % length != 0) {
+    throw Error(detail::formatted(
+        "this RSA key takes and gives equal counts of {}-byte blocks, not {} and {} bytes: the "
+        "block at index {} is not whole",
+        length, inputs.size(), results.size(), std::min(inputs.size(), results.size()) / length));
+  }
+  const std::size_t count = inputs.size() / length;
+  Bytes blocks(inputs.begin(), inputs.end());
+  const auto block = [&](std::size_t i) { return std::span(blocks).subspan(i * length, length); };
+  detail::check_items(count, [&](std::size_t i) {
+    if (!std::ranges::lexicographical_compare(block(i), state_->modulus_bytes)) refuse_input();
+  });
+  detail::for_each_index(count, state_->threads, Scheduler::pthread, [&](std::size_t i) {
+    state_->apply(block(i), block(i), count == 1 ? state_->threads : 1);
+  });
+  std::ranges::copy(blocks, results.begin());
+}
+
+std::vector<mpz_class> RsaKey::private_operation_batch(std::span<const mpz_class> inputs) const {
+  const std::size_t length = byte_length();
+  Bytes blocks(inputs.size() * length);
+  detail::check_items(inputs.size(), [&](std::size_t i) {
+    if (inputs[i] < 0 || inputs[i] >= modulus()) refuse_input();
+    std::ranges::copy(padded_bytes(inputs[i], length), &blocks[i * length]);
+  });
+  private_operation_batch(blocks, blocks);
+  std::vector<mpz_class> results(inputs.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    mpz_import(results[i].get_mpz_t(), length, 1, 1, 0, 0, &blocks[i * length]);
+  }
+  return results;
 }
 
 }  // namespace pmns

@@ -1,0 +1,15 @@
+// The two halves of the test of Baillie, Pomerance, Selfridge and Wagstaff (1980), on any back end.
+// Each tests the back end's modulus n, which is odd and at least 3. Every prime passes both.
+#pragma once
+#include "backend/backend.hpp"
+
+namespace pmns::detail {
+
+/// Miller and Rabin's test to the base 2.
+bool is_strong_probable_prime(const Backend& backend);
+
+/// With Selfridge's parameters: P = 1 and Q = (1 - D) / 4, for the first D of 5, -7, 9, -11 and so
+/// on whose Jacobi symbol is -1.
+bool is_strong_lucas_probable_prime(const Backend& backend);
+
+}  // namespace pmns::detail
