@@ -11,6 +11,7 @@
 #include "cli/commands/bench_command.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/errors.hpp"
+#include "cli/file_guard.hpp"
 #include "cli/input/number.hpp"
 #include "cli/soak/soak.hpp"
 
@@ -156,6 +157,7 @@ int fail(const std::exception& error, int status) {
 
 int main(int argc, char** argv) {
   using namespace pmns::cli;
+  start_file_guard();
   try {
     return run(argc, argv);
   } catch (const CheckFailed& error) {

@@ -40,6 +40,7 @@ add_library(pmns_internal STATIC
   parallel/tally.cpp
   parallel/team.cpp
   parallel/thread.cpp
+  parameters/checksum.cpp
   parameters/named_primes.cpp
   parameters/parameter_file.cpp
   parameters/parameters.cpp

@@ -9,6 +9,7 @@
 #include "bench/report/chart.hpp"
 #include "bench/studies/studies.hpp"
 #include "cli/errors.hpp"
+#include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/input/number.hpp"
 #include "cli/progress.hpp"
@@ -42,23 +43,6 @@ std::vector<bench::Op> read_ops(const Words& names) {
     for (const bench::Op op : bench::parse_ops(name)) ops.push_back(op);
   }
   return ops;
-}
-
-// Each file must be writable, and none may replace another or the file that holds the modulus.
-void check_outputs(const std::vector<std::optional<std::string>>& files,
-                   const std::optional<std::string>& modulus) {
-  std::error_code ignored;
-  std::vector<fs::path> taken;
-  if (modulus && fs::exists(*modulus, ignored)) taken.push_back(fs::canonical(*modulus, ignored));
-  for (const auto& file : files) {
-    if (!file) continue;
-    detail::check_writable(*file);
-    const fs::path path = fs::weakly_canonical(fs::absolute(*file, ignored), ignored);
-    if (std::find(taken.begin(), taken.end(), path) != taken.end()) {
-      throw Error(fmt::format("{} is named twice, and would be overwritten", excerpt(*file)));
-    }
-    taken.push_back(path);
-  }
 }
 
 std::optional<std::string> benchmark_out(const Words& flags) {
@@ -180,8 +164,8 @@ void run_bench(const BenchRequest& request) {
     throw Error("--plot writes SVG, so the name must end in .svg, unlike " +
                 excerpt(*request.plot));
   }
-  check_outputs({request.output, request.plot, benchmark_out(request.benchmark_flags)},
-                request.modulus);
+  guard_outputs({request.output.value_or(kStandardOutput), request.plot,
+                 benchmark_out(request.benchmark_flags)});
   Run run(request, request.benchmark_flags);
   bench::Report report;
   if (request.paper_tables || !tables.empty()) {
@@ -202,7 +186,7 @@ void run_choose(const ChooseRequest& request) {
   if (request.bits.size() > 1 || ops.size() > 1 || threads.size() > 1) {
     throw Error("choose takes one size, one operation and one thread budget; bench takes lists");
   }
-  check_outputs({request.output}, request.modulus);
+  guard_outputs({request.output});
   Run run(request, {});
   const bench::Subject subject = run.subjects().front();
   const bench::Question question{.subject = subject,

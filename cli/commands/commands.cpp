@@ -7,6 +7,7 @@
 #include <pmns/pmns.hpp>
 
 #include "cli/errors.hpp"
+#include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/input/number.hpp"
 #include "cli/progress.hpp"
@@ -29,6 +30,7 @@ Parameters generate_system(const SystemRequest& request, std::chrono::millisecon
 }
 
 Parameters load_system(const std::string& file, Method wanted) {
+  guard_input(file);
   Parameters parameters = Parameters::load(file);
   if (wanted != Method::automatic && wanted != parameters.method()) {
     throw Error(
@@ -73,12 +75,7 @@ void run_gen(const GenRequest& request) {
     fmt::print("{}\n", trim(generate_system(request.system, 0ms).to_json()));
     return;
   }
-  std::error_code ignored;
-  if (std::filesystem::equivalent(request.system.modulus, request.output, ignored)) {
-    throw Error(
-        fmt::format("{} holds the modulus, and the output would replace it", request.output));
-  }
-  detail::check_writable(request.output);
+  guard_outputs({request.output});
   const Parameters parameters = generate_system(request.system, 0ms);
   parameters.save(request.output);
   fmt::print(stderr, "wrote {}: {} with n = {} for {} bits{}\n", request.output,
@@ -88,11 +85,14 @@ void run_gen(const GenRequest& request) {
 }
 
 void run_verify(const std::string& file) {
+  guard_input(file);
   try {
     fmt::print("{}\nAll checks passed.\n", trim(Parameters::load(file).describe()));
   } catch (const Error& error) {
     std::error_code ignored;
-    if (access(file.c_str(), R_OK) != 0 || std::filesystem::is_directory(file, ignored)) throw;
+    const bool opened = detail::locate(file).descriptor ? std::filesystem::exists(file, ignored)
+                                                        : access(file.c_str(), R_OK) == 0;
+    if (!opened || std::filesystem::is_directory(file, ignored)) throw;
     throw CheckFailed(error.what());
   }
 }

@@ -8,6 +8,7 @@
 #include <pmns/error.hpp>
 #include <pmns/primes.hpp>
 
+#include "cli/file_guard.hpp"
 #include "cli/input/key_file.hpp"
 #include "cli/input/number.hpp"
 #include "cli/input/number_file.hpp"
@@ -26,7 +27,9 @@ bool is_der(std::string_view bytes) {
 }
 
 Modulus read_modulus_file(const std::string& file) {
-  const std::string bytes = detail::read_file(file == "-" ? "/dev/stdin" : file, kLargestFile);
+  const std::string& path = file == "-" ? kStandardInput : file;
+  guard_input(path);
+  const std::string bytes = detail::read_file(path, kLargestFile);
   try {
     return parse_modulus_file(bytes);
   } catch (const Error& error) {

@@ -5,16 +5,6 @@
 
 namespace pmns::cli {
 
-bool consists_of(std::string_view text, std::string_view characters) {
-  return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
-}
-
-std::string_view trim(std::string_view text, std::string_view characters) {
-  const auto first = text.find_first_not_of(characters);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(characters) - first + 1);
-}
-
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
   auto begin = text.find_first_not_of(separators);
@@ -24,22 +14,6 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     begin = text.find_first_not_of(separators, end);
   }
   return parts;
-}
-
-bool remove_hex_prefix(std::string_view& text) {
-  if (!text.starts_with("0x") && !text.starts_with("0X")) return false;
-  text.remove_prefix(2);
-  return true;
-}
-
-std::optional<mpz_class> parse_integer(std::string_view text) {
-  text = trim(text);
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  const bool hex = remove_hex_prefix(text);
-  if (!consists_of(text, hex ? kHexDigits : kDecimalDigits)) return std::nullopt;
-  const mpz_class magnitude(std::string(text), hex ? 16 : 10);
-  return negative ? mpz_class(-magnitude) : magnitude;
 }
 
 std::optional<std::string> standard_name(std::string_view text) {

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <pmns/error.hpp>
 #include <pmns/parameters.hpp>
 #include <set>
 
 #include "math/polynomial.hpp"
+#include "parameters/checksum.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/integers.hpp"
@@ -44,8 +46,7 @@ std::string hex(const Polynomial& row) {
   return formatted("[{}]", fmt::join(entries, ", "));
 }
 
-// Everything before the checksum. Saved checksums depend on every byte of it.
-std::string body_of(const System& s) {
+std::string text_of(const System& s) {
   std::string text = "{\n";
   const auto put = [&](std::string_view key, const auto& value) {
     text += formatted("  \"{}\": {},\n", key, value);
@@ -73,14 +74,12 @@ std::string body_of(const System& s) {
   } else {
     put("basis", formatted("[\n    {}\n  ]", fmt::join(rows, ",\n    ")));
   }
-  return text;
+  return text + formatted("  \"checksum\": \"{}\"\n}}\n", detail::version_1_checksum(s));
 }
 
-// FNV-1a. It notices an edit that leaves a valid system, and is no defence against a forger.
-std::string checksum_of(std::string_view body) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : body) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-  return formatted("{:016x}", hash);
+[[noreturn]] void ask_for_quotes(std::string_view key) {
+  throw Error(formatted(R"({} holds a large or hex number, which must be in quotes, as in "0x1f")",
+                        key.empty() ? "the file" : excerpt(key)));
 }
 
 Json parse(std::string_view bytes) {
@@ -91,40 +90,45 @@ Json parse(std::string_view bytes) {
   if (text.find('\0') != std::string::npos) throw Error("not valid JSON: it holds a zero byte");
   int values = 0;
   std::set<std::string> keys;
+  std::string key;
   const auto limit = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > kMaxNesting) throw Error(formatted("nested more than {} deep", kMaxNesting));
     if (++values > kMaxValues) throw Error(formatted("more than {} values", kMaxValues));
-    if (event == Json::parse_event_t::key && !keys.insert(value.get<std::string>()).second) {
-      throw Error(excerpt(value.get<std::string>()) + " appears twice");
+    if (event == Json::parse_event_t::key) {
+      key = value.get<std::string>();
+      if (!keys.insert(key).second) throw Error(excerpt(key) + " appears twice");
     }
     return true;
   };
   try {
     return Json::parse(text, limit);
   } catch (const Json::parse_error& error) {
+    // The byte counts from 1, and JSON takes the 0 of 0x for a whole number.
+    if (error.byte >= 2 && detail::lower_case(text.substr(error.byte - 2, 2)) == "0x") {
+      ask_for_quotes(key);
+    }
     throw Error(error.byte > text.size()
                     ? "not valid JSON: it is empty or truncated"
                     : formatted("not valid JSON: syntax error at byte {}", error.byte));
-  } catch (const Json::exception&) {
-    throw Error("not valid JSON: a number is out of range");
+  } catch (const Json::out_of_range&) {
+    ask_for_quotes(key);
   }
 }
 
 mpz_class integer(const Json& value, std::string_view key) {
   if (value.is_number_integer()) return mpz_class(value.dump(), 10);
   if (value.is_string()) {
-    std::string_view digits = value.get_ref<const std::string&>();
-    const bool negative = digits.starts_with('-');
-    if (negative) digits.remove_prefix(1);
-    const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
-    if (is_hex) digits.remove_prefix(2);
-    const char* allowed = is_hex ? "0123456789abcdefABCDEF" : "0123456789";
-    if (digits.size() > kMaxNumberLength) throw Error(excerpt(key) + " is too large");
-    if (!digits.empty() && digits.find_first_not_of(allowed) == std::string_view::npos) {
-      return mpz_class(std::string(digits), is_hex ? 16 : 10) * (negative ? -1 : 1);
-    }
+    const auto& text = value.get_ref<const std::string&>();
+    if (text.size() > kMaxNumberLength) throw Error(excerpt(key) + " is too large");
+    if (const auto number = detail::parse_integer(text)) return *number;
+    throw Error(formatted("{} must hold integers, in decimal or in hex after 0x, not {}",
+                          excerpt(key), excerpt(text)));
   }
-  throw Error(excerpt(key) + " must hold integers, with large ones in quotes, as in \"0x1f\"");
+  if (!value.is_number()) throw Error(excerpt(key) + " must hold integers");
+  // The parser has rounded an integer that does not fit 64 bits.
+  if (std::abs(value.get<double>()) >= 0x1p63) ask_for_quotes(key);
+  throw Error(formatted("{} must hold integers, written with no point or exponent, not {}",
+                        excerpt(key), value.dump()));
 }
 
 const Json& list(const Json& value, std::string_view key) {
@@ -181,8 +185,10 @@ class Reader {
     return s;
   }
 
-  void check_checksum(const System& system) const {
-    if (has("checksum") && text("checksum") != checksum_of(body_of(system))) {
+  /// Of the values as they were read, so that nothing that a later release derives can matter.
+  void check_checksum(System read, const mpz_class& derived_rho) const {
+    if (!has("rho")) read.rho = derived_rho;
+    if (has("checksum") && text("checksum") != detail::version_1_checksum(read)) {
       throw Error(
           "the checksum does not match: the file was edited. If that was meant, remove "
           "\"checksum\"");
@@ -218,15 +224,13 @@ class Reader {
 
 }  // namespace
 
-std::string Parameters::to_json() const {
-  const std::string body = body_of(*system_);
-  return formatted("{}  \"checksum\": \"{}\"\n}}\n", body, checksum_of(body));
-}
+std::string Parameters::to_json() const { return text_of(*system_); }
 
 Parameters Parameters::from_json(std::string_view text) {
   const Reader reader(text);
-  const Parameters parameters(reader.system());
-  reader.check_checksum(parameters.system());
+  const System read = reader.system();
+  const Parameters parameters(read);
+  reader.check_checksum(read, parameters.system().rho);
   return parameters;
 }
 

@@ -85,7 +85,7 @@ TEST(Files, ThatAreDamagedNameTheCause) {
       {"[1]", "not a parameter file"},
       {std::string(100000, '['), "nested"},
       {std::string(17 << 20, ' '), "at most"},
-      {"{\"n\": 1e999}", "out of range"},
+      {"{\"n\": 1e999}", "'n' holds a large"},
       {"{\"delta\": 0," + clean.substr(1), "appears twice"},
       {with("version", 2), "unknown format version 2"},
       {with("gamma", nullptr), "'gamma' is missing"},
