@@ -65,13 +65,18 @@ add_library(pmns_internal STATIC
   support/format.cpp
   support/text.cpp
   toeplitz/toeplitz.cpp
+  twin/bounds.cpp
+  twin/digits.cpp
+  twin/plan.cpp
+  twin/twin.cpp
   words/plan.cpp
   words/words.cpp)
 pmns_add_kernels(pmns_internal
   red128/kernels.cpp
   red64/kernels.cpp
   simd/digits.cpp
-  spectral/kernels.cpp)
+  spectral/kernels.cpp
+  twin/kernels.cpp)
 target_include_directories(pmns_internal PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(pmns_internal PRIVATE -ffp-contract=off -fno-fast-math)

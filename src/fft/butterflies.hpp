@@ -9,6 +9,12 @@
 
 namespace pmns::detail::PMNS_TARGET {
 
+#if defined(__FMA__) || defined(__aarch64__)
+inline constexpr bool kFusedMultiplyAdd = true;
+#else
+inline constexpr bool kFusedMultiplyAdd = false;
+#endif
+
 struct __attribute__((may_alias)) Complex {
   Reals re;
   Reals im;
@@ -49,11 +55,34 @@ PMNS_INLINE void add_and_subtract(Complex& x, Complex& y) {
   y = difference;
 }
 
+/// x + w y and x - w y
+PMNS_INLINE void turn_and_add(Complex& x, Complex& y, const Complex& w) {
+  y = y * w;
+  add_and_subtract(x, y);
+}
+
+/// A stored twiddle that asks for six operations in place of those eight, where they are FMAs.
+struct __attribute__((may_alias)) Fused : Complex {};
+
+PMNS_INLINE void turn_and_add(Complex& x, Complex& y, const Fused& w) {
+  if constexpr (kFusedMultiplyAdd) {
+    Complex sum = x;
+    add_product(sum, y, w);
+    y = {mul_add(x.re, splat(2.0), -sum.re), mul_add(x.im, splat(2.0), -sum.im)};
+    x = sum;
+  } else {
+    turn_and_add(x, y, static_cast<const Complex&>(w));
+  }
+}
+
 template <bool Inverse, class Twiddle>
 PMNS_INLINE void butterfly(Complex& x, Complex& y, const Twiddle* w) {
-  if constexpr (!Inverse) y = y * w[0];
-  add_and_subtract(x, y);
-  if constexpr (Inverse) y = y * w[0];
+  if constexpr (Inverse) {
+    add_and_subtract(x, y);
+    y = y * w[0];
+  } else {
+    turn_and_add(x, y, w[0]);
+  }
 }
 
 /// sin(pi / 3), rounded once.
@@ -78,11 +107,6 @@ PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, const Twiddle* w)
 /// Two stages of radix 2, whose twiddles are w^2, and then w and iw.
 template <bool Inverse, class Twiddle>
 PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, Complex& d, const Twiddle* w) {
-  const auto turn = [&]() PMNS_LAMBDA {
-    b = b * w[0];
-    c = c * w[1];
-    d = d * w[2];
-  };
   if constexpr (Inverse) {
     add_and_subtract(a, b);
     const Complex over_i = {c.im - d.im, d.re - c.re};
@@ -90,10 +114,13 @@ PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, Complex& d, const
     d = over_i;
     add_and_subtract(a, c);
     add_and_subtract(b, d);
-    turn();
+    b = b * w[0];
+    c = c * w[1];
+    d = d * w[2];
   } else {
-    turn();
-    add_and_subtract(a, c);
+    b = b * w[0];
+    turn_and_add(a, c, w[1]);
+    d = d * w[2];
     add_and_subtract(b, d);
     add_and_subtract(a, b);
     const Complex plus_i = {c.re - d.im, c.im + d.re};

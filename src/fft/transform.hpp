@@ -7,7 +7,7 @@
 namespace pmns::detail::PMNS_TARGET {
 
 /// Batch planes of Vectors complex vectors, transformed side by side to hide latency.
-template <int Vectors, int Batch>
+template <int Vectors, int Batch, class Twiddle = Complex>
 struct Planes {
   Complex at[static_cast<std::size_t>(Batch)][static_cast<std::size_t>(Vectors)];
 
@@ -20,21 +20,21 @@ struct Planes {
     }
   }
 
-  PMNS_INLINE void forward(const Complex* twiddles) { stages<false, 0, 0, Vectors>(twiddles); }
+  PMNS_INLINE void forward(const Twiddle* twiddles) { stages<false, 0, 0, Vectors>(twiddles); }
   /// Leaves Vectors * kLanes times the coefficients.
-  PMNS_INLINE void inverse(const Complex* twiddles) { stages<true, 0, 0, Vectors>(twiddles); }
+  PMNS_INLINE void inverse(const Twiddle* twiddles) { stages<true, 0, 0, Vectors>(twiddles); }
 
  private:
   static constexpr int kPoints = Vectors * kLanes;
 
   // Every stage from Stage on, for Count vectors. Depth first until they fit in the registers.
   template <bool Inverse, int Stage, int First, int Count>
-  PMNS_INLINE void stages(const Complex* twiddles) {
+  PMNS_INLINE void stages(const Twiddle* twiddles) {
     constexpr int kDistance = kPoints >> (Stage + 1);
     if constexpr (kDistance > 0) {
       constexpr int kRadix = radix_of(Vectors, kDistance);
       constexpr int kNext = Stage + kRadix / 2;
-      const Complex* mine = twiddles + Stage * Vectors / 2;
+      const Twiddle* mine = twiddles + Stage * Vectors / 2;
       if constexpr (!Inverse) butterflies<false, kRadix, kDistance, First, Count>(mine);
       if constexpr (Count > 4) {
         constexpr int kPart = Count == 8 ? 4 : Count / 4;
@@ -52,7 +52,7 @@ struct Planes {
   }
 
   template <bool Inverse, int Radix, int Distance, int First, int Count>
-  PMNS_INLINE void butterflies(const Complex* twiddles) {
+  PMNS_INLINE void butterflies(const Twiddle* twiddles) {
     constexpr int kStep = 2 * Distance > Radix * kLanes ? 2 * Distance / (Radix * kLanes) : 1;
     PMNS_UNROLL
     for (int block = First; block < First + Count; block += Radix * kStep) {
@@ -93,7 +93,7 @@ struct Planes {
   }
 
   template <bool Inverse, int Distance>
-  static PMNS_INLINE void aligned_butterfly(Complex& x, Complex& y, const Complex* w) {
+  static PMNS_INLINE void aligned_butterfly(Complex& x, Complex& y, const Twiddle* w) {
     if constexpr (Inverse) butterfly<true>(x, y, w);
     align<Distance>(x, y);
     if constexpr (!Inverse) butterfly<false>(x, y, w);
@@ -101,7 +101,7 @@ struct Planes {
 
   template <bool Inverse, int Distance>
   static PMNS_INLINE void aligned_butterfly(Complex& a, Complex& b, Complex& c, Complex& d,
-                                            const Complex* w) {
+                                            const Twiddle* w) {
     if constexpr (Inverse) {
       butterfly<true>(a, b, c, d, w);
     } else {

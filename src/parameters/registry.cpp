@@ -14,6 +14,7 @@
 #include "support/format.hpp"
 #include "support/text.hpp"
 #include "toeplitz/toeplitz.hpp"
+#include "twin/twin.hpp"
 
 namespace pmns {
 namespace detail {
@@ -21,7 +22,7 @@ namespace {
 
 constexpr std::array kPmnsMethods = {&kRed64, &kRed128, &kToeplitz, &kToeplitz128, &kSpectral};
 
-constexpr std::array kIntegerMethods = {&kLimbs};
+constexpr std::array kIntegerMethods = {&kTwin, &kLimbs};
 
 constexpr auto kAllMethods =
     std::apply([](auto*... methods) { return std::array{&methods->spec...}; },

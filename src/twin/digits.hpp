@@ -1,0 +1,14 @@
+// Limbs to and from the digits of a TwinPlan, in constant time.
+#pragma once
+#include "support/limbs.hpp"
+#include "twin/kernels.hpp"
+
+namespace pmns::detail {
+
+/// Balanced digits that are x modulo R, for an x below R. Below R / 4 they are x itself.
+void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system);
+
+/// The low `count` limbs of the value, in two's complement.
+Limbs from_twin_digits(const Word* digits, std::size_t count, const TwinSystem& system);
+
+}  // namespace pmns::detail

@@ -1,0 +1,24 @@
+// The sizes of the twin method's transforms, and the twiddles that all fields of a size share.
+#pragma once
+#include <array>
+#include <vector>
+
+#include "fft/tables.hpp"
+#include "twin/kernels.hpp"
+
+namespace pmns::detail {
+
+/// The values of P: the powers of two, and between them three times a power of two.
+inline constexpr std::array kTwinPoints = {32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536};
+
+TwinPlan twin_plan(int points, const TwinKernels& kernels);
+
+inline int points_of(const TwinPlan& plan) { return plan.head * plan.columns * plan.lanes; }
+
+/// The radices of the layers that follow the head, in order.
+std::vector<int> tail_radices(const TwinPlan& plan);
+
+/// Made on first use, and kept for the life of the process.
+std::array<TwinRing, 2> twin_rings(const TwinPlan& plan);
+
+}  // namespace pmns::detail

@@ -1,0 +1,154 @@
+// An element of magnitude m is an integer within m n, and stands for itself over R.
+#include "twin/twin.hpp"
+
+#include <bit>
+#include <cassert>
+#include <cmath>
+
+#include "simd/rounding.hpp"
+#include "support/integers.hpp"
+#include "twin/bounds.hpp"
+#include "twin/digits.hpp"
+#include "twin/plan.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// A plan and a digit size that are proved exact, and whose R is prime to the modulus.
+struct Setting {
+  TwinPlan plan;
+  int digit_bits;
+  mpz_class radix;    // R
+  mpz_class inverse;  // 1 / n mod R
+};
+
+class TwinBackend final : public Backend {
+ public:
+  TwinBackend(const mpz_class& n, const Setting& setting, const TwinKernels& kernels,
+              const BackendOptions& options)
+      : Backend(kTwin.spec, n, options.features),
+        kernels_(kernels),
+        largest_digit_(twin_margins(setting.plan, setting.digit_bits).digit) {
+    const int words = 2 * points_of(setting.plan);
+    // Costs follow the transforms: 9 for a product, 7 for a square, 5 with a prepared factor and 4
+    // to prepare one. Reading a number from the second-level cache takes about a fifth of one.
+    set_traits({.element_words = words,
+                .max_magnitude = twin_max_magnitude(words * setting.digit_bits - bit_length(n)),
+                .sqr_cost = 7 * kMulCost / 9,
+                .quick = {2 * words, 4 * kMulCost / 9, 5 * kMulCost / 9, 44},
+                .compact = {words / 2, 20, kMulCost + 40, 11}});
+    const auto rings = twin_rings(setting.plan);
+    negated_inverse_ = modulus_ = unit_ = radix_squared_ = element();
+    system_ = {.plan = setting.plan,
+               .digit_bits = setting.digit_bits,
+               .scale = 1.0 / points_of(setting.plan),
+               .rings = {rings[0], rings[1]},
+               .negated_inverse = negated_inverse_.data(),
+               .modulus = modulus_.data(),
+               .worst_error = options.tuning.worst_error};
+
+    set(negated_inverse_, setting.radix - setting.inverse);
+    kernels_.spectrum(negated_inverse_.data(), negated_inverse_.data(), 0, system_);
+    set(modulus_, n);
+    kernels_.spectrum(modulus_.data(), modulus_.data(), 1, system_);
+    set(unit_, 1);
+    const mpz_class reduced_radix = setting.radix % n;
+    set(radix_squared_, reduced_radix * reduced_radix % n);
+    Buffer one = element();
+    set(one, reduced_radix);
+    set_one(std::move(one));
+  }
+
+  void mul(Word* r, const Word* a, const Word* b, Threads /*threads*/) const override {
+    assert(is_operand(a) && is_operand(b));
+    const DefaultRounding rounding;
+    kernels_.mul(r, a, b, system_);
+  }
+
+  void sqr(Word* r, const Word* a, Threads /*threads*/) const override {
+    assert(is_operand(a));
+    const DefaultRounding rounding;
+    kernels_.sqr(r, a, system_);
+  }
+
+  void prepare(Word* factor, const Word* b, Form form) const override {
+    assert(is_operand(b));
+    const DefaultRounding rounding;
+    (form == Form::quick ? kernels_.prepare : kernels_.narrow)(factor, b, system_);
+  }
+
+  void mul_prepared(Word* r, const Word* a, const Word* factor, Form form,
+                    Threads /*threads*/) const override {
+    assert(is_operand(a));
+    const DefaultRounding rounding;
+    (form == Form::quick ? kernels_.mul_prepared : kernels_.mul_narrowed)(r, a, factor, system_);
+  }
+
+  void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
+    assert(is_operand(a) && is_operand(b));
+    const DefaultRounding rounding;
+    (subtract ? kernels_.sub : kernels_.add)(r, a, b, system_);
+  }
+
+  void reduce(Word* r, const Word* a, Threads threads) const override { mul(r, a, one(), threads); }
+
+  void from_limbs(Word* r, Limbs x, Threads threads) const override {
+    to_twin_digits(r, x, system_);
+    mul(r, r, radix_squared_.data(), threads);
+  }
+
+  // a / R is within n, so one addition of n, if it is negative, finishes it.
+  [[nodiscard]] Limbs to_limbs(const Word* a) const override {
+    Buffer value = element();
+    mul(value.data(), a, unit_.data(), Threads::one);
+    Limbs x = from_twin_digits(value.data(), modulus_limbs() + 1, system_);
+    const mp_limb_t negative = x.back();
+    x.pop_back();
+    mpn_cnd_add_n(negative, x.data(), x.data(), limbs_in_place(modulus()).data(), std::ssize(x));
+    return x;
+  }
+
+ private:
+  void set(Buffer& number, const mpz_class& x) const {
+    to_twin_digits(number.data(), limbs_in_place(x), system_);
+  }
+
+  // For assertions.
+  [[nodiscard]] bool is_operand(const Word* a) const {
+    return std::all_of(a, a + traits().element_words, [&](Word digit) {
+      return std::abs(std::bit_cast<double>(digit)) <= largest_digit_;
+    });
+  }
+
+  const TwinKernels& kernels_;
+  double largest_digit_;
+  Buffer negated_inverse_;
+  Buffer modulus_;
+  Buffer unit_;  // the integer 1
+  Buffer radix_squared_;
+  TwinSystem system_{};
+};
+
+// The shortest transform with the widest digits. R = 2^(2Pb) + 1 may share a factor with n, and
+// then another size of digit or of transform gives an R with other factors.
+Attempt make_twin(const mpz_class& n, const BackendOptions& options) {
+  const TwinKernels& kernels = PMNS_KERNELS_FOR(options.features, kTwinKernels);
+  const int least_bits = bit_length(n) + kTwinSpareBits;
+  for (const int points : kTwinPoints) {
+    const TwinPlan plan = twin_plan(points, kernels);
+    for (int b = kMaxTwinDigitBits; b >= kMinTwinDigitBits && 2 * points * b >= least_bits; --b) {
+      if (!twin_margins(plan, b).exact()) continue;
+      Setting setting{plan, b, power_of_two(2 * points * b) + 1, 0};
+      if (mpz_invert(setting.inverse.get_mpz_t(), n.get_mpz_t(), setting.radix.get_mpz_t()) != 0) {
+        return {std::make_unique<TwinBackend>(n, setting, kernels, options)};
+      }
+    }
+  }
+  return {.obstacle = "has no radix 2^k + 1 that is prime to this modulus"};
+}
+
+}  // namespace
+
+const IntegerMethod kTwin = {{Method::twin, "twin", Kind::integer, kMaxFieldBits}, make_twin};
+
+}  // namespace pmns::detail
