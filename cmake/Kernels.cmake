@@ -1,14 +1,19 @@
 # pmns_add_kernels(<target> <source>...) compiles each source once per instruction set, into the
 # namespace that PMNS_TARGET names, and adds the objects to <target>.
+# pmns_add_ifma_kernels does the same for sources that are written over simd/ifma.hpp.
 set(PMNS_TARGETS portable)
+set(PMNS_IFMA_TARGETS emulated)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND PMNS_TARGETS avx2 avx512)
+  list(APPEND PMNS_IFMA_TARGETS ifma)
 endif()
 set(PMNS_FLAGS_avx2 -mavx2 -mfma)
 set(PMNS_FLAGS_avx512 -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+set(PMNS_FLAGS_ifma ${PMNS_FLAGS_avx512} -mavx512ifma -mbmi2)
+set(PMNS_FLAGS_emulated -O1)  # Only tests run these.
 
-function(pmns_add_kernels target)
-  foreach(isa IN LISTS PMNS_TARGETS)
+function(pmns_add_kernels_for targets target)
+  foreach(isa IN LISTS ${targets})
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${ARGN})
     target_include_directories(${objects} PRIVATE
@@ -20,4 +25,12 @@ function(pmns_add_kernels target)
     target_link_libraries(${objects} PRIVATE pmns_warnings)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
   endforeach()
+endfunction()
+
+function(pmns_add_kernels target)
+  pmns_add_kernels_for(PMNS_TARGETS ${target} ${ARGN})
+endfunction()
+
+function(pmns_add_ifma_kernels target)
+  pmns_add_kernels_for(PMNS_IFMA_TARGETS ${target} ${ARGN})
 endfunction()

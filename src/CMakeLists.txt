@@ -27,6 +27,7 @@ add_library(pmns_internal STATIC
   math/digits.cpp
   math/lattice.cpp
   math/polynomial.cpp
+  mont52/mont52.cpp
   parallel/batch.cpp
   parallel/beacon.cpp
   parallel/cores.cpp
@@ -77,6 +78,8 @@ pmns_add_kernels(pmns_internal
   simd/digits.cpp
   spectral/kernels.cpp
   twin/kernels.cpp)
+pmns_add_ifma_kernels(pmns_internal
+  mont52/kernels.cpp)
 target_include_directories(pmns_internal PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(pmns_internal PRIVATE -ffp-contract=off -fno-fast-math)

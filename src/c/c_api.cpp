@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "field/powm.hpp"
+
 using pmns::Element;
 using pmns::Field;
 using pmns::detail::assign;
@@ -54,8 +56,9 @@ pmns_status pmns_named_prime(mpz_t prime, const char* name) {
 }
 
 pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {
-  return guarded(
-      [&] { assign(r, pmns::powm(c_integer(base), c_integer(exponent), c_integer(modulus))); });
+  return guarded([&] {
+    pmns::detail::powm(required(r), required(base), required(exponent), required(modulus));
+  });
 }
 
 pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {

@@ -1,3 +1,5 @@
+#include "field/powm.hpp"
+
 #include <pmns/error.hpp>
 #include <pmns/powm.hpp>
 
@@ -14,26 +16,62 @@ using detail::Threads;
 
 namespace {
 
-void check_modulus(const mpz_class& modulus) {
-  if (modulus == 0) throw Error("the modulus is zero");
+void check_modulus(mpz_srcptr modulus) {
+  if (mpz_sgn(modulus) == 0) throw Error("the modulus is zero");
+}
+
+// As GMP does, it takes the modulus apart as 2^k m, and joins the powers u modulo m and v modulo
+// 2^k as u + m ((v - u) / m mod 2^k). GMP finds v. Returns false if it should find u as well.
+bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
+  const std::size_t exponent_bits = mpz_sizeinbase(exponent, 2);
+  if (exponent_bits < detail::kLeastPayingExponentBits || mpz_sgn(base) == 0 ||
+      mpz_sizeinbase(modulus, 2) < detail::kLeastPayingModulusBits) {
+    return false;
+  }
+  const mp_bitcnt_t k = mpz_scan1(modulus, 0);
+  const mpz_class m = abs(mpz_class(modulus)) >> k;
+  const auto backend = detail::backend_that_beats_gmp(m, exponent_bits, detail::usable_features());
+  if (backend == nullptr) return false;
+
+  const mpz_class a(base);
+  const mpz_class e(exponent);
+  Buffer x = backend->element();
+  backend->from_limbs(x.data(), detail::limbs_of(detail::modulo(a, m), backend->modulus_limbs()),
+                      Threads::one);
+  detail::power_vartime(*backend, x.data(), x.data(), e, Threads::one);
+  mpz_class u = detail::integer_of(backend->to_limbs(x.data()));
+  if (k != 0) {
+    const mpz_class twos = mpz_class(1) << k;
+    u += m *
+         detail::modulo((detail::power_mod(a, e, twos) - u) * detail::power_mod(m, -1, twos), twos);
+  }
+  mpz_swap(r, u.get_mpz_t());
+  return true;
 }
 
 }  // namespace
 
-mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
+void detail::powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
   check_modulus(modulus);
-  if (exponent < 0) {
+  if (mpz_sgn(exponent) < 0) {
     mpz_class inverse;
-    if (mpz_invert(inverse.get_mpz_t(), base.get_mpz_t(), modulus.get_mpz_t()) == 0) {
+    if (mpz_invert(inverse.get_mpz_t(), base, modulus) == 0) {
       throw Error("the exponent is negative and the base has no inverse");
     }
-    return powm(inverse, -exponent, modulus);
+    powm(r, inverse.get_mpz_t(), mpz_class(-mpz_class(exponent)).get_mpz_t(), modulus);
+  } else if (!power_by_backend(r, base, exponent, modulus)) {
+    mpz_powm(r, base, exponent, modulus);
   }
-  return detail::power_mod(base, exponent, modulus);
+}
+
+mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
+  mpz_class r;
+  detail::powm(r.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  return r;
 }
 
 mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
-  check_modulus(modulus);
+  check_modulus(modulus.get_mpz_t());
   const auto backend = detail::fastest_backend(abs(modulus), {detail::usable_features()});
   Buffer x = detail::residue(*backend, base);
   const detail::Base start(*backend, x.data(), exponent, Threads::one);

@@ -8,6 +8,7 @@
 
 #include "limbs/limbs.hpp"
 #include "math/polynomial.hpp"
+#include "mont52/mont52.hpp"
 #include "red128/red128.hpp"
 #include "red64/red64.hpp"
 #include "spectral/spectral.hpp"
@@ -22,7 +23,7 @@ namespace {
 
 constexpr std::array kPmnsMethods = {&kRed64, &kRed128, &kToeplitz, &kToeplitz128, &kSpectral};
 
-constexpr std::array kIntegerMethods = {&kTwin, &kLimbs};
+constexpr std::array kIntegerMethods = {&kTwin, &kMont52, &kLimbs};
 
 constexpr auto kAllMethods =
     std::apply([](auto*... methods) { return std::array{&methods->spec...}; },

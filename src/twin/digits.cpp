@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "support/integers.hpp"
+#include "support/digits.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -24,37 +24,21 @@ void each_place(const TwinPlan plan, Visit visit) {
 }  // namespace
 
 void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system) {
-  const int bits = system.digit_bits;
-  std::size_t first = 0;
-  Word carry = 0;
+  BalancedDigits source(x, system.digit_bits);
   each_place(system.plan, [&](int place) {
-    const Word sum = static_cast<Word>(bits_at(x, first, index(bits))) + carry;
-    carry = (sum + (Word{1} << (bits - 1))) >> bits;
-    digits[place] = std::bit_cast<Word>(static_cast<double>(sum - (carry << bits)));
-    first += index(bits);
+    digits[place] = std::bit_cast<Word>(static_cast<double>(source.next()));
   });
   // What is left is worth X^2P, which is -1.
-  const Word left = static_cast<Word>(bits_at(x, first, 1)) + carry;
-  digits[0] = std::bit_cast<Word>(std::bit_cast<double>(digits[0]) - static_cast<double>(left));
+  digits[0] =
+      std::bit_cast<Word>(std::bit_cast<double>(digits[0]) - static_cast<double>(source.rest()));
 }
 
 Limbs from_twin_digits(const Word* digits, std::size_t count, const TwinSystem& system) {
-  Limbs x(count);
-  std::size_t done = 0;
-  Int128 sum = 0;
-  int shift = 0;
-  const auto take_limb = [&] {
-    if (done < count) x[done++] = static_cast<mp_limb_t>(sum);
-    sum >>= 64;
-    shift -= 64;
-  };
+  DigitJoiner joiner(count, system.digit_bits);
   each_place(system.plan, [&](int place) {
-    sum += Int128{static_cast<Word>(std::bit_cast<double>(digits[place]))} << shift;
-    shift += system.digit_bits;
-    if (shift >= 64) take_limb();
+    joiner.push(static_cast<Word>(std::bit_cast<double>(digits[place])));
   });
-  while (done < count) take_limb();
-  return x;
+  return std::move(joiner).finish();
 }
 
 }  // namespace pmns::detail

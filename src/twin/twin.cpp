@@ -31,12 +31,12 @@ class TwinBackend final : public Backend {
         largest_digit_(twin_margins(setting.plan, setting.digit_bits).digit) {
     const int words = 2 * points_of(setting.plan);
     // Costs follow the transforms: 9 for a product, 7 for a square, 5 with a prepared factor and 4
-    // to prepare one. Reading a number from the second-level cache takes about a fifth of one.
+    // to prepare one. Reading a number from the second-level cache takes about a seventh of one.
     set_traits({.element_words = words,
                 .max_magnitude = twin_max_magnitude(words * setting.digit_bits - bit_length(n)),
                 .sqr_cost = 7 * kMulCost / 9,
-                .quick = {2 * words, 4 * kMulCost / 9, 5 * kMulCost / 9, 44},
-                .compact = {words / 2, 20, kMulCost + 40, 11}});
+                .quick = {2 * words, 4 * kMulCost / 9, 5 * kMulCost / 9, 32},
+                .compact = {words / 2, 20, kMulCost + 20, 8}});
     const auto rings = twin_rings(setting.plan);
     negated_inverse_ = modulus_ = unit_ = radix_squared_ = element();
     system_ = {.plan = setting.plan,

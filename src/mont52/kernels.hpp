@@ -1,0 +1,31 @@
+// What mont52 hands to its kernels. docs/integer-methods.md has the bounds.
+#pragma once
+#include "simd/ifma_targets.hpp"
+#include "simd/word.hpp"
+
+namespace pmns::detail {
+
+/// Past this many vectors of eight digits, twin is as fast.
+inline constexpr int kMaxMont52Vectors = 10;
+
+/// A number is whole vectors of digits below 2^52. With R = 2^(52 digits), 4n is at most R.
+struct Mont52System {
+  int digits;
+  std::uint64_t negated_inverse;  ///< -1/n mod 2^52
+  const Word* modulus;
+  const Word* twice_modulus;
+};
+
+/// Operands and results are below 2n. A product, which is a * b / R, also takes any a and b below R
+/// whose product is below nR.
+struct Mont52Kernels {
+  void (*mul)(Word* r, const Word* a, const Word* b, const Mont52System& system);
+  void (*sqr)(Word* r, const Word* a, const Mont52System& system);
+  void (*combine)(Word* r, const Word* a, const Word* b, bool subtract, const Mont52System& system);
+};
+
+/// By the count of vectors, less one.
+using Mont52Table = Mont52Kernels[kMaxMont52Vectors];
+PMNS_PER_IFMA_TARGET(Mont52Table, kMont52Kernels)
+
+}  // namespace pmns::detail
