@@ -1,0 +1,28 @@
+// The constants of red64/scalar.hpp. For set-up only: a kernel source must not include this.
+#pragma once
+#include <cassert>
+#include <pmns/parameters.hpp>
+
+#include "math/lattice.hpp"
+#include "red64/scalar.hpp"
+
+namespace pmns::detail {
+
+/// The system is a verified one of red64 or toeplitz, with E = X^N - lambda.
+template <int N>
+ScalarSystem<N> make_scalar_system(const System& source) {
+  assert(degree(source.external) == N);
+  const Matrix rows = zeros_of(source);
+  const auto inverse = negated_inverse(rows);
+  ScalarSystem<N> system{};
+  system.lambda = -source.external[0].get_si();
+  for (std::size_t i = 0; i < index(N); ++i) {
+    for (std::size_t j = 0; j < index(N); ++j) {
+      system.inverse[j][i] = static_cast<std::uint64_t>(inverse[i][j]);
+      system.basis[j][i] = rows[i][j].get_si();
+    }
+  }
+  return system;
+}
+
+}  // namespace pmns::detail
