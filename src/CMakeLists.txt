@@ -13,6 +13,7 @@ add_library(pmns_internal STATIC
   field/fixed_base.cpp
   field/inverse.cpp
   field/inverse_batch.cpp
+  field/lane_batch.cpp
   field/multi_pow.cpp
   field/powers.cpp
   field/powm.cpp
@@ -22,6 +23,7 @@ add_library(pmns_internal STATIC
   field/straus.cpp
   field/values.cpp
   field/windows.cpp
+  lanes/lanes.cpp
   limbs/limbs.cpp
   math/bounds.cpp
   math/digits.cpp
@@ -73,12 +75,14 @@ add_library(pmns_internal STATIC
   words/plan.cpp
   words/words.cpp)
 pmns_add_kernels(pmns_internal
+  lanes/doubles.cpp
   red128/kernels.cpp
   red64/kernels.cpp
   simd/digits.cpp
   spectral/kernels.cpp
   twin/kernels.cpp)
 pmns_add_ifma_kernels(pmns_internal
+  lanes/ifma.cpp
   mont52/kernels.cpp)
 target_include_directories(pmns_internal PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)

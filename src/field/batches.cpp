@@ -6,6 +6,7 @@
 #include "field/batch_errors.hpp"
 #include "field/factor.hpp"
 #include "field/inverse.hpp"
+#include "field/lane_batch.hpp"
 #include "field/state.hpp"
 #include "field/windows.hpp"
 #include "parallel/batch.hpp"
@@ -75,12 +76,37 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
   detail::for_each_item(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
     bases[i].emplace(backend, state.read(x[i]), exponents[i], Threads::one);
   });
-  detail::for_each_index(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
-    const auto limbs = detail::limbs_in_place(exponents[i]);
-    state.write(r[i], [&](Word* out) {
-      detail::power(backend, out, bases[i]->words(), limbs, 64 * limbs.size(), Threads::one);
-    });
-  });
+  std::vector<detail::PowerSize> sizes;
+  sizes.reserve(r.size());
+  for (const mpz_class& e : exponents) {
+    sizes.push_back(detail::power_size(state, mpz_size(e.get_mpz_t())));
+  }
+  const auto exponent = [&](std::size_t i) { return detail::limbs_in_place(exponents[i]); };
+  detail::run_powers(
+      {sizes, backend.features(), backend.spec().kind, state.threads}, backend.features(),
+      state.threads, state.scheduler,
+      {.alone =
+           [&](std::size_t i) {
+             state.write(r[i], [&](Word* out) {
+               detail::power(backend, out, bases[i]->words(), exponent(i), 64 * exponent(i).size(),
+                             Threads::one);
+             });
+           },
+       .operands =
+           [&](std::size_t i) {
+             return detail::LanePower{backend.to_limbs(bases[i]->words()), exponent(i), &modulus()};
+           },
+       .deliver =
+           [&](std::size_t i, const detail::Limbs& power) {
+             state.write(r[i], [&](Word* out) { backend.from_limbs(out, power, Threads::one); });
+           }});
+}
+
+bool detail::pow_batch_uses_lanes(const Field& field, std::size_t count) {
+  const FieldState& state = Access::state(field);
+  const std::vector sizes(count, power_size(state, state.backend->modulus_limbs()));
+  const Backend& backend = *state.backend;
+  return PowerGroups(sizes, backend.features(), backend.spec().kind, state.threads).count() < count;
 }
 
 }  // namespace pmns

@@ -38,7 +38,8 @@ FieldState::FieldState(std::unique_ptr<const Backend> arithmetic, const FieldOpt
     : id(new_id()),
       backend(std::move(arithmetic)),
       threads(options.threads),
-      scheduler(options.scheduler) {}
+      scheduler(options.scheduler),
+      automatic(options.method == Method::automatic) {}
 
 void FieldState::adopt(Element& r) const {
   check_destination(r);
@@ -57,11 +58,13 @@ Field tuned_field(const Parameters& parameters, const FieldOptions& options, con
     throw Error(formatted("the options name the method {}, but the parameters are for {}",
                           to_string(options.method), to_string(parameters.method())));
   }
+  FieldOptions settled = options;
+  if (!parameters.system().automatic) settled.method = parameters.method();
   const DefaultRounding rounding;
   return Access::make(std::make_shared<const FieldState>(
       make_pmns_backend(pmns_method(parameters.method()), parameters.system(),
                         backend_options(options, tuning)),
-      options));
+      settled));
 }
 
 Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {

@@ -47,6 +47,7 @@ struct FieldState {
   std::unique_ptr<const Backend> backend;
   int threads;
   Scheduler scheduler;
+  bool automatic;  ///< No method was named, so a batch may take another arithmetic.
 
  private:
   void adopt(Element& r) const;

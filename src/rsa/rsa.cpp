@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "field/batch_errors.hpp"
+#include "field/lane_batch.hpp"
 #include "field/state.hpp"
+#include "field/windows.hpp"
 #include "parallel/batch.hpp"
 #include "support/format.hpp"
 #include "support/integers.hpp"
@@ -52,10 +54,11 @@ class Half {
     if (d <= 0 || gcd(d, order) != 1) {
       throw Error("d is not an RSA private exponent: it must be positive and prime to (p-1)(q-1)");
     }
-    exponent_ = padded_bytes(d % order, field_.byte_length());
+    exponent_ = detail::limbs_of(d % order, backend().modulus_limbs());
   }
 
   [[nodiscard]] const Field& field() const { return field_; }
+  [[nodiscard]] const detail::Backend& backend() const { return *state().backend; }
 
   /// A big-endian number of any length, by Horner's rule: a division would leak the prime.
   [[nodiscard]] Element reduce(std::span<const std::uint8_t> bytes) const {
@@ -71,9 +74,22 @@ class Half {
   }
 
   [[nodiscard]] Element power(std::span<const std::uint8_t> input) const {
-    Element x = reduce(input);
-    field_.pow_bytes(x, x, exponent_);
-    return x;
+    const Element x = reduce(input);
+    return state().make([&](detail::Word* out) {
+      detail::power(backend(), out, state().read(x), exponent_, 8 * field_.byte_length(),
+                    detail::Threads::one);
+    });
+  }
+
+  [[nodiscard]] detail::PowerSize size() const { return power_size(state(), exponent_.size()); }
+
+  [[nodiscard]] detail::LanePower in_lane(std::span<const std::uint8_t> input) const {
+    return {detail::limbs_of(input), exponent_, &field_.modulus()};
+  }
+
+  [[nodiscard]] Element from_limbs(const detail::Limbs& x) const {
+    return state().make(
+        [&](detail::Word* out) { backend().from_limbs(out, x, detail::Threads::one); });
   }
 
   [[nodiscard]] Bytes to_bytes(const Element& x) const {
@@ -83,9 +99,11 @@ class Half {
   }
 
  private:
+  [[nodiscard]] const detail::FieldState& state() const { return detail::Access::state(field_); }
+
   Field field_;
   Element radix_;
-  Bytes exponent_;
+  detail::Limbs exponent_;
 };
 
 Field prime_field(const Parameters& parameters) {
@@ -117,17 +135,33 @@ struct RsaKey::State {
     halves[0].field().inverse(q_inverse, halves[0].reduce(q_bytes));
   }
 
-  void apply(std::span<std::uint8_t> result, std::span<const std::uint8_t> input,
-             int workers) const {
-    std::array<Element, 2> powers;
-    detail::for_each_index(2, workers, Scheduler::pthread,
-                           [&](std::size_t i) { powers[i] = halves[i].power(input); });
+  /// Blocks of byte_length() bytes, in place. Power 2 i + k is that of block i modulo prime k.
+  void apply(std::span<std::uint8_t> blocks) const {
+    const std::size_t length = modulus_bytes.size();
+    const std::size_t count = blocks.size() / length;
+    const auto block = [&](std::size_t i) { return blocks.subspan(i * length, length); };
+    std::vector<Element> powers(2 * count);
+    std::vector<detail::PowerSize> sizes(powers.size());
+    for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = halves[i % 2].size();
+    const detail::Backend& backend = halves[0].backend();
+    detail::run_powers(
+        {sizes, backend.features(), backend.spec().kind, threads}, backend.features(), threads,
+        Scheduler::pthread,
+        {.alone = [&](std::size_t i) { powers[i] = halves[i % 2].power(block(i / 2)); },
+         .operands = [&](std::size_t i) { return halves[i % 2].in_lane(block(i / 2)); },
+         .deliver = [&](std::size_t i,
+                        const detail::Limbs& x) { powers[i] = halves[i % 2].from_limbs(x); }});
+    detail::for_each_index(count, threads, Scheduler::pthread, [&](std::size_t i) {
+      join(block(i), powers[2 * i], powers[2 * i + 1]);
+    });
+  }
 
-    // Garner: m = m_q + q * h, where h = (m_p - m_q) / q mod p. So m < pq with no final reduction.
+  // Garner: m = m_q + q * h, where h = (m_p - m_q) / q mod p. So m < pq with no final reduction.
+  void join(std::span<std::uint8_t> result, const Element& power_p, const Element& power_q) const {
     const auto& [p, q] = halves;
-    const Bytes m_q = q.to_bytes(powers[1]);
-    Element& h = powers[0];
-    p.field().sub(h, h, p.reduce(m_q));
+    const Bytes m_q = q.to_bytes(power_q);
+    Element h;
+    p.field().sub(h, power_p, p.reduce(m_q));
     p.field().mul(h, h, q_inverse);
     multiply_add(result, q_bytes, p.to_bytes(h), m_q);
   }
@@ -158,7 +192,7 @@ void RsaKey::private_operation(std::span<std::uint8_t> result,
   }
   if (!std::ranges::lexicographical_compare(input, state_->modulus_bytes)) refuse_input();
 
-  state_->apply(result, input, state_->threads);
+  private_operation_batch(result, input);
 }
 
 mpz_class RsaKey::private_operation(const mpz_class& input) const {
@@ -185,9 +219,7 @@ void RsaKey::private_operation_batch(std::span<std::uint8_t> results,
   detail::check_items(count, [&](std::size_t i) {
     if (!std::ranges::lexicographical_compare(block(i), state_->modulus_bytes)) refuse_input();
   });
-  detail::for_each_index(count, state_->threads, Scheduler::pthread, [&](std::size_t i) {
-    state_->apply(block(i), block(i), count == 1 ? state_->threads : 1);
-  });
+  state_->apply(blocks);
   std::ranges::copy(blocks, results.begin());
 }
 

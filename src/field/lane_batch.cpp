@@ -1,0 +1,105 @@
+#include "field/lane_batch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "field/state.hpp"
+#include "parallel/batch.hpp"
+#include "support/integers.hpp"
+
+namespace pmns::detail {
+namespace {
+
+// Up to this size, full lanes are this many tenths as fast as the best integer method alone. The
+// figures come from the commands under "Cut-offs" in docs/performance.md.
+struct Gain {
+  int bits;
+  std::size_t tenths;
+};
+
+constexpr std::array<Gain, 5> kWithIfma = {
+    {{600, 30}, {1100, 20}, {1600, 15}, {3200, 13}, {5200, 11}}};
+constexpr std::array<Gain, 3> kWithAvx512 = {{{1100, 20}, {1600, 15}, {2100, 12}}};
+constexpr std::array<Gain, 2> kWithAvx2 = {{{1100, 14}, {1600, 11}}};
+
+// A PMNS that `auto` chose is about 1.3 times as fast as twin, and level with mont52.
+std::size_t tenths_gained(const Features& features, Kind rival, int bits) {
+  const std::span<const Gain> gains = features.ifma     ? std::span<const Gain>(kWithIfma)
+                                      : features.avx512 ? std::span<const Gain>(kWithAvx512)
+                                      : features.avx2   ? std::span<const Gain>(kWithAvx2)
+                                                        : std::span<const Gain>();
+  const auto row = std::ranges::find_if(gains, [&](const Gain& gain) { return bits <= gain.bits; });
+  if (row == gains.end() || bits == 0) return 0;
+  return rival == Kind::pmns && (!features.ifma || bits > 2100) ? row->tenths * 10 / 13
+                                                                : row->tenths;
+}
+
+// The time of a group whose largest modulus and longest exponent are these, in some unit.
+std::size_t weight(const PowerSize& size) {
+  const std::size_t limbs = index(size.modulus_bits) / 64 + 4;
+  return limbs * limbs * (size.exponent_limbs + 1);
+}
+
+}  // namespace
+
+PowerSize power_size(const mpz_class& n, std::size_t exponent_limbs) {
+  const bool fits = mpz_odd_p(n.get_mpz_t()) != 0 && mpz_size(n.get_mpz_t()) <= kMaxLaneBits / 64;
+  return {fits ? bit_length(n) : 0, exponent_limbs};
+}
+
+PowerSize power_size(const FieldState& field, std::size_t exponent_limbs) {
+  return field.automatic ? power_size(field.backend->modulus(), exponent_limbs) : PowerSize{};
+}
+
+// From the largest power down, each takes its neighbours into lanes if that is faster than doing
+// them all alone. The last ones are shared out evenly, so that no thread is left idle.
+PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& features, Kind rival,
+                         int threads)
+    : order(sizes.size()), starts{0} {
+  const auto gain = [&](std::size_t i) {
+    return tenths_gained(features, rival, sizes[i].modulus_bits);
+  };
+  std::iota(order.begin(), order.end(), 0);
+  const auto suited =
+      std::ranges::stable_partition(order, [&](std::size_t i) { return gain(i) <= 10; });
+  std::ranges::stable_sort(suited, std::greater(), [&](std::size_t i) {
+    return std::pair((sizes[i].modulus_bits + 63) / 64, sizes[i].exponent_limbs);
+  });
+
+  const std::size_t lanes = index(lane_kernels(features).lanes);
+  const std::size_t last_round = suited.size() % (lanes * index(threads));
+  for (std::size_t first = 0; first < order.size(); first = starts.back()) {
+    const std::size_t left = order.size() - first;
+    const std::size_t most =
+        left > suited.size() ? 1
+        : left > last_round  ? lanes
+                             : std::min(left, (last_round + index(threads) - 1) / index(threads));
+    PowerSize largest;
+    std::size_t alone = 0;
+    std::size_t taken = 1;
+    for (std::size_t count = 1; count <= std::min(most, left); ++count) {
+      const std::size_t i = order[first + count - 1];
+      largest = {std::max(largest.modulus_bits, sizes[i].modulus_bits),
+                 std::max(largest.exponent_limbs, sizes[i].exponent_limbs)};
+      alone += weight(sizes[i]) * gain(i);
+      if (alone > weight(largest) * 10 * lanes) taken = count;
+    }
+    starts.push_back(first + taken);
+  }
+}
+
+void run_powers(const PowerGroups& groups, const Features& features, int threads,
+                Scheduler scheduler, const PowerWork& work) {
+  for_each_index(groups.count(), threads, scheduler, [&](std::size_t k) {
+    const auto group = groups.group(k);
+    if (group.size() == 1) return work.alone(group[0]);
+    std::vector<LanePower> powers;
+    powers.reserve(group.size());
+    for (const std::size_t i : group) powers.push_back(work.operands(i));
+    const std::vector<Limbs> results = lane_powers(lane_kernels(features), powers);
+    for (std::size_t j = 0; j < group.size(); ++j) work.deliver(group[j], results[j]);
+  });
+}
+
+}  // namespace pmns::detail
