@@ -18,6 +18,7 @@ add_library(pmns_internal STATIC
   field/powers.cpp
   field/powm.cpp
   field/powm_batch.cpp
+  field/relay.cpp
   field/residue.cpp
   field/state.cpp
   field/straus.cpp
@@ -78,6 +79,7 @@ pmns_add_kernels(pmns_internal
   lanes/doubles.cpp
   red128/kernels.cpp
   red64/kernels.cpp
+  simd/buckets.cpp
   simd/digits.cpp
   spectral/kernels.cpp
   twin/kernels.cpp)

@@ -3,6 +3,7 @@
 #include <pmns/field.hpp>
 
 #include "field/inverse.hpp"
+#include "field/relay.hpp"
 #include "field/state.hpp"
 #include "field/windows.hpp"
 #include "support/format.hpp"
@@ -30,15 +31,14 @@ void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {
   const Base base(backend, state_->read(a), exponent, Threads::all);
   const auto limbs = detail::limbs_in_place(exponent);
   state_->write(r, [&](Word* out) {
-    detail::power(backend, out, base.words(), limbs, 64 * limbs.size(), Threads::all);
+    detail::threaded_power(backend, out, base.words(), limbs, 64 * limbs.size(), state_->threads, state_->scheduler);
   });
 }
 
 void Field::pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const {
   const Word* base = state_->read(a);
   state_->write(r, [&](Word* out) {
-    detail::power(*state_->backend, out, base, detail::limbs_of(exponent), 8 * exponent.size(),
-                  Threads::all);
+    detail::threaded_power(*state_->backend, out, base, detail::limbs_of(exponent), 8 * exponent.size(), state_->threads, state_->scheduler);
   });
 }
 
