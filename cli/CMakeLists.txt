@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
 # Everything but the argument parser, so that the tests and the fuzzers can link it.

@@ -1,11 +1,13 @@
 add_executable(pmns_tests
   field/batch_test.cpp
   field/field_test.cpp
+  field/relay_test.cpp
   gen/generator_test.cpp
   parallel/sharing_test.cpp
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
+  simd/rounding_test.cpp
   spectral/spectral_test.cpp
   words/words_test.cpp
   support.cpp)
@@ -38,16 +40,7 @@ if(NOT PMNS_SANITIZE)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/kernel_symbols.cmake)
   endforeach()
 
-  # A debug build asserts on its results, which is a branch on secrets.
-  find_program(VALGRIND valgrind)
-  find_path(VALGRIND_INCLUDE valgrind/memcheck.h)
-  if(VALGRIND AND VALGRIND_INCLUDE AND CMAKE_BUILD_TYPE MATCHES "Rel")
-    add_executable(pmns_constant_time field/constant_time.cpp)
-    target_link_libraries(pmns_constant_time PRIVATE pmns_gen_internal pmns_warnings)
-    add_test(NAME constant_time COMMAND ${VALGRIND} --quiet $<TARGET_FILE:pmns_constant_time>)
-  else()
-    message(STATUS "The constant-time test needs valgrind and a release build, and is left out")
-  endif()
+  add_subdirectory(constant_time)
 endif()
 
 # These link the public libraries, so a shared build also shows that all they use is exported.

@@ -11,6 +11,7 @@
 
 #include "math/polynomial.hpp"
 #include "parameters/checksum.hpp"
+#include "simd/rounding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/integers.hpp"
@@ -227,6 +228,7 @@ class Reader {
 std::string Parameters::to_json() const { return text_of(*system_); }
 
 Parameters Parameters::from_json(std::string_view text) {
+  const detail::DefaultRounding rounding;  // The parser converts any number that it meets.
   const Reader reader(text);
   const System read = reader.system();
   const Parameters parameters(read);

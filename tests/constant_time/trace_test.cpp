@@ -1,0 +1,169 @@
+// Constant time on the AVX-512 kernels, which valgrind cannot run. A step takes microseconds, so the
+// exponents are short.
+#include "tests/constant_time/trace.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <iostream>
+#include <pmns/generate.hpp>
+#include <pmns/pmns.hpp>
+
+#include "field/state.hpp"
+#include "parameters/registry.hpp"
+#include "simd/buckets.hpp"
+
+namespace pmns::test {
+namespace {
+
+class Trace : public testing::Test {
+  void SetUp() override {
+    if (!detail::usable_features().avx512) GTEST_SKIP() << "needs AVX-512";
+  }
+};
+
+void expect_constant_time(const std::string& name, std::size_t secret_bytes,
+                          const std::function<void(Secret)>& action) {
+  const Comparison comparison = compare_traces(secret_bytes, action);
+  std::cout << name << ": " << comparison.steps << " steps\n";
+  EXPECT_EQ(comparison.difference, "") << name;
+  EXPECT_GT(comparison.steps, 100) << name;
+}
+
+std::string name_of(const Field& field) {
+  return std::string(to_string(field.method())) + ", " + std::to_string(field.byte_length()) +
+         " bytes";
+}
+
+void check_every_operation(const Field& field) {
+  ASSERT_EQ(field.isa(), Isa::avx512);
+  std::vector<std::uint8_t> result(field.byte_length());
+  expect_constant_time(name_of(field), field.byte_length(), [&](Secret secret) {
+    const Element a = field.from_bytes(secret);
+    Element r;
+    field.mul(r, a, a);
+    field.sqr(r, r);
+    for (int i = 0; i < 4; ++i) field.add(r, r, r);
+    field.sub(r, r, a);
+    field.neg(r, r);
+    field.reduce(r, r);
+    field.pow_bytes(r, r, secret.first(1));
+    [[maybe_unused]] const volatile bool same = field.equal(r, a);
+    field.to_bytes(result, r);
+  });
+}
+
+// At large sizes, where a conversion takes many times the steps. The secret selects the operand.
+void check_products(const Field& field) {
+  const detail::Backend& backend = *detail::Access::state(field).backend;
+  const int words = backend.traits().element_words;
+  detail::Buffer table(2 * static_cast<std::size_t>(words));
+  const Element value = field.from_integer(field.modulus() / 3);
+  backend.digit_kernels().insert(table.data(), 2, words, 1, detail::Access::state(field).read(value));
+  detail::Buffer x = backend.element();
+  detail::Buffer factor(static_cast<std::size_t>(
+      std::max(backend.traits().quick.words, backend.traits().compact.words)));
+  expect_constant_time(name_of(field), 1, [&](Secret secret) {
+    backend.digit_kernels().select(x.data(), table.data(), 2, words, (secret[0] + 255) >> 8);
+    backend.mul(x.data(), x.data(), x.data(), detail::Threads::one);
+    backend.sqr(x.data(), x.data(), detail::Threads::one);
+    for (const detail::Form form : {detail::Form::quick, detail::Form::compact}) {
+      backend.prepare(factor.data(), x.data(), form);
+      backend.mul_prepared(x.data(), x.data(), factor.data(), form, detail::Threads::one);
+    }
+  });
+}
+
+// The top bit is set, because the count of limbs is public.
+void assign(mpz_class& x, Secret secret) {
+  const std::size_t count = secret.size() / 8;
+  mp_limb_t* limbs = mpz_limbs_write(x.get_mpz_t(), static_cast<mp_size_t>(count));
+  std::memcpy(limbs, secret.data(), 8 * count);
+  limbs[count - 1] |= mp_limb_t{1} << 63;
+  mpz_limbs_finish(x.get_mpz_t(), static_cast<mp_size_t>(count));
+}
+
+mpz_class odd_modulus(int bits) {
+  gmp_randclass random(gmp_randinit_default);
+  const auto length = static_cast<mp_bitcnt_t>(bits);
+  return random.get_z_bits(length) | mpz_class(1) << (length - 1) | 1;
+}
+
+class TraceMethod : public Trace, public testing::WithParamInterface<const detail::MethodSpec*> {};
+INSTANTIATE_TEST_SUITE_P(Trace, TraceMethod,
+                         testing::ValuesIn(detail::all_methods().begin(),
+                                           detail::all_methods().end()),
+                         [](const auto& test) { return std::string(test.param->name); });
+
+TEST_P(TraceMethod, IsTheSameForAnySecret) {
+  const Method method = GetParam()->method;
+  if (GetParam()->kind == detail::Kind::pmns) {
+    return check_every_operation(Field(generate(named_prime("p256"), {.method = method})));
+  }
+  if (method == Method::mont52 && !detail::usable_features().ifma) GTEST_SKIP() << "needs IFMA";
+  check_every_operation(Field(odd_modulus(512), {.method = method}));
+  if (method != Method::mont52) {
+    check_every_operation(Field(odd_modulus(511) * 2, {.method = method}));
+  }
+  if (method == Method::limbs) return;  // GMP's code, which valgrind checks
+  for (const int bits : {1024, 2048, 3072, 4096, 8192}) {
+    if (bits <= GetParam()->max_bits) check_products(Field(odd_modulus(bits), {.method = method}));
+  }
+}
+
+TEST_F(Trace, OfLargerSystemsIsTheSameForAnySecret) {
+  const mpz_class p = named_prime("p256");
+  check_products(Field(generate(p, {.method = Method::toeplitz, .n = 96})));
+  check_products(Field(generate(p, {.method = Method::toeplitz128, .n = 32})));
+  check_products(Field(
+      generate(named_prime("bls12-381"), {.method = Method::red64, .external = "X^7 + X + 1"})));
+  check_products(Field(generate(named_prime("modp768"), {.method = Method::spectral, .n = 64})));
+  check_products(Field(generate(named_prime("modp2048"), {.method = Method::spectral})));
+}
+
+TEST_F(Trace, OfPowmSecIsTheSameForAnySecret) {
+  for (const int bits : {256, 1024}) {
+    const mpz_class modulus = odd_modulus(bits);
+    mpz_class base;
+    mpz_class exponent;
+    expect_constant_time("powm_sec, " + std::to_string(bits) + " bits",
+                         static_cast<std::size_t>(bits / 8 + 8), [&](Secret secret) {
+                           assign(exponent, secret.first(8));
+                           assign(base, secret.subspan(8));
+                           static_cast<void>(powm_sec(base, exponent, modulus));
+                         });
+  }
+}
+
+// The rest of a relay is products, and waits that depend on the clock.
+TEST_F(Trace, OfTheBucketsIsTheSameForAnySecret) {
+  constexpr int kWords = 4 * detail::kLine;
+  detail::Buffer table(std::size_t{detail::kBuckets} * kWords);
+  detail::Buffer x(kWords);
+  expect_constant_time("buckets", 2, [&](Secret secret) {
+    detail::avx512::kBucketKernels.trade(x.data(), table.data(), kWords,
+                                         secret[0] % detail::kBuckets,
+                                         secret[1] % detail::kBuckets);
+  });
+}
+
+TEST_F(Trace, ShowsAPlantedBranch) {
+  const Field field(generate(named_prime("p256")));
+  const auto leak = [&](Secret secret) {
+    Element a = field.from_bytes(secret);
+    if (!field.equal(a, field.zero())) field.sqr(a, a);
+  };
+  EXPECT_EQ(compare_traces(32, leak).difference.substr(0, 6), "branch");
+}
+
+// The same instructions run, and only the kernel's loads show which entry it was given.
+TEST_F(Trace, ShowsAPlantedAddress) {
+  const Field field(generate(named_prime("p256")));
+  const std::vector table(256, field.from_integer(3));
+  Element r;
+  const auto leak = [&](Secret secret) { field.sqr(r, table[secret[0]]); };
+  EXPECT_EQ(compare_traces(1, leak).difference.substr(0, 7), "address");
+}
+
+}  // namespace
+}  // namespace pmns::test
