@@ -1,14 +1,18 @@
 add_executable(pmns_tests
+  field/any_modulus_test.cpp
   field/batch_test.cpp
   field/field_test.cpp
   field/relay_test.cpp
+  field/powm_test.cpp
   gen/generator_test.cpp
+  lanes/lanes_test.cpp
   parallel/sharing_test.cpp
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
   simd/rounding_test.cpp
   spectral/spectral_test.cpp
+  twin/twin_test.cpp
   words/words_test.cpp
   support.cpp)
 target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
@@ -39,6 +43,11 @@ if(NOT PMNS_SANITIZE)
       "-DOBJECTS=$<TARGET_OBJECTS:pmns_internal_${isa}>;$<TARGET_OBJECTS:pmns_gen_internal_${isa}>"
       -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/kernel_symbols.cmake)
   endforeach()
+  if(TARGET pmns_internal_ifma)
+    add_test(NAME kernel_symbols_ifma COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=ifma
+      "-DOBJECTS=$<TARGET_OBJECTS:pmns_internal_ifma>"
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/kernel_symbols.cmake)
+  endif()
 
   add_subdirectory(constant_time)
 endif()

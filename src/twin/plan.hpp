@@ -9,7 +9,7 @@
 namespace pmns::detail {
 
 /// The values of P: the powers of two, and between them three times a power of two.
-inline constexpr std::array kTwinPoints = {32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536};
+inline constexpr std::array kTwinPoints = {32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
 
 TwinPlan twin_plan(int points, const TwinKernels& kernels);
 
