@@ -12,10 +12,10 @@ inline constexpr int kTwinSpareBits = 10;
 
 /// The worst cases of one plan and digit size, for any modulus and operands.
 struct TwinMargins {
-  double digit;     ///< D, which bounds every digit
-  double error;     ///< of a value that is rounded
-  double rounded;   ///< the largest such value
-  bool carries_fit; ///< Operands within D give results within D.
+  double digit;      ///< D, which bounds every digit
+  double error;      ///< of a value that is rounded
+  double rounded;    ///< the largest such value
+  bool carries_fit;  ///< Operands within D give results within D.
 
   [[nodiscard]] bool exact() const { return carries_fit && error < 0.5 && rounded < 0x1p50; }
 };

@@ -169,7 +169,8 @@ void combine(Word* r, const Word* a, const Word* b, const TwinSystem& system) {
   const std::ptrdiff_t row_words = 2 * kLanes * system.plan.columns;
   Reals below{};
   for (int chain = 0; chain < 2 * rows; ++chain) {
-    const std::ptrdiff_t first = chain < rows ? chain * row_words : (chain - rows) * row_words + kLanes;
+    const std::ptrdiff_t first =
+        chain < rows ? chain * row_words : (chain - rows) * row_words + kLanes;
     Reals carry{};
     for (std::ptrdiff_t at = first; at < first + row_words; at += 2 * kLanes) {
       Reals sum = Subtract ? load<Reals>(a + at) - load<Reals>(b + at)

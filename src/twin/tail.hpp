@@ -58,7 +58,8 @@ struct Spectra3 {
 template <int Leaf>
 class Leaves {
  public:
-  /// The last layers, in place. For any Pointwise but none, also that and the same layers backwards.
+  /// The last layers, in place. For any Pointwise but none, also that and the same layers
+  /// backwards.
   template <Pointwise Step>
   static PMNS_NOINLINE void pass(Complex* x, const Spectra3& with, const TwinRing& ring,
                                  const TwinPlan& plan) {
