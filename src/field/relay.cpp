@@ -1,22 +1,22 @@
 // Yao's method. With the exponent in digits d_i of w bits, the leader computes x_i = a^(2^(w i)) by
 // squarings alone. The follower multiplies each x_i into bucket d_i, and the power is the product
-// of bucket_d^d. Only the follower reads the exponent, and it touches every bucket each time.
+// of bucket_d^d. Each multiplication touches every bucket.
 #include "field/relay.hpp"
 
+#include <array>
 #include <atomic>
+#include <optional>
 
 #include "field/windows.hpp"
 #include "parallel/backoff.hpp"
 #include "parallel/batch.hpp"
 #include "parallel/tally.hpp"
 #include "simd/buckets.hpp"
-#include "simd/prefetch.hpp"
+#include "simd/stream.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {
-
-using namespace std::chrono_literals;
 
 // Below these, handing over and the final products take most of the gain. Compare the rows of
 // `pmns bench --ops pow --threads 1,2`.
@@ -28,12 +28,16 @@ constexpr std::size_t kWidth = 4;
 static_assert(kBuckets == 1 << kWidth);
 
 // The ring holds what the leader makes while a worker wakes. It is announced a few slots at a time,
-// because each announcement costs the leader a cache miss.
+// because each announcement costs the leader a fence and a cache miss.
 constexpr std::size_t kSlots = 32;
 constexpr std::size_t kBurst = 4;
 
-// How long either side waits for the other at first. Starting a thread takes about 0.1 ms.
-constexpr auto kPatience = 300us;
+// The leader never waits. While the ring is full it fills buckets of its own, which is slower than
+// windows, so it turns to those once it has done one digit in this many.
+constexpr std::size_t kOwnShare = 4;
+
+// A leader that gives nothing for this long has lost its core, and could use the follower's.
+constexpr std::chrono::microseconds kPatience{2500};
 
 // The product of bucket_d^d, in constant time.
 class Buckets {
@@ -97,81 +101,78 @@ class Relay {
     backend.copy(x_.data(), a);
   }
 
-  // Leaves in x_ the power for the digits that were not handed over.
+  // Leaves in x_ the power for the digits that went into no bucket.
   void lead() {
-    const auto start = SteadyClock::now();
+    std::size_t filled = 0;
     std::size_t room = kSlots;
     for (std::size_t i = 0; i < digits_; ++i) {
       for (std::size_t k = 0; k < kWidth && i > 0; ++k) {
         backend_.sqr(x_.data(), x_.data(), Threads::one);
       }
-      if (i == room) {
-        const auto freed = [&] { return (room = taken_ + kSlots) > i; };
-        if (!freed() && !await_follower(freed, start)) return finish_alone(i);
+      if (filled == room) room = taken_ + kSlots;
+      if (filled < room) {
+        stream_copy(slot(filled), x_.data(), words_);
+        places_[filled % kSlots] = i;
+        if (++filled % kBurst == 0) announce(filled);
+      } else if (i - filled < digits_ / kOwnShare && !left_) {
+        if (!own_buckets_) own_buckets_.emplace(backend_);
+        own_buckets_->multiply(digit(i), x_.data());
+      } else {
+        stop(filled);
+        return finish_alone(i);
       }
-      backend_.copy(slot(i), x_.data());
-      if ((i + 1) % kBurst == 0 || i + 1 == digits_) given_.store(i + 1, std::memory_order_release);
-      if (i + 1 < room) prefetch<true>(slot(i + 1));
     }
+    stop(filled);
     backend_.copy(x_.data(), backend_.one());
   }
 
-  // Returns when the leader is done, or has given nothing for so long that it must have lost its
-  // core. This thread's core is then better left to it.
   void follow() {
-    const auto called = [&] { return given_ > taken_ || taken_ == digits_ || abandoned_; };
-    while ((spin_until(called) || yield_until(called, 4 * kPatience)) && given_ > taken_) {
- catch_up();
-}
- left_ = true;
+    const auto called = [&] { return given_ > taken_ || stopped_; };
+    while (!stopped_ && (spin_until(called) || yield_until(called, kPatience))) catch_up();
+    left_ = true;
   }
 
   // Once both threads are done.
   void finish(Word* r) {
     catch_up();
     buckets_.multiply_into(x_.data());
+    if (own_buckets_) own_buckets_->multiply_into(x_.data());
     backend_.copy(r, x_.data());
   }
 
   [[nodiscard]] bool abandoned() const { return abandoned_; }
-  [[nodiscard]] SteadyClock::duration waited() const { return waited_; }
 
  private:
   Word* slot(std::size_t i) { return ring_.data() + i % kSlots * words_; }
+  [[nodiscard]] Word digit(std::size_t i) const {
+    return static_cast<Word>(bits_at(exponent_, i * kWidth, kWidth));
+  }
 
-  // The lines of a slot are in the other core's cache.
-  template <bool ForWriting>
-  void prefetch(const Word* element) const {
-    for (std::size_t i = 0; i < words_; i += kLine) prefetch_line<ForWriting>(element + i);
+  void announce(std::size_t slots) {
+    finish_streams();
+    given_.store(slots, std::memory_order_release);
+  }
+
+  void stop(std::size_t slots) {
+    announce(slots);
+    stopped_ = true;
   }
 
   void catch_up() {
     for (std::size_t i = taken_, end = given_; i < end; ++i) {
-      prefetch<false>(slot(i));
-      buckets_.multiply(static_cast<Word>(bits_at(exponent_, i * kWidth, kWidth)), slot(i));
+      for (std::size_t k = 0; k < words_; k += kLine) __builtin_prefetch(slot(i) + k);
+      buckets_.multiply(digit(places_[i % kSlots]), slot(i));
       taken_.store(i + 1, std::memory_order_release);
     }
   }
 
-  // Waiting may take up a part of the time that is less than what the relay saves.
-  template <class Condition>
-  bool await_follower(Condition holds, SteadyClock::time_point start) {
-    const auto since = SteadyClock::now();
-    const auto end = since + kPatience + (since - start) / 8 - waited_;
-    while (!left_ && !spin_until(holds) && SteadyClock::now() < end) {
-    }
-    waited_ += SteadyClock::now() - since;
-    return holds();
-  }
-
-  void finish_alone(std::size_t digit) {
-    given_ = digit;
+  void finish_alone(std::size_t done) {
     abandoned_ = true;
-    const std::size_t first = digit * kWidth;
+    const std::size_t first = done * kWidth;
     Limbs rest((bits_ - first + 63) / 64);
     for (std::size_t i = 0; i < rest.size(); ++i) {
-      rest[i] = bits_at(exponent_, first + 64 * i, 32) |
-                bits_at(exponent_, first + 64 * i + 32, 32) << 32;
+      const std::size_t at = first + 64 * i;
+      rest[i] = bits_at(exponent_, at, 32) | bits_at(exponent_, at + 32, 32) << 32;
     }
     power(backend_, x_.data(), x_.data(), rest, bits_ - first, Threads::one);
   }
@@ -183,9 +184,11 @@ class Relay {
   std::size_t words_;
   Buffer ring_;
   Buffer x_;
+  bool abandoned_ = false;
+  alignas(128) std::optional<Buckets> own_buckets_;
+  alignas(128) std::array<std::size_t, kSlots> places_{};  // of each slot's digit in the exponent
   alignas(128) std::atomic<std::size_t> given_{0};
-  std::atomic<bool> abandoned_{false};
-  SteadyClock::duration waited_{};
+  std::atomic<bool> stopped_{false};
   alignas(128) std::atomic<std::size_t> taken_{0};
   std::atomic<bool> left_{false};  // The follower has stopped.
   Buckets buckets_;
@@ -211,7 +214,6 @@ void relayed_power(const Backend& backend, Word* r, const Word* a,
   });
   backoff().add_stall(SteadyClock::now() - led);
   if (relay.abandoned()) {
-    backoff().add_stall(relay.waited());
     tally() = before;
     tally().add(1);
   }

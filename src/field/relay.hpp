@@ -12,8 +12,8 @@ void threaded_power(const Backend& backend, Word* r, const Word* a,
                     std::span<const mp_limb_t> exponent, std::size_t bits, int threads,
                     Scheduler scheduler);
 
-/// The relay itself, whatever it gains. If the second thread does not keep up, the first does the
-/// rest by windows. So the time of others can change the words of r, though never their value.
+/// The relay itself, whatever it gains. The first thread does what the second is late for, so the
+/// load on the machine can change the words of r, though never their value.
 void relayed_power(const Backend& backend, Word* r, const Word* a,
                    std::span<const mp_limb_t> exponent, std::size_t bits, int threads,
                    Scheduler scheduler);

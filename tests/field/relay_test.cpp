@@ -1,7 +1,6 @@
 // One power on two threads. ThreadSanitizer runs the suite TeamRelay.
 #include "field/relay.hpp"
 
-
 #include "field/state.hpp"
 #include "parallel/tally.hpp"
 #include "parameters/registry.hpp"
@@ -10,12 +9,13 @@
 namespace pmns::test {
 namespace {
 
-// With one thread the follower never comes, so the leader gives up once its ring is full.
+// With one thread the follower never comes, so the leader fills its ring, then buckets of its own,
+// and then turns to windows.
 void check_relay(const Field& field, Scheduler scheduler) {
   const detail::FieldState& state = detail::Access::state(field);
   const mpz_class base = random_below(field.modulus());
   for (const int threads : {1, 2}) {
-    for (const int bits : {0, 1, 5, 128, 129, 701}) {
+    for (const int bits : {0, 1, 5, 128, 129, 150, 701}) {
       const mpz_class limit = detail::power_of_two(bits);
       for (const mpz_class& exponent : {mpz_class(0), mpz_class(limit - 1), random_below(limit)}) {
         Element a = field.from_integer(base);
@@ -42,7 +42,8 @@ TEST(TeamRelay, AgreesWithGmpOnEveryMethod) {
 }
 
 TEST(Relay, AgreesWithGmpOnEveryInstructionSetUnderOpenMp) {
-  for (const Isa isa : isas()) check_relay(Field(named_prime("p521"), {.isa = isa}), Scheduler::openmp);
+  for (const Isa isa : isas())
+    check_relay(Field(named_prime("p521"), {.isa = isa}), Scheduler::openmp);
 }
 
 TEST(Relay, GivesTheCoefficientsOfOneThread) {
@@ -57,8 +58,9 @@ TEST(Relay, GivesTheCoefficientsOfOneThread) {
     field.pow(a, a, exponent);
     field.pow_bytes(a, a, bytes);
     EXPECT_EQ(detail::tally().shared + detail::tally().alone, threads == 2 ? 2 : 0);
-    EXPECT_EQ(field.to_integer(a),
-              power_mod(3, exponent * detail::integer_of(detail::limbs_of(bytes)), field.modulus()));
+    EXPECT_EQ(
+        field.to_integer(a),
+        power_mod(3, exponent * detail::integer_of(detail::limbs_of(bytes)), field.modulus()));
     results.push_back(field.coefficients(a));
   }
   EXPECT_TRUE(results[0] == results[1]);
