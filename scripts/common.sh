@@ -28,6 +28,19 @@ configure() {
   log=$(cmake -S "$root" -B "$folder" "$@" 2>&1) || die "CMake failed:"$'\n'"$log"
 }
 
+venv=$root/build/venv
+# shellcheck disable=SC2034  # The scripts that build the Python package pass it to configure.
+with_python=(-DPMNS_BUILD_PYTHON=ON -DPython_EXECUTABLE="$venv/bin/python")
+
+# Keeps the packages of python/requirements.txt in the virtual environment $venv.
+make_venv() {
+  local wanted=$root/python/requirements.txt
+  cmp -s "$wanted" "$venv/requirements.txt" && return
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted" >&2
+  cp "$wanted" "$venv"
+}
+
 # build_program [CMAKE OPTION...] builds build/pmns, and the libraries that an install also needs.
 build_program() {
   "$root/scripts/install-dependencies" build

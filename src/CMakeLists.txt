@@ -68,6 +68,7 @@ add_library(pmns_internal STATIC
   support/files.cpp
   support/format.cpp
   support/text.cpp
+  support/watch.cpp
   toeplitz/toeplitz.cpp
   twin/bounds.cpp
   twin/digits.cpp

@@ -1,0 +1,60 @@
+"""Fast, exact modular arithmetic on large integers.
+
+The functions have gmpy2's names, take anything with __index__, and return int:
+
+>>> powmod(3, 100, 1009)
+246
+
+A Field keeps its set-up, and its elements mix with int:
+
+>>> F = Field(1009)
+>>> int(F(3) ** 100 * 5 + 1)
+222
+"""
+
+from pmns import _pickling
+from pmns._native import (
+    Element,
+    Field,
+    FixedBase,
+    Parameters,
+    RsaKey,
+    generate,
+    invert,
+    is_prime,
+    named_prime,
+    next_prime,
+    powmod,
+    powmod_base_list,
+    powmod_batch,
+    powmod_exp_list,
+    powmod_sec,
+    prime_names,
+)
+
+__all__ = [
+    "Element",
+    "Error",
+    "Field",
+    "FixedBase",
+    "Parameters",
+    "RsaKey",
+    "generate",
+    "invert",
+    "is_prime",
+    "named_prime",
+    "next_prime",
+    "powmod",
+    "powmod_base_list",
+    "powmod_batch",
+    "powmod_exp_list",
+    "powmod_sec",
+    "prime_names",
+]
+
+
+class Error(ValueError):
+    """A value or a file that pmns refuses. The message names the cause."""
+
+
+_pickling.register()

@@ -1,0 +1,420 @@
+# Written by scripts/update-stubs, from the bindings in python/src.
+"""The compiled part of pmns. Import its names from the package."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import SupportsIndex, final, overload
+
+def powmod(x: SupportsIndex, y: SupportsIndex, m: SupportsIndex) -> int:
+    """
+    Return pow(x, y, m). The time depends on the values.
+
+    A zero modulus, or a negative y where x has no inverse, is a ValueError.
+    """
+
+def powmod_sec(x: SupportsIndex, y: SupportsIndex, m: SupportsIndex) -> int:
+    """
+    Return pow(x, y, abs(m)), computed in constant time.
+
+    As in gmpy2, y must be positive and m odd. powmod_batch has no such rule.
+    """
+
+def powmod_base_list(
+    bases: Iterable[SupportsIndex],
+    exponent: SupportsIndex,
+    modulus: SupportsIndex,
+    threads: SupportsIndex = 1,
+) -> list[int]:
+    """
+    Return [powmod(x, exponent, modulus) for x in bases], several at a time.
+    """
+
+def powmod_exp_list(
+    base: SupportsIndex,
+    exponents: Iterable[SupportsIndex],
+    modulus: SupportsIndex,
+    threads: SupportsIndex = 1,
+) -> list[int]:
+    """Return [powmod(base, y, modulus) for y in exponents], from one table."""
+
+def powmod_batch(
+    bases: SupportsIndex | Iterable[SupportsIndex],
+    exponents: SupportsIndex | Iterable[SupportsIndex],
+    moduli: SupportsIndex | Iterable[SupportsIndex],
+    threads: SupportsIndex = 1,
+) -> list[int]:
+    """
+    Return pow(x, y, m) for each item, computed in constant time.
+
+    The lists have equal lengths, but an integer or a list of one serves every item.
+    """
+
+def invert(x: SupportsIndex, m: SupportsIndex) -> int:
+    """Return the inverse of x modulo abs(m), or raise ZeroDivisionError."""
+
+def is_prime(x: SupportsIndex, n: SupportsIndex = 25) -> bool:
+    """
+    Return whether x is a probable prime. Nothing below 2 is.
+
+    As in gmpy2, this is the Baillie-PSW test and n - 24 rounds of Miller-Rabin.
+    """
+
+def next_prime(x: SupportsIndex, threads: SupportsIndex = 1) -> int:
+    """Return the least probable prime above x."""
+
+def named_prime(name: str) -> int:
+    """Return a standard prime, such as 'ffdhe2048' or 'p256'."""
+
+def prime_names() -> list[str]:
+    """Return the names that named_prime takes."""
+
+@final
+class Parameters:
+    """A verified, immutable number system, from generate or from a file."""
+
+    @property
+    def method(self) -> str:
+        """The method's name, such as 'red64'."""
+
+    @property
+    def modulus(self) -> int:
+        """The modulus."""
+
+    @property
+    def composite(self) -> bool:
+        """Whether the modulus is composite. The system then reveals its factors."""
+
+    @property
+    def n(self) -> int:
+        """The degree of E."""
+
+    @property
+    def external(self) -> list[int]:
+        """The coefficients of the monic polynomial E, lowest degree first."""
+
+    @property
+    def gamma(self) -> int:
+        """A root of E modulo the modulus."""
+
+    @property
+    def rho(self) -> int:
+        """Reduced coefficients are below rho in magnitude."""
+
+    @property
+    def delta(self) -> int:
+        """The additions that an operand may hold."""
+
+    @property
+    def phi_bits(self) -> int:
+        """Montgomery's radix phi is 2 ** phi_bits."""
+
+    @property
+    def basis(self) -> list[list[int]]:
+        """
+        For red64 and red128, n polynomials that vanish at gamma. Otherwise empty.
+        """
+
+    @property
+    def m(self) -> list[int]:
+        """
+        For the other methods, one polynomial that vanishes at gamma. Otherwise empty.
+        """
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """
+        For spectral, (digits, digit_bits, phi_digits) of a coefficient. Otherwise zeros.
+        """
+
+    @property
+    def automatic(self) -> bool:
+        """Whether 'auto' chose the method."""
+
+    @staticmethod
+    def load(file: str | os.PathLike[str]) -> Parameters:
+        """Read a parameter file, and verify it."""
+
+    @staticmethod
+    def from_json(text: str) -> Parameters:
+        """Read the text of a parameter file, and verify it."""
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Replace the file atomically. Only its owner can read a composite's."""
+
+    def to_json(self) -> str:
+        """Return the text of the parameter file."""
+
+    def describe(self) -> str:
+        """Return the system and its margins, as lines of text."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __repr__(self) -> str: ...
+
+def generate(
+    modulus: SupportsIndex,
+    *,
+    method: str = "auto",
+    n: SupportsIndex | None = None,
+    least_n: bool = False,
+    external: str | None = None,
+    delta: SupportsIndex | None = None,
+    factors: Iterable[SupportsIndex] = (),
+    seed: SupportsIndex = 0,
+    progress: Callable[[str, float], object] | None = None,
+) -> Parameters:
+    """
+    Return a number system for an odd prime, or an odd product of known primes.
+
+    method: 'auto', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.
+    n: the degree of E. The default is the fastest, or the least with least_n.
+    external: E itself, as in 'X^5 - 2'.
+    delta: the additions that an operand may hold.
+    factors: the prime factors of a composite modulus.
+    seed: the same seed gives the same system.
+    progress: called with a stage and the fraction of it done. It may raise to cancel.
+
+    A build without FLINT raises NotImplementedError.
+    """
+
+@final
+class Field:
+    """
+    Arithmetic modulo one number, prime or not. Calling it makes an Element.
+
+    Fields with one modulus are equal, and their elements combine.
+    """
+
+    def __init__(
+        self,
+        modulus: Parameters | SupportsIndex,
+        *,
+        threads: SupportsIndex = 1,
+        method: str = "auto",
+        scheduler: str = "pthread",
+        isa: str = "avx512",
+    ) -> None:
+        """
+        Make the field of any modulus from 1 to 32768 bits, or that of a PMNS.
+
+        threads: for batches, and for the multiplications of a PMNS.
+        method: for an integer, 'auto', 'twin', 'mont52' or 'limbs'.
+        scheduler: 'pthread' or 'openmp'.
+        isa: the most to use, of 'portable', 'avx2' and 'avx512'.
+        """
+
+    @property
+    def modulus(self) -> int:
+        """The modulus."""
+
+    @property
+    def parameters(self) -> Parameters | None:
+        """The number system, or None for a field made from an integer."""
+
+    @property
+    def method(self) -> str:
+        """The method in use."""
+
+    @property
+    def isa(self) -> str:
+        """The instruction set in use."""
+
+    @property
+    def threads(self) -> int:
+        """The count of threads."""
+
+    @property
+    def byte_length(self) -> int:
+        """The length of the modulus in bytes."""
+
+    @property
+    def _options(self) -> tuple[str, str, str]:
+        """The method, scheduler and instruction set that were asked for."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __repr__(self) -> str: ...
+    def __call__(self, x: Element | SupportsIndex) -> Element:
+        """
+        Return x as an element: any integer, or an element with the same modulus.
+        """
+
+    def zero(self) -> Element:
+        """Return the element 0."""
+
+    def one(self) -> Element:
+        """Return the element 1."""
+
+    def from_bytes(self, data: bytes) -> Element:
+        """Return the element of byte_length big-endian bytes, in constant time."""
+
+    def from_coefficients(self, coefficients: Iterable[SupportsIndex]) -> Element:
+        """Return the element with these Element.coefficients. Needs a PMNS."""
+
+    def multi_pow_vartime(
+        self, bases: Iterable[Element | SupportsIndex], exponents: Iterable[SupportsIndex]
+    ) -> Element:
+        """Return the product of bases[i] ** exponents[i], for public exponents."""
+
+    def mul_batch(
+        self, a: Iterable[Element | SupportsIndex], b: Iterable[Element | SupportsIndex]
+    ) -> list[Element]:
+        """Return each a[i] * b[i], on the field's threads."""
+
+    def pow_batch(
+        self, bases: Iterable[Element | SupportsIndex], exponents: Iterable[SupportsIndex]
+    ) -> list[Element]:
+        """
+        Return each bases[i] ** exponents[i], in constant time, on the field's threads.
+        """
+
+    def inverse_batch(self, elements: Iterable[Element | SupportsIndex]) -> list[Element]:
+        """
+        Return the inverses, for the cost of one and three products each.
+
+        An element with no inverse is a ValueError that names its index.
+        """
+
+@final
+class Element:
+    """
+    An immutable value of a Field, with the operators + - * / ** and ==.
+
+    The other operand may be an integer. The operators take constant time.
+    int() gives the value in range(modulus), and str() its decimal digits.
+    """
+
+    @property
+    def field(self) -> Field:
+        """The field that made this element."""
+
+    def __add__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __radd__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __sub__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __rsub__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __mul__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __rmul__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __truediv__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __rtruediv__(self, arg: Element | SupportsIndex, /) -> Element: ...
+    def __pow__(self, arg: SupportsIndex, /) -> Element: ...
+    def __neg__(self) -> Element: ...
+    def __pos__(self) -> Element: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __bool__(self) -> bool: ...
+    def __int__(self) -> int: ...
+    def __str__(self) -> str: ...
+    def __repr__(self) -> str: ...
+    def sqr(self) -> Element:
+        """Return the square, faster than a product."""
+
+    def sqr_repeated(self, count: SupportsIndex) -> Element:
+        """Return self ** (2 ** count)."""
+
+    def pow_vartime(self, exponent: SupportsIndex) -> Element:
+        """Return self ** exponent, faster, for a public exponent."""
+
+    def inverse(self) -> Element:
+        """Return 1 / self in constant time, or raise ZeroDivisionError."""
+
+    def inverse_vartime(self) -> Element:
+        """Return 1 / self many times faster, for a public element."""
+
+    def to_bytes(self) -> bytes:
+        """
+        Return the value as field.byte_length big-endian bytes, in constant time.
+        """
+
+    def coefficients(self) -> list[int]:
+        """
+        Return the stored polynomial A, with A(gamma) = self * phi. Needs a PMNS.
+        """
+
+@final
+class FixedBase:
+    """Many powers of one base, from tables. g ** e is g.pow(e)."""
+
+    def __init__(
+        self,
+        field: Field,
+        base: Element | SupportsIndex,
+        exponent_bits: SupportsIndex,
+        table_bytes: SupportsIndex = 4194304,
+    ) -> None:
+        """
+        Build tables of at most table_bytes, for exponents of up to exponent_bits.
+
+        Longer and negative exponents are right too, but slower.
+        """
+
+    def pow(self, exponent: SupportsIndex) -> Element:
+        """Return base ** exponent, in constant time."""
+
+    def __pow__(self, arg: SupportsIndex, /) -> Element: ...
+    def pow_vartime(self, exponent: SupportsIndex) -> Element:
+        """
+        Return the same faster, for a public exponent. The first call builds its table.
+        """
+
+    @property
+    def field(self) -> Field:
+        """The field of the powers."""
+
+    @property
+    def base(self) -> Element:
+        """The base."""
+
+    @property
+    def exponent_bits(self) -> int:
+        """The length of exponent that the tables serve."""
+
+    @property
+    def _room(self) -> int:
+        """The table_bytes that were asked for."""
+
+    @property
+    def table_bytes(self) -> int:
+        """What the tables take once both are built."""
+
+    def __repr__(self) -> str: ...
+
+@final
+class RsaKey:
+    """
+    The raw RSA private operation pow(x, d, p * q), in constant time.
+
+    Padding, blinding and checking for faults are up to the caller.
+    """
+
+    @overload
+    def __init__(
+        self, p: Parameters, q: Parameters, d: SupportsIndex, threads: SupportsIndex = 1
+    ) -> None:
+        """Make a key from a number system for each prime."""
+
+    @overload
+    def __init__(
+        self, p: SupportsIndex, q: SupportsIndex, d: SupportsIndex, threads: SupportsIndex = 1
+    ) -> None:
+        """Make a key from the primes. With two threads, the halves run at once."""
+
+    @property
+    def modulus(self) -> int:
+        """The product p * q."""
+
+    @property
+    def byte_length(self) -> int:
+        """The length of the modulus in bytes."""
+
+    @overload
+    def private_operation(self, x: bytes) -> bytes:
+        """Apply the key to a big-endian block of byte_length bytes."""
+
+    @overload
+    def private_operation(self, x: SupportsIndex) -> int:
+        """Apply the key to an integer in range(modulus)."""
+
+    def private_operation_batch(self, inputs: Iterable[SupportsIndex]) -> list[int]:
+        """Apply the key to many integers, on the key's threads."""
+
+    def __repr__(self) -> str: ...

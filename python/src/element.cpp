@@ -1,0 +1,173 @@
+#include <nanobind/stl/string.h>
+
+#include <limits>
+#include <pmns/error.hpp>
+
+#include "python/src/field.hpp"
+#include "support/format.hpp"
+
+namespace pmns::python {
+namespace {
+
+using Self = const ElementObject&;
+
+// Any other operand, a NumPy array included, gets its own turn at the operator.
+struct OtherHint : OperandHint {
+  static bool accepts(nb::handle x) {
+    return nb::isinstance<ElementObject>(x) ||
+           (PyIndex_Check(x.ptr()) != 0 && PySequence_Check(x.ptr()) == 0);
+  }
+};
+using Other = Argument<OtherHint>;
+
+const ElementObject* as_element(nb::handle object) {
+  return nb::isinstance<ElementObject>(object) ? &nb::cast<const ElementObject&>(object) : nullptr;
+}
+
+std::vector<std::uint8_t> bytes_of(Self self) {
+  std::vector<std::uint8_t> bytes(self.home.field->byte_length());
+  self.home.field->to_bytes(bytes, self.value);
+  return bytes;
+}
+
+mpz_class value_of(Self self) { return self.home.field->to_integer(self.value); }
+
+// The other operand in the field of `self`. It is converted into `spare` only if it must be.
+const Element& operand(Self self, nb::handle other, Element& spare) {
+  const ElementObject* element = as_element(other);
+  if (element != nullptr && element->home.field == self.home.field) return element->value;
+  return spare = element_of(*self.home.field, other);
+}
+
+template <auto Operation, bool kReflected = false>
+ElementObject binary(Self self, Other other) {
+  Element spare;
+  const Element& b = operand(self, other, spare);
+  ElementObject r{self.home, {}};
+  (self.home.field->*Operation)(r.value, kReflected ? b : self.value, kReflected ? self.value : b);
+  return r;
+}
+
+template <auto Operation>
+ElementObject unary(Self self) {
+  ElementObject r{self.home, {}};
+  (self.home.field->*Operation)(r.value, self.value);
+  return r;
+}
+
+template <auto Invert>
+ElementObject inverted(const FieldReference& home, const Element& a) {
+  try {
+    return computed(home, bits_of(home.field->modulus()),
+                    [&](Element& r) { (home.field->*Invert)(r, a); });
+  } catch (const Error& error) {
+    PyErr_SetString(PyExc_ZeroDivisionError, error.what());
+    throw nb::python_error();
+  }
+}
+
+template <auto Invert>
+ElementObject inverse(Self self) {
+  return inverted<Invert>(self.home, self.value);
+}
+
+template <bool kReflected>
+ElementObject quotient(Self self, Other other) {
+  Element spare;
+  const Element& b = operand(self, other, spare);
+  ElementObject r = inverted<&Field::inverse>(self.home, kReflected ? self.value : b);
+  self.home.field->mul(r.value, r.value, kReflected ? b : self.value);
+  return r;
+}
+
+template <auto Raise>
+ElementObject power(Self self, Index y) {
+  const Field& field = *self.home.field;
+  const mpz_class exponent = integer(y, "the exponent");
+  return computed(self.home, products_of_power(field, exponent),
+                  [&](Element& r) { (field.*Raise)(r, self.value, exponent); });
+}
+
+ElementObject sqr_repeated(Self self, Index count_argument) {
+  const std::int64_t count =
+      bounded(count_argument, "the count of squares", 0, std::numeric_limits<std::int64_t>::max());
+  return computed(self.home, static_cast<std::size_t>(count),
+                  [&](Element& r) { self.home.field->sqr_repeated(r, self.value, count); });
+}
+
+bool equal(Self self, Other other) {
+  const Field& field = *self.home.field;
+  const ElementObject* element = as_element(other);
+  if (element != nullptr && element->home.field->modulus() != field.modulus()) return false;
+  Element spare;
+  return field.equal(self.value, operand(self, other, spare));
+}
+
+}  // namespace
+
+Element element_of(const Field& field, nb::handle object) {
+  if (const ElementObject* element = as_element(object)) {
+    const Field& home = *element->home.field;
+    if (&home == &field) return element->value;
+    if (home.modulus() == field.modulus()) return field.from_bytes(bytes_of(*element));
+    throw Error(detail::formatted("the elements have different moduli: {} and {}",
+                                  abbreviated(field.modulus()), abbreviated(home.modulus())));
+  }
+  mpz_class x = integer(object, "the value of an element");
+  shorten(x, field.modulus());
+  return field.from_integer(x);
+}
+
+void bind_element(nb::module_& module) {
+  const nb::is_operator op;
+  nb::class_<ElementObject>(
+      module, "Element", nb::is_final(),
+      "An immutable value of a Field, with the operators + - * / ** and ==.\n\n"
+      "The other operand may be an integer. The operators take constant time.\n"
+      "int() gives the value in range(modulus), and str() its decimal digits.")
+      .def_prop_ro(
+          "field", [](Self self) { return nb::borrow<nb::typed<nb::object, FieldObject>>(self.home.owner); },
+          "The field that made this element.")
+      .def("__add__", binary<&Field::add>, op)
+      .def("__radd__", binary<&Field::add>, op)
+      .def("__sub__", binary<&Field::sub>, op)
+      .def("__rsub__", binary<&Field::sub, true>, op)
+      .def("__mul__", binary<&Field::mul>, op)
+      .def("__rmul__", binary<&Field::mul>, op)
+      .def("__truediv__", quotient<false>, op)
+      .def("__rtruediv__", quotient<true>, op)
+      .def("__pow__", power<&Field::pow>, op)
+      .def("__neg__", unary<&Field::neg>)
+      .def("__pos__", [](Self self) { return self; })
+      .def("__eq__", equal, op, nb::sig("def __eq__(self, other: object, /) -> bool"))
+      .def("__hash__", [](Self self) { return nb::hash(to_python(value_of(self))); })
+      .def("__bool__", [](Self self) { return value_of(self) != 0; })
+      .def("__int__", [](Self self) { return to_python(value_of(self)); })
+      .def("__str__", [](Self self) { return value_of(self).get_str(); })
+      .def("__repr__",
+           [](Self self) {
+             return detail::formatted("<pmns.Element {} modulo {}>", abbreviated(value_of(self)),
+                                      abbreviated(self.home.field->modulus()));
+           })
+      .def("sqr", unary<&Field::sqr>, "Return the square, faster than a product.")
+      .def("sqr_repeated", sqr_repeated, "count"_a, "Return self ** (2 ** count).")
+      .def("pow_vartime", power<&Field::pow_vartime>, "exponent"_a,
+           "Return self ** exponent, faster, for a public exponent.")
+      .def("inverse", inverse<&Field::inverse>,
+           "Return 1 / self in constant time, or raise ZeroDivisionError.")
+      .def("inverse_vartime", inverse<&Field::inverse_vartime>,
+           "Return 1 / self many times faster, for a public element.")
+      .def(
+          "to_bytes",
+          [](Self self) {
+            const auto bytes = bytes_of(self);
+            return nb::bytes(bytes.data(), bytes.size());
+          },
+          "Return the value as field.byte_length big-endian bytes, in constant time.")
+      .def(
+          "coefficients",
+          [](Self self) { return to_python(self.home.field->coefficients(self.value)); },
+          "Return the stored polynomial A, with A(gamma) = self * phi. Needs a PMNS.");
+}
+
+}  // namespace pmns::python

@@ -1,0 +1,128 @@
+#include "python/src/integers.hpp"
+
+#include <pmns/error.hpp>
+#include <pmns/field.hpp>
+
+#include "support/format.hpp"
+#include "support/watch.hpp"
+
+namespace pmns::python {
+
+using detail::formatted;
+
+void refuse_type(std::string_view what, std::string_view expected, nb::handle given) {
+  const std::string message =
+      formatted("{} must be {}, not {}", what, expected, nb::inst_name(given).c_str());
+  throw nb::type_error(message.c_str());
+}
+
+mpz_class integer(nb::handle object, std::string_view what, std::size_t max_bits) {
+  if (PyIndex_Check(object.ptr()) == 0) refuse_type(what, "an integer", object);
+  nb::object exact = nb::steal(PyNumber_Index(object.ptr()));
+  if (!exact.is_valid()) throw nb::python_error();
+  int overflow = 0;
+  const long small = PyLong_AsLongAndOverflow(exact.ptr(), &overflow);
+  if (overflow == 0) return small;
+
+  const auto bits = nb::cast<std::size_t>(exact.attr("bit_length")());
+  if (bits > max_bits) {
+    throw Error(formatted("{} has {} bits, over the limit of {}", what, bits, max_bits));
+  }
+  if (overflow < 0) exact = -exact;
+  const std::size_t limbs = (bits + 63) / 64;
+  const auto bytes = nb::borrow<nb::bytes>(exact.attr("to_bytes")(8 * limbs, "little"));
+  mpz_class x;
+  mpz_import(x.get_mpz_t(), limbs, -1, 8, -1, 0, bytes.data());
+  if (overflow < 0) x = -x;
+  return x;
+}
+
+nb::int_ to_python(const mpz_class& x) {
+  if (x.fits_slong_p()) return nb::int_(x.get_si());
+  std::vector<std::uint64_t> limbs(mpz_size(x.get_mpz_t()));
+  mpz_export(limbs.data(), nullptr, -1, 8, -1, 0, x.get_mpz_t());
+  const nb::bytes bytes(limbs.data(), 8 * limbs.size());
+  nb::object magnitude = nb::handle(&PyLong_Type).attr("from_bytes")(bytes, "little");
+  if (x < 0) magnitude = -magnitude;
+  return nb::borrow<nb::int_>(magnitude);
+}
+
+std::int64_t bounded(nb::handle object, std::string_view what, std::int64_t least,
+                     std::int64_t most) {
+  const mpz_class x = integer(object, what);
+  if (x < least || x > most) {
+    throw Error(formatted("{} must be from {} to {}, not {}", what, least, most, abbreviated(x)));
+  }
+  return x.get_si();
+}
+
+int thread_count(nb::handle object) {
+  return static_cast<int>(bounded(object, "the thread count", 1, kMaxThreads));
+}
+
+void check_batch(std::size_t count, std::size_t bytes) {
+  if (count > kMaxBatchItems) {
+    throw Error(formatted("a batch is over the limit of {} items", kMaxBatchItems));
+  }
+  if (bytes > kMaxBatchBytes) {
+    throw Error(formatted("the values of a batch are over the limit of {} bytes", kMaxBatchBytes));
+  }
+}
+
+void each_item(nb::handle iterable, std::string_view what,
+               const std::function<std::size_t(nb::handle)>& visit) {
+  if (!nb::isinstance<nb::iterable>(iterable)) refuse_type(what, "an iterable", iterable);
+  const Py_ssize_t expected = PyObject_LengthHint(iterable.ptr(), 0);
+  if (expected < 0) throw nb::python_error();
+  check_batch(static_cast<std::size_t>(expected), 0);
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  for (const nb::handle item : iterable) {
+    check_signals();
+    bytes += visit(item);
+    check_batch(++count, bytes);
+  }
+}
+
+std::vector<mpz_class> integers(nb::handle iterable, std::string_view what, std::size_t max_bits) {
+  const std::string each = formatted("each {}", what);
+  std::vector<mpz_class> values;
+  each_item(iterable, formatted("the {} list", what), [&](nb::handle item) {
+    return bits_of(values.emplace_back(integer(item, each, max_bits))) / 8;
+  });
+  return values;
+}
+
+List<nb::int_> to_python(std::span<const mpz_class> values) {
+  return list_of(values, [](const mpz_class& x) { return to_python(x); });
+}
+
+// Horner's rule, on slices that are each a short division.
+void shorten(mpz_class& x, const mpz_class& modulus) {
+  constexpr std::size_t kSliceLimbs = 2 * kMaxPowmodBits / 64;
+  const std::size_t limbs = mpz_size(x.get_mpz_t());
+  if (limbs <= kSliceLimbs || modulus == 0) return;
+  x = released([&] {
+    mpz_class rest;
+    for (std::size_t end = limbs; end > 0;) {
+      detail::checkpoint();
+      const std::size_t count = std::min(end, kSliceLimbs);
+      end -= count;
+      mpz_class slice;
+      mpz_import(slice.get_mpz_t(), count, -1, 8, 0, 0, mpz_limbs_read(x.get_mpz_t()) + end);
+      rest = ((rest << (64 * count)) + slice) % modulus;
+    }
+    return mpz_class(rest * sgn(x));
+  });
+}
+
+std::string abbreviated(const mpz_class& x) {
+  const std::size_t bits = bits_of(x);
+  if (bits <= 128) return x.get_str();
+  const mpz_class magnitude = abs(x);
+  const mpz_class top = magnitude >> ((bits + 3) / 4 * 4 - 32);
+  return formatted("{}0x{:08x}...{:08x} ({} bits)", x < 0 ? "-" : "", top.get_ui(),
+                   magnitude.get_ui() & 0xffffffff, bits);
+}
+
+}  // namespace pmns::python

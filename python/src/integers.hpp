@@ -1,0 +1,104 @@
+// Python's integers and lists to and from GMP's. GMP aborts where it cannot allocate, so every
+// size is checked here, before GMP sees it.
+#pragma once
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "python/src/calls.hpp"
+#include "python/src/module.hpp"
+
+namespace pmns::python {
+
+inline constexpr std::size_t kMaxIntegerBits = std::size_t{1} << 28;
+/// Nothing interrupts one inverse, which takes a tenth of a second at these sizes.
+inline constexpr std::size_t kMaxPowmodBits = std::size_t{1} << 20;
+inline constexpr std::size_t kMaxConstantTimeBits = std::size_t{1} << 16;
+inline constexpr std::size_t kMaxBatchItems = std::size_t{1} << 24;
+inline constexpr std::size_t kMaxBatchBytes = std::size_t{1} << 30;
+
+/// An argument that the function itself converts, so that an error can name its cause. `Hint` has
+/// the name for the stubs, and may turn objects away with `accepts`.
+template <class Hint>
+struct Argument {
+  operator nb::handle() const { return object; }
+  nb::handle object;
+};
+
+struct IndexHint {
+  static constexpr auto kName = nb::detail::const_name("typing.SupportsIndex");
+};
+struct IndicesHint {
+  static constexpr auto kName =
+      nb::detail::const_name("collections.abc.Iterable[typing.SupportsIndex]");
+};
+using Index = Argument<IndexHint>;
+using Indices = Argument<IndicesHint>;
+
+template <class Item>
+using List = nb::typed<nb::list, Item>;
+
+inline std::size_t bits_of(const mpz_class& x) { return mpz_sizeinbase(x.get_mpz_t(), 2); }
+
+/// Raises TypeError: "<what> must be <expected>, not <the type of given>".
+[[noreturn]] void refuse_type(std::string_view what, std::string_view expected, nb::handle given);
+
+/// Anything with __index__, in linear time. `what` names it in an error, as in "the base".
+mpz_class integer(nb::handle object, std::string_view what, std::size_t max_bits = kMaxIntegerBits);
+nb::int_ to_python(const mpz_class& x);
+
+/// An integer in [least, most].
+std::int64_t bounded(nb::handle object, std::string_view what, std::int64_t least,
+                     std::int64_t most);
+int thread_count(nb::handle object);
+
+/// Refuses a batch of `count` values that take `bytes` in all, if it is past a limit.
+void check_batch(std::size_t count, std::size_t bytes);
+
+/// Visits the items of an iterable. `visit` returns the bytes that it keeps of each.
+void each_item(nb::handle iterable, std::string_view what,
+               const std::function<std::size_t(nb::handle)>& visit);
+
+/// `what` is singular, as in "base".
+std::vector<mpz_class> integers(nb::handle iterable, std::string_view what,
+                                std::size_t max_bits = kMaxIntegerBits);
+
+template <class Values, class Convert>
+nb::list list_of(Values&& values, Convert convert) {
+  nb::list list;
+  for (auto& value : values) {
+    check_signals();
+    list.append(convert(value));
+  }
+  return list;
+}
+
+List<nb::int_> to_python(std::span<const mpz_class> values);
+
+inline std::span<const std::uint8_t> bytes_of(const nb::bytes& bytes) {
+  return {static_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+}
+
+/// Reduces an x so long that one division could not be interrupted, and leaves any other alone.
+void shorten(mpz_class& x, const mpz_class& modulus);
+
+/// For a repr: a short number in full, and a long one by its ends and its size.
+std::string abbreviated(const mpz_class& x);
+
+}  // namespace pmns::python
+
+template <class Hint>
+struct nanobind::detail::type_caster<pmns::python::Argument<Hint>> {
+  NB_TYPE_CASTER(pmns::python::Argument<Hint>, Hint::kName)
+
+  bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+    value.object = source;
+    if constexpr (requires { Hint::accepts(source); }) return Hint::accepts(source);
+    return true;
+  }
+};

@@ -1,0 +1,121 @@
+import functools
+import math
+import operator
+
+import gmpy2
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pmns
+from support import PMNS_METHODS, integers, number, outcome, parameter_file
+
+MODULI = [1, 2, 1009, 2**64, 2**521 - 1, number(2048) | 1, number(5000) & ~1]
+values = integers(521, 6000)
+exponents = integers(200)
+
+
+@functools.cache
+def field_of(definition):
+    if definition in PMNS_METHODS:
+        definition = pmns.Parameters.load(parameter_file(definition))
+    return pmns.Field(definition, threads=2 if definition == 1009 else 1)
+
+
+fields = st.sampled_from(MODULI + PMNS_METHODS).map(field_of)
+
+
+@given(fields, values, values)
+@pytest.mark.parametrize("op", [operator.add, operator.sub, operator.mul])
+def test_operators_mix_with_integers(op, field, x, y):
+    results = [op(field(x), field(y)), op(field(x), y), op(x, field(y)), op(gmpy2.mpz(x), field(y))]
+    assert [int(r) for r in results] == [op(x, y) % field.modulus] * 4
+
+
+@given(fields, values, values)
+def test_division(field, x, y):
+    n = field.modulus
+    inverse = outcome(gmpy2.invert, y, n)
+    assert outcome(lambda: int(field(y).inverse())) == inverse
+    assert outcome(lambda: int(field(y).inverse_vartime())) == inverse
+    quotient = inverse if inverse is ZeroDivisionError else x * inverse % n
+    assert outcome(lambda: int(field(x) / y)) == outcome(lambda: int(x / field(y))) == quotient
+
+
+@given(fields, values, exponents)
+def test_powers(field, x, y):
+    expected = outcome(gmpy2.powmod, x, y, field.modulus)
+    table = pmns.FixedBase(field, x, 128, table_bytes=1 << 16)
+    for power in (field(x).__pow__, field(x).pow_vartime, table.__pow__, table.pow_vartime):
+        assert outcome(lambda power=power: int(power(y))) == expected
+
+
+@given(fields, values)
+def test_unary_operations_and_conversions(field, x):
+    n, a = field.modulus, field(x)
+    results = [+a, -a, a.sqr(), a.sqr_repeated(5), sum([a] * 20), field.zero(), field.one()]
+    assert list(map(int, results)) == [y % n for y in (x, -x, x * x, pow(x, 32, n), 20 * x, 0, 1)]
+    assert a.to_bytes() == (x % n).to_bytes(field.byte_length, "big")
+    assert field.from_bytes(a.to_bytes()) == a == x
+    assert (a != x + 1) == (n > 1)
+    assert (bool(a), hash(a), str(a)) == (x % n != 0, hash(x % n), str(x % n))
+    assert a.field is field
+
+
+@settings(max_examples=40)
+@given(fields, st.lists(st.tuples(values, exponents), max_size=10))
+def test_batches(field, pairs):
+    n, xs, ys = field.modulus, [x for x, _ in pairs], [y for _, y in pairs]
+    powers = outcome(lambda: [int(gmpy2.powmod(x, y, n)) for x, y in pairs])
+    assert outcome(field.pow_batch, map(field, xs), ys) == powers
+    product = powers if powers is ValueError else math.prod(powers)
+    assert outcome(field.multi_pow_vartime, xs, ys) == product
+    assert field.mul_batch(xs, ys) == [x * y for x, y in pairs]
+    assert outcome(field.inverse_batch, xs) == outcome(lambda: [pow(x, -1, n) for x in xs])
+
+
+def test_fields_with_one_modulus_combine():
+    system = field_of("red64")
+    plain = pmns.Field(system.modulus, method="limbs")
+    assert (plain, hash(plain)) == (system, hash(system))
+    assert (system(6) * plain(7)).field is system
+    assert plain(6) * system(7) == system(42)
+    assert plain.mul_batch([system(2)], [3]) == [6]
+
+
+def test_elements_of_different_moduli_do_not():
+    a, b = pmns.Field(7)(3), pmns.Field(11)(3)
+    assert a != b
+    assert a.field != b.field
+    for op in (operator.add, operator.sub, operator.mul, operator.truediv):
+        with pytest.raises(ValueError, match="different moduli: 7 and 11"):
+            op(a, b)
+    with pytest.raises(ValueError, match="different moduli"):
+        pmns.FixedBase(a.field, b, 8)
+
+
+def test_other_types_get_their_turn():
+    class Other:
+        def __rmul__(self, _):
+            return "reflected"
+
+    a = pmns.Field(7)(3)
+    assert a * Other() == "reflected"
+    assert a not in (None, "3", 3.5)
+
+
+def test_objects_keep_their_field_alive():
+    table = pmns.FixedBase(pmns.Field(1009), 3, 64)
+    base = table.base
+    assert table.pow(100) == 246
+    del table
+    assert base * base.field(2) == 6
+
+
+def test_reprs():
+    field = pmns.Field(1009, method="limbs", threads=2)
+    assert repr(field) == "<pmns.Field modulo 1009: limbs, threads=2>"
+    assert repr(field(-1)) == "<pmns.Element 1008 modulo 1009>"
+    assert "modulo 1009: exponent_bits=64" in repr(pmns.FixedBase(field, 2, 64))
+    assert "0x1fffffff...ffffffff (521 bits)" in repr(pmns.Field(2**521 - 1))
+    assert len(str(pmns.Field(10**9000)(-1))) == 9000
