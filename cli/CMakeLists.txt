@@ -5,18 +5,24 @@ find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 add_library(pmns_cli STATIC
   commands/commands.cpp
   file_guard.cpp
+  input/expression.cpp
   input/key_file.cpp
+  input/label.cpp
+  input/layout.cpp
   input/modulus.cpp
   input/number.cpp
   input/number_entries.cpp
   input/number_file.cpp
+  input/statements.cpp
+  input/unread.cpp
+  input/web_key.cpp
   progress.cpp
   soak/soak.cpp
   soak/soak_program.cpp)
 target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmns_cli
   PUBLIC pmns_gen_internal pmns_internal
-  PRIVATE fmt::fmt OpenSSL::Crypto pmns_warnings)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto pmns_warnings)
 
 add_executable(pmns main.cpp commands/bench_command.cpp commands/bench_run.cpp)
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)

@@ -14,6 +14,7 @@
 #include "cli/file_guard.hpp"
 #include "cli/input/number.hpp"
 #include "cli/soak/soak.hpp"
+#include "parameters/registry.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -34,20 +35,29 @@ CLI::Validator whole_number(T least = std::numeric_limits<T>::min(),
   return {check, ""};
 }
 
+std::string names_of(detail::Kind kind) {
+  std::string names;
+  for (const detail::MethodSpec* spec : detail::all_methods()) {
+    if (spec->kind == kind) names.append(names.empty() ? "" : ", ").append(spec->name);
+  }
+  return names;
+}
+
 /// Returns the --modulus option.
-CLI::Option* add_system_options(CLI::App& command, SystemRequest& request) {
+CLI::Option* add_system_options(CLI::App& command, SystemRequest& request,
+                                const std::string& methods) {
   CLI::Option* modulus =
       command
           .add_option("--modulus", request.modulus,
-                      "A name such as modp2048, a decimal or 0x number, or a file (text, PEM, DER)")
+                      "A name such as modp2048, a decimal or 0x number, an expression\n"
+                      "such as 2^4423-1, or a file (text, PEM, DER, JWK)")
           ->type_name("M");
-  command.add_option("--factors", request.factors, "The prime factors of a composite modulus")
+  command
+      .add_option("--factors", request.factors,
+                  "The prime factors, which a PMNS needs for a composite")
       ->type_name("P,Q")
       ->needs(modulus);
-  command
-      .add_option("--method", request.method,
-                  "auto (default), red64, red128, toeplitz, toeplitz128 or spectral")
-      ->type_name("NAME");
+  command.add_option("--method", request.method, "auto (default), " + methods)->type_name("NAME");
   return modulus;
 }
 
@@ -55,7 +65,7 @@ void add_gen(CLI::App& app) {
   const auto request = std::make_shared<GenRequest>();
   GenerateOptions& options = request->system.options;
   CLI::App& command = *app.add_subcommand("gen", "Generate a parameter file for a modulus");
-  add_system_options(command, request->system)->required();
+  add_system_options(command, request->system, names_of(detail::Kind::pmns))->required();
   CLI::Option* n = command.add_option("--n", options.n, "The degree of E (default: the fastest)")
                        ->transform(whole_number<int>());
   command.add_flag("--least-n", options.least_n, "Look for the least n instead")->excludes(n);
@@ -81,7 +91,10 @@ void add_verify(CLI::App& app) {
 void add_arithmetic(CLI::App& command, const std::string& first, const std::string& second,
                     void (*run)(const ArithmeticRequest&)) {
   const auto request = std::make_shared<ArithmeticRequest>();
-  CLI::Option* modulus = add_system_options(command, request->system);
+  CLI::Option* modulus =
+      add_system_options(command, request->system,
+                         names_of(detail::Kind::integer) + ", or a PMNS to generate:\n" +
+                             names_of(detail::Kind::pmns));
   command.add_option("--params", request->parameter_file, "A file from pmns gen")
       ->type_name("FILE")
       ->excludes(modulus);

@@ -12,6 +12,8 @@ add_executable(pmns_tests
   parameters/published_test.cpp
   simd/rounding_test.cpp
   spectral/spectral_test.cpp
+  support/files_test.cpp
+  support/text_test.cpp
   twin/twin_test.cpp
   words/words_test.cpp
   support.cpp)

@@ -11,6 +11,7 @@
 #include "cli/input/modulus.hpp"
 #include "cli/input/number.hpp"
 #include "cli/progress.hpp"
+#include "parameters/registry.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
 
@@ -49,18 +50,25 @@ mpz_class read_operand(const std::string& text) {
   return *value;
 }
 
-/// Checks everything that it can before generating, which may take a minute.
+Field make_field(const ArithmeticRequest& request) {
+  const Method method = parse_method(request.system.method);
+  FieldOptions options{.threads = request.threads,
+                       .scheduler = parse_scheduler(request.scheduler),
+                       .isa = detail::usable_isa()};
+  if (request.parameter_file) return Field(load_system(*request.parameter_file, method), options);
+  if (method != Method::automatic && detail::spec_of(method).kind == detail::Kind::pmns) {
+    return Field(generate_system(request.system, 1000ms), options);
+  }
+  options.method = method;
+  return Field(read_modulus(request.system.modulus, request.system.factors).value, options);
+}
+
+/// Checks the operands first, because generating a PMNS may take a minute.
 template <class Operation>
 void run_arithmetic(const ArithmeticRequest& request, Operation operation) {
   const mpz_class first = read_operand(request.first);
   const mpz_class second = read_operand(request.second);
-  const FieldOptions options{.threads = request.threads,
-                             .scheduler = parse_scheduler(request.scheduler),
-                             .isa = detail::usable_isa()};
-  const Field field(request.parameter_file
-                        ? load_system(*request.parameter_file, parse_method(request.system.method))
-                        : generate_system(request.system, 1000ms),
-                    options);
+  const Field field = make_field(request);
 
   Element x = field.from_integer(first);
   operation(field, x, second);

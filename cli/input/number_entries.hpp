@@ -5,17 +5,34 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/input/label.hpp"
+#include "cli/input/unread.hpp"
+
 namespace pmns::cli {
 
 /// One number in a text file.
 struct Entry {
   mpz_class value;
-  std::string label;  ///< What stood before it and a colon or an equals sign, in lower case
+  Label label;
   int line;
 };
 
-/// Every number in the text, with those that are spread over groups or lines put together. Prose
-/// is passed over. A damaged number, or one whose base is in doubt, is an Error.
-std::vector<Entry> find_entries(std::string_view text);
+/// A line that gave no number, and is an error unless the modulus is clear without it.
+struct Unread {
+  Doubt doubt = Doubt::none;
+  std::string text{};
+  int line = 0;
+
+  [[noreturn]] void refuse() const;
+};
+
+struct Entries {
+  std::vector<Entry> numbers{};
+  Unread worst{};
+};
+
+/// Every number in the text, with those that are spread over groups or lines put together. A
+/// damaged number, or one that could be read two ways, is an Error.
+Entries find_entries(std::string_view text);
 
 }  // namespace pmns::cli

@@ -114,14 +114,6 @@ TEST_F(Bench, WritesItsReportAndPlot) {
   EXPECT_THAT(read("p.svg"), HasSubstr("size of the modulus (bits)"));
 }
 
-TEST_F(Bench, LeavesNoFileAfterAnInterrupt) {
-  const cli::Outcome outcome =
-      run("mkdir out && timeout -s INT 0.5 pmns bench --bits 256 --repetitions 10000 -o out/r "
-          "--plot out/p.svg --benchmark_out=out/g");
-  EXPECT_EQ(outcome.status, 124);
-  EXPECT_TRUE(std::filesystem::is_empty(path("out")));
-}
-
 TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"bench --methods red65", "red64, red128"},

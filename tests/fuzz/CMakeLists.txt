@@ -14,6 +14,8 @@ function(pmns_add_fuzzer name)
     pmns_cli fmt::fmt nlohmann_json::nlohmann_json pmns_warnings)
 endfunction()
 
-pmns_add_fuzzer(modulus cli/input/modulus.cpp cli/input/number_entries.cpp cli/input/number_file.cpp)
+pmns_add_fuzzer(modulus cli/input/expression.cpp cli/input/label.cpp cli/input/layout.cpp
+  cli/input/modulus.cpp cli/input/number_entries.cpp cli/input/number_file.cpp
+  cli/input/statements.cpp cli/input/unread.cpp)
 pmns_add_fuzzer(polynomial src/math/polynomial.cpp)
 pmns_add_fuzzer(parameters src/parameters/parameter_file.cpp src/parameters/verify.cpp)

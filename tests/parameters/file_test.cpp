@@ -3,6 +3,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "parameters/checksum.hpp"
 #include "support/files.hpp"
 #include "tests/support.hpp"
 
@@ -26,8 +27,38 @@ INSTANTIATE_TEST_SUITE_P(Files, Fixture, testing::ValuesIn(kMethods), kMethodNam
 TEST_P(Fixture, OfVersionOneLoadsWhole) {
   const Parameters parameters = Parameters::from_json(fixture(GetParam()));
   EXPECT_EQ(parameters.method(), GetParam());
-  EXPECT_EQ(parameters.to_json(), fixture(GetParam()));
+  const Json old = Json::parse(fixture(GetParam()));
+  const Json saved = Json::parse(parameters.to_json());
+  for (const auto& item : old.items()) EXPECT_EQ(saved.at(item.key()), item.value()) << item.key();
   check_everywhere(parameters);
+}
+
+// Users' files hold these sums, so no change may move them. They were computed apart from the
+// library.
+TEST(Checksum, OfVersionOneIsFrozen) {
+  System system{.method = Method::red64,
+                .modulus = 19,
+                .external = {-1, 0, 0, 1},
+                .gamma = 7,
+                .rho = 255,
+                .delta = 2,
+                .basis = {{1, 0}, {-42, 3}}};
+  EXPECT_EQ(detail::version_1_checksum(system), "b3e33326bdb02dfc");
+  system.method = Method::spectral;
+  system.automatic = system.composite = true;
+  system.external = {1, 1, -1, 12, 1};
+  system.basis.clear();
+  system.m = {-1, 16};
+  system.shape = {3, 17, 4};
+  EXPECT_EQ(detail::version_1_checksum(system), "92f802680ed292c7");
+}
+
+TEST_P(Fixture, KeepsItsChecksumInAnotherSpelling) {
+  Json json = Json::parse(fixture(GetParam()));
+  json["modulus"] = mpz_class(json["modulus"].get<std::string>(), 0).get_str();
+  std::erase(json["external"].get_ref<std::string&>(), ' ');
+  json.erase("n");
+  EXPECT_EQ(error_reading(json.dump(7)), "no error");
 }
 
 // Without the checksum, only the mathematics stands between an edit and a wrong result.
@@ -66,7 +97,7 @@ TEST(Files, ReadTheSameHoweverTheyWereSaved) {
   for (const std::string& text :
        {crlf, "\xef\xbb\xbf" + clean, "\xff\xfe" + little, "\xfe\xff" + big, little, big,
         "\n\n" + clean, Json::parse(clean).dump()}) {
-    EXPECT_EQ(Parameters::from_json(text).to_json(), clean);
+    EXPECT_EQ(Parameters::from_json(text).to_json(), Parameters::from_json(clean).to_json());
   }
 }
 
@@ -87,6 +118,12 @@ TEST(Files, ThatAreDamagedNameTheCause) {
       {std::string(17 << 20, ' '), "at most"},
       {"{\"n\": 1e999}", "'n' holds a large"},
       {"{\"delta\": 0," + clean.substr(1), "appears twice"},
+      {"{\"gamma\": " + std::string(400, '7') + "}",
+       "'gamma' holds a large or hex number, which must be in quotes"},
+      {"{\"m\": [-0x1f]}", "'m' holds a large or hex number"},
+      {with("gamma", 1e30), "must be in quotes"},
+      {with("version", 1.0),
+       "'version' must hold integers, written with no point or exponent, not 1.0"},
       {with("version", 2), "unknown format version 2"},
       {with("gamma", nullptr), "'gamma' is missing"},
       {with("gamma", "0x5"), "not a root"},

@@ -39,6 +39,28 @@ TEST_F(Program, MultipliesWithEveryMethod) {
   }
 }
 
+TEST_F(Program, TakesAnyModulusWithNothingToGenerate) {
+  for (const unsigned bits : {1U, 2U, 64U, 65U, 2048U, 16385U, 32768U}) {
+    for (const int less : {1, 2}) {
+      const mpz_class n = (mpz_class(1) << bits) - less;
+      if (n == 0) continue;
+      const std::string modulus =
+          " --modulus 2^" + std::to_string(bits) + "-" + std::to_string(less);
+      mpz_class power;
+      mpz_powm_ui(power.get_mpz_t(), mpz_class(7).get_mpz_t(), 65537, n.get_mpz_t());
+      expect_prints("pow" + modulus + " 7 65537", power);
+      expect_prints("mul --threads 2" + modulus + " -1 1", n - 1);
+    }
+  }
+  expect_prints("mul --modulus 10201 --factors 101,101 --method limbs 100 103", 99);
+  expect_fails("mul --modulus 0 1 2", "zero");
+  expect_fails("mul --modulus 1-8 1 2", "negative");
+  expect_fails("mul --modulus 2^32768 1 2", "limit of 32768");
+  expect_fails("mul --modulus 2^2^2^2^2^2 1 2", "65536 bits");
+  expect_fails("mul --modulus 10403 --factors 101,107 1 2", "product");
+  expect_fails("mul --modulus 10403 --method red64 1 2", "factors");
+}
+
 TEST_F(Program, ReadsAndWritesNumbers) {
   expect_prints("mul --modulus 101 -3 010", 71);
   expect_prints("mul -3 -4 --modulus 0x65", 12);
@@ -105,7 +127,6 @@ TEST_F(Program, RefusesBadSystemsAndLeavesNoFile) {
       {"0x1" + std::string(4096, '1'), "16384"},
       {"twelve", "not a number"},
       {"ffdhe2084", "ffdhe2048"},
-      {"10201 --factors 101,101", "repeated"},
       {"10605 --factors 101,105", "prime"},
       {"10403 --factors 101,107", "product"},
       {"p256 --method red65", "red64"},

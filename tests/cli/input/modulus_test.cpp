@@ -1,76 +1,8 @@
-#include "cli/input/modulus.hpp"
-
-#include <gmock/gmock.h>
-
-#include <pmns/pmns.hpp>
-
+#include "tests/cli/input/texts.hpp"
 #include "tests/cli/workspace.hpp"
 
 namespace pmns::cli {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-/// The text in pieces of `width`, with `separator` between them.
-std::string cut(const std::string& text, std::size_t width, const std::string& separator) {
-  std::string result;
-  for (std::size_t i = 0; i < text.size(); i += width) {
-    result += (i == 0 ? "" : separator) + text.substr(i, width);
-  }
-  return result;
-}
-
-std::string as_in_an_rfc(const mpz_class& x) {
-  return "      " + cut(cut(x.get_str(-16), 8, " "), 54, "\n      ") + "\n";
-}
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
-/// The ways in which editors and other systems save the same ASCII text.
-std::vector<std::string> resaved(const std::string& text) {
-  std::string little;
-  std::string big;
-  for (const char c : text) {
-    little += {c, '\0'};
-    big += {'\0', c};
-  }
-  return {text,
-          "\xEF\xBB\xBF" + text,
-          "\xFF\xFE" + little,
-          "\xFE\xFF" + big,
-          little,
-          replaced(text, "\n", "\r\n"),
-          replaced(text, "\n", "\r"),
-          "\n" + replaced(text, "\n", "\n\n"),
-          replaced(text, "\n", " \t\n\t"),
-          replaced(text, "\n", "\n\xC2\xA0")};
-}
-
-void expect_read_as(const std::string& text, const mpz_class& value) {
-  for (const std::string& bytes : resaved(text)) {
-    EXPECT_EQ(parse_modulus_file(bytes).value, value) << bytes;
-  }
-}
-
-template <class Read>
-std::string message_of(Read read) {
-  try {
-    read();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "accepted";
-}
-
-void expect_refused(const std::string& bytes, const std::string& cause) {
-  EXPECT_THAT(message_of([&] { parse_modulus_file(bytes); }), HasSubstr(cause)) << bytes;
-}
 
 TEST(ModulusText, ReadsEveryLayout) {
   const mpz_class p = named_prime("modp768");
@@ -140,8 +72,8 @@ TEST(ModulusText, NamesOtherFaults) {
   expect_refused("", "empty");
   expect_refused(" \r\n", "empty");
   expect_refused("hello\n", "no decimal or hex number");
-  expect_refused("1.7E+38\n", "no decimal or hex number");
-  expect_refused("-101\n", "no decimal or hex number");
+  expect_refused("1.7E+38\n", "line 1: '1.7E+38' cannot be read");
+  expect_refused("-101\n", "negative");
   expect_refused("g = 2\n", "no modulus");
   expect_refused(replaced(rfc, "29024E08", "29O24E08"), "line 2");
   expect_refused("12345\\\n", "cut short");
@@ -149,6 +81,157 @@ TEST(ModulusText, NamesOtherFaults) {
   expect_refused("10000000 00000000 00000033\n", "put 0x before");
   expect_refused("{\"version\": 1}", "--params");
   expect_refused(std::string(200'000, '7'), "too many");
+}
+
+TEST(ModulusText, ReadsTheFormulasOfTheRfcs) {
+  const mpz_class p = named_prime("ffdhe2048");
+  const std::string formula = "p = 2^2048 - 2^1984 + {[2^1918 * e] + 560316 } * 2^64 - 1\n";
+  const std::string page = "A.1.  ffdhe2048\n\nThe modulus is:\n\n" + formula +
+                           "\nThe hexadecimal representation of p is:\n\n" + as_in_an_rfc(p) +
+                           "\nThe generator is: g = 2\n\nThe group size is: q = (p-1)/2\n\n"
+                           "The hexadecimal representation of q is:\n\n" +
+                           as_in_an_rfc(p / 2) + "\nIts estimated strength is 103\nbits.\n";
+  expect_read_as(page, p);
+  expect_refused(replaced(page, "560316", "560317"), "two candidate numbers");
+  expect_read_as("This prime is: 2^8192 - 2^8128 - 1 + 2^64 * { [2^8062 pi] +\n4743158 }\n",
+                 named_prime("modp8192"));
+}
+
+TEST(ModulusText, JoinsACompositeByItsLayoutAlone) {
+  gmp_randclass random(gmp_randinit_default);
+  for (const std::size_t width : {32U, 60U, 64U, 76U, 80U, 128U}) {
+    for (const std::size_t digits : {width + 7, 2 * width, 3 * width + 2, std::size_t{512}}) {
+      for (const int base : {10, 16}) {
+        mpz_class n;
+        std::string text;
+        do {  // Full lines that are each prime are a list.
+          n = random.get_z_bits(4 * digits + 64);
+          text = n.get_str(base).substr(0, digits);
+        } while (mpz_probab_prime_p(mpz_class(text.substr(0, width), base).get_mpz_t(), 1) != 0);
+        n = mpz_class(text, base);
+        expect_exactly(cut(text, width, "\n"), n);
+        expect_exactly(cut((base == 16 ? "n = 0x" : "n = ") + text, width + 6, "\r\n"), n);
+        expect_exactly("bits = 2048\n" + cut(text, width, "\n"), n);
+      }
+    }
+  }
+  const mpz_class n = 3 * named_prime("modp1024");
+  expect_exactly(as_in_an_rfc(n), n);
+  expect_exactly(cut(n.get_str(16), 64, "\n\n"), n);
+  expect_exactly("1,000,000\n", 1'000'000);
+}
+
+TEST(ModulusText, NeverJoinsOrCutsWhatCouldBeReadAnotherWay) {
+  const std::string hex = mpz_class(named_prime("modp1536") / 5 * 2).get_str(16).substr(0, 320);
+  const std::string a = hex.substr(20, 64);
+  const std::string b = hex.substr(100, 64);
+  for (const std::string& text : std::vector<std::string>{
+           cut(hex, 160, "\n"), a + "\n\n" + b, a + ",\n" + b, a + " " + b, a + "\n65537",
+           a + "\n2", "2048\n" + cut(hex, 64, "\n"), a + "\n" + b + "\n\n" + b + "\n" + a,
+           "105, 115, 125", "105,115", "0xff 0xff"}) {
+    expect_refused(text, "two candidate numbers");
+  }
+  for (const char* last : {"12O4", "FFGF", "1234 (hex)", "abc...", "..."}) {
+    expect_refused(a + "\n" + b + "\n" + last, "line 3");
+  }
+}
+
+TEST(ModulusText, ReadsSourceCode) {
+  const mpz_class n = 3 * named_prime("p384");
+  const std::string hex = n.get_str(16);
+  for (const std::string& text : {
+           "BigInteger p = new BigInteger(\n  \"" + cut(hex, 30, "\" +\n  \"") + "\", 16);\n",
+           "p = \"" + cut(hex, 20, "\"\n  + \"") + "\";\n",
+           "P = int(\n  '" + cut(hex, 40, "'\n  '") + "',\n  16,\n)\n",
+           "const n = BigInt(\"0x\" + \"" + hex + "\");\n",
+           "const n = " + n.get_str() + "n;\n",
+           "p, _ := new(big.Int).SetString(\"" + n.get_str() + "\", 10)\n",
+           "BN_hex2bn(&p,\n  \"" + cut(hex, 64, "\"\n  \"") + "\");\n",
+           "n = 0x" + hex + "L /* checked */\n",
+           std::string("n = 3 * (2**384 - 2**128\n  - 2**96 + 2**32 - 1)\n"),
+           std::string("n = 3 * 2**384 - 3 * 2**128 \\\n  - 3 * 2**96\n  + 3 * 2**32 - 3\n"),
+       }) {
+    expect_read_as(text, n);
+  }
+  expect_read_as("p = new BigInteger(\"101\", 16);\n", 257);
+  expect_read_as("p = decode(\"\"\"\n" + as_in_an_rfc(n / 3) + "\"\"\")\n", n / 3);
+  expect_refused("p = next_prime(\n" + n.get_str() + "\n)\n", "line 1");
+  expect_refused("p = \"" + hex + "\" +\n  suffix\n", "line 1");
+}
+
+TEST(ModulusText, TakesTheValueThatIsNamedAsTheModulus) {
+  const mpz_class p = (mpz_class(1) << 1279) - 1;
+  for (const char* text :
+       {"p = 2**1279 - 1\nthreshold = 3\n", "threshold = 3\nprime: 2^1279 - 1\n",
+        "k = 1279; p = 2^k - 1, g = 5\n", "p =\n  2^1279 - 1  // a Mersenne prime\nR = 2^1280\n",
+        "name = \"M1279\"\ndate = 2024-12-25\nprime_bits = 1279\np = (1 << 1279) - 1\n",
+        "p = 2**1279 - 1\nq = (p - 1) // 2\nsecret = randrange(p)\n"}) {
+    expect_read_as(text, p);
+  }
+  expect_read_as("p = 23, g = 5\n", 23);
+  expect_read_as("p = 2^5 - 1 = 31\n", 31);
+  EXPECT_THAT(parse_modulus_file("p = 61\nq = 53\nn = p^2 * q\n").factors, ElementsAre(61, 61, 53));
+  for (const char* text : {"field = 2^127 - 1\nthreshold = 3\n", "n = 5\np = 2^127 - 1\n",
+                           "n = 5\nfield = 2^127 - 1\n", "p = 23\n5\n", "p = 2^5 - 1 = 33\n"}) {
+    expect_refused(text, "two candidate numbers");
+  }
+}
+
+TEST(ModulusText, NeverFallsBackOnAnotherValue) {
+  for (const std::string line : {"p = 2**1279 - k",
+                                 "p = getPrime(512)",
+                                 "p = FIELD",
+                                 "p =",
+                                 "p: 2^127 - x",
+                                 "p: unknown",
+                                 "field = next_prime(2^64)",
+                                 "field = P",
+                                 "2^127 - x",
+                                 "p 1009",
+                                 "the modulus is 1009",
+                                 "p = (2**127 + 1) // 3",
+                                 "p = 1009//3",
+                                 "p = 23 g = 5",
+                                 "p: 23 g = 5",
+                                 "p -= 1",
+                                 "p = 1e9",
+                                 "p = 1e9 + 7",
+                                 "p = 0b1111",
+                                 "p = 16#FF#",
+                                 "p = 1.5",
+                                 "p = 1 << 127 - 1",
+                                 "p = 7 / 2",
+                                 "p = \"12\" + 3",
+                                 "p = int(\"19\", 8)",
+                                 "x = 12O45",
+                                 "GROUP: modp_2049\np = ?"}) {
+    expect_refused("# shares\n" + line + "\nthreshold = 3\n", "line ");
+  }
+  expect_refused("p = 23\nk = f(5)\n", "line 2");
+}
+
+TEST(ModulusText, ReadsWhatOpenSshAndOpenSslPrint) {
+  const mpz_class p = named_prime("modp1024");
+  const std::string line = "20260101000000 2 6 100 1023 5 " + p.get_str(-16) + "\n";
+  expect_read_as("# Time Type Tests Tries Size Generator Modulus\n" + line, p);
+  expect_refused(line.substr(0, 200), "its size is given as");
+  expect_refused(line + replaced(line, "C90F", "C90E"), "lines 1 and 2");
+  expect_read_as("DH Parameters: (2048 bit)\nGROUP: modp_2048\n", named_prime("modp2048"));
+}
+
+TEST(ModulusText, NamesAByteArrayAndHowToConvertIt) {
+  const mpz_class p = named_prime("p256");
+  const std::string array =
+      "unsigned char p[] = {\n  0x" + cut(p.get_str(16), 2, ", 0x") + "\n};\n";
+  for (const std::string& text : {array, "b\"\\x" + cut(p.get_str(16), 2, "\\x") + "\"",
+                                  std::string("[255, 255, 201, 15, 218, 162, 33, 104, 194]")}) {
+    expect_refused(text, "byte array");
+  }
+  const Workspace here;
+  here.write("FILE", array);
+  const std::string message = message_of([&] { parse_modulus_file(array); });
+  const auto start = message.find('`') + 1;
+  expect_exactly(here.output(message.substr(start, message.size() - 1 - start)), p);
 }
 
 TEST(ModulusArgument, TakesNamesNumbersAndFiles) {
@@ -160,6 +243,8 @@ TEST(ModulusArgument, TakesNamesNumbersAndFiles) {
   EXPECT_EQ(read_modulus("011").value, 11);
   EXPECT_EQ(read_modulus(as_in_an_rfc(named_prime("p384"))).value, named_prime("p384"));
   EXPECT_EQ(read_modulus(here.path("q.txt")).value, 103);
+  EXPECT_EQ(read_modulus("(2**7 + 1)/3").value, 43);
+  EXPECT_THAT(read_factors("3^2,2^3-1,7"), ElementsAre(3, 3, 7, 7));
   EXPECT_THAT(read_factors("0x65, " + here.path("q.txt")), ElementsAre(101, 103));
 
   EXPECT_THAT(message_of([] { read_modulus("mdop2048"); }), HasSubstr("modp2048"));
@@ -167,72 +252,6 @@ TEST(ModulusArgument, TakesNamesNumbersAndFiles) {
   EXPECT_THAT(message_of([] { read_modulus(""); }), HasSubstr("empty"));
   EXPECT_THAT(message_of([&] { read_modulus(here.path("absent.pem")); }), HasSubstr("no file"));
   EXPECT_THAT(message_of([] { read_factors("101,1o3"); }), HasSubstr("'1o3'"));
-}
-
-TEST(KeyFile, ReadsGroupParameters) {
-  const Workspace here;
-  const mpz_class p = named_prime("ffdhe2048");
-  expect_read_as(
-      "Made on 2 May, for 101 hosts\n" +
-          here.output("openssl genpkey -genparam -algorithm DH -pkeyopt group:ffdhe2048 | tee dh"),
-      p);
-  for (const char* options : {"-outform DER", "-text", "-text -noout"}) {
-    const std::string bytes = here.output(std::string("openssl dhparam -in dh ") + options);
-    EXPECT_EQ(parse_modulus_file(bytes).value, p) << options;
-    EXPECT_FALSE(parse_modulus_file(bytes).public_key) << options;
-  }
-
-  const std::string dsa = here.output("openssl dsaparam 1024 | tee dsa");
-  const mpz_class dsa_p(here.output("openssl asn1parse -in dsa | sed -n '2s/.*://p'"), 16);
-  expect_read_as(dsa, dsa_p);
-  expect_read_as(here.output("openssl dsaparam -in dsa -text -noout"), dsa_p);
-  EXPECT_EQ(parse_modulus_file(here.output("openssl dsaparam -in dsa -outform DER")).value, dsa_p);
-  expect_refused(dsa + here.read("dh"), "two candidate numbers");
-  expect_refused(dsa.substr(0, 200), "cut short");
-  expect_refused(dsa.substr(0, 100) + dsa.substr(170), "damaged");
-}
-
-TEST(KeyFile, ReadsAnRsaKeyWithItsFactors) {
-  const Workspace here;
-  here.output("openssl genrsa -primes 3 -out key 1024");
-  const mpz_class n(here.output("openssl rsa -in key -modulus -noout | cut -d= -f2"), 16);
-  for (const char* command :
-       {"cat key", "openssl rsa -in key -traditional", "openssl rsa -in key -text -noout",
-        "openssl rsa -in key -traditional -outform DER",
-        "openssl pkcs8 -topk8 -nocrypt -in key -outform DER",
-        "openssl req -x509 -key key -subj /CN=test && cat key"}) {
-    const Modulus modulus = parse_modulus_file(here.output(command));
-    EXPECT_EQ(modulus.value, n) << command;
-    ASSERT_EQ(modulus.factors.size(), 3U) << command;
-    EXPECT_EQ(modulus.factors[0] * modulus.factors[1] * modulus.factors[2], n) << command;
-  }
-}
-
-TEST(KeyFile, SaysWhyAKeyIsOfNoUse) {
-  const Workspace here;
-  here.output("openssl genrsa -out key 1024");
-  const std::pair<std::string, const char*> cases[] = {
-      {"rsa -in key -pubout", "needs the factors"},
-      {"rsa -in key -pubout -outform DER", "needs the factors"},
-      {"rsa -in key -RSAPublicKey_out", "needs the factors"},
-      {"rsa -in key -RSAPublicKey_out -outform DER", "needs the factors"},
-      {"req -x509 -key key -subj /CN=test", "needs the factors"},
-      {"req -x509 -key key -subj /CN=test -outform DER", "needs the factors"},
-      {"rsa -in key -aes128 -passout pass:secret", "encrypted"},
-      {"rsa -in key -traditional -aes128 -passout pass:secret", "encrypted"},
-      {"pkcs8 -topk8 -in key -passout pass:secret -outform DER", "encrypted"},
-      {"genpkey -algorithm EC -pkeyopt group:P-256", "type EC"},
-      {"rsa -in key -outform DER | head -c 300", "damaged DER"},
-  };
-  for (const auto& [command, cause] : cases) {
-    here.write("file", here.output("openssl " + command));
-    EXPECT_THAT(message_of([&] { read_modulus(here.path("file")); }), HasSubstr(cause)) << command;
-  }
-
-  const Modulus key = read_modulus(here.path("key"));
-  here.write("file", here.output("openssl rsa -in key -pubout"));
-  const std::string factors = key.factors[0].get_str() + "," + key.factors[1].get_str();
-  EXPECT_EQ(read_modulus(here.path("file"), factors).factors, key.factors);
 }
 
 }  // namespace

@@ -1,0 +1,134 @@
+#include "cli/file_guard.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <functional>
+#include <thread>
+
+#include "support/files.hpp"
+#include "tests/cli/workspace.hpp"
+#include "tests/support/tripwire.hpp"
+
+namespace pmns::cli {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+namespace fs = std::filesystem;
+
+const std::string kBench =
+    "pmns bench --methods red64 --baselines none --threads 1 --repetitions 1 ";
+
+class FileGuard : public testing::Test, protected Workspace {
+ protected:
+  static int status_of(const std::function<void()>& child) {
+    const pid_t id = fork();
+    if (id == 0) {
+      std::signal(SIGINT, SIG_DFL);
+      child();
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(id, &status, 0);
+    return status;
+  }
+
+  void become(const std::string& command) const {
+    const std::string script = "cd '" + path("") + "' && XDG_CACHE_HOME=$PWD/cache exec '" +
+                               fs::path(PMNS_PROGRAM).parent_path().string() + "'/" + command +
+                               " 2>.err";
+    execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
+  }
+
+  void expect_only_output(int status) const {
+    EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) << status << read(".err");
+    EXPECT_EQ(std::distance(fs::directory_iterator(path("out")), {}), 1);
+  }
+};
+
+TEST_F(FileGuard, KeepsEveryInputByAnyName) {
+  output(
+      "echo 101 >p && echo 103 >q && ln -s p soft.svg && ln p hard && ln p 101 && "
+      "pmns gen --modulus p -o p.json");
+  const std::string parameters = read("p.json");
+  for (const std::string& command : std::vector<std::string>{
+           "pmns gen --modulus - -o p <p", "pmns gen --modulus /dev/fd/3 -o p 3<p",
+           "pmns gen --modulus 10403 --factors q,p -o p", "pmns gen --modulus p -o soft.svg",
+           "pmns gen --modulus hard -o ./p", "pmns gen --modulus 101 -o 101",
+           "pmns gen --modulus p -o - 1<>p", "pmns gen --modulus p -o /dev/fd/3 3>>p",
+           "pmns mul --modulus p 2 3 >>p", "pmns pow --params p.json 2 3 1<>p.json",
+           "pmns verify p.json >>p.json", kBench + "--modulus - -o p <p",
+           kBench + "--modulus p --plot soft.svg", kBench + "--modulus p --benchmark_out=hard",
+           "pmns choose --modulus 10403 --factors p,q -o p"}) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, HasSubstr("is an input")) << command;
+    ASSERT_EQ(read("p"), "101\n") << command;
+    ASSERT_EQ(read("p.json"), parameters) << command;
+  }
+}
+
+TEST_F(FileGuard, KeepsOneOutputFromAnother) {
+  output("ln -s new.svg link");
+  for (const char* files : {"-o link --plot new.svg", "--plot shell.svg >shell.svg"}) {
+    EXPECT_THAT(run(kBench + "--bits 256 " + files).err, HasSubstr("twice")) << files;
+  }
+}
+
+TEST_F(FileGuard, AppendsToALog) {
+  output("echo old >log && pmns gen --modulus 101 -o /dev/stdout >>log && " + kBench +
+         "--bits 256 -o /dev/stdout >>log");
+  EXPECT_THAT(read("log"), StartsWith("old\n" + output("pmns gen --modulus 101 -o -")));
+  EXPECT_THAT(read("log"), HasSubstr("red64"));
+}
+
+TEST_F(FileGuard, ReadsAndWritesOneSocket) {
+  int ends[2];
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+  ASSERT_EQ(::write(ends[0], "101\n", 4), 4);
+  shutdown(ends[0], SHUT_WR);
+  const int status = status_of([&] {
+    dup2(ends[1], STDIN_FILENO);
+    dup2(ends[1], STDOUT_FILENO);
+    become("pmns gen --modulus - -o /dev/stdout");
+  });
+  close(ends[1]);
+  EXPECT_EQ(status, 0) << read(".err");
+  EXPECT_THAT(detail::read_file("/dev/fd/" + std::to_string(ends[0]), 9999), HasSubstr("\"0x65\""));
+  close(ends[0]);
+}
+
+TEST_F(FileGuard, LeavesTheOldOrTheNewFileAfterAnInterrupt) {
+  output("mkdir out");
+  for (const std::string& command : {std::string("pmns gen --modulus 10403 --factors 101,103"),
+                                     kBench + "--bits 256 --format json"}) {
+    write("out/r", "old");
+    const int status = status_of([&] {
+      test::signal_on(path("out"), IN_CREATE, SIGINT);
+      become(command + " -o out/r");
+    });
+    expect_only_output(status);
+    EXPECT_THAT(read("out/r"), testing::AnyOf("old", testing::EndsWith("}\n")));
+  }
+}
+
+TEST_F(FileGuard, LetsNoWorkerEndTheProcessDuringAWrite) {
+  output("mkdir out && echo old >out/r");
+  const int status = status_of([&] {
+    start_file_guard();
+    std::thread([] {
+      while (true) pause();
+    }).detach();
+    test::signal_on(path("out"), IN_CREATE, SIGINT);
+    detail::write_atomically(path("out/r"), "new");
+    sleep(10);  // The signal ends this, once the worker has passed it on.
+  });
+  expect_only_output(status);
+  EXPECT_EQ(read("out/r"), "new");
+}
+
+}  // namespace
+}  // namespace pmns::cli
