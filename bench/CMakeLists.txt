@@ -2,11 +2,13 @@ find_package(benchmark 1.6 REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
 add_library(pmns_bench STATIC
-  case.cpp compare.cpp entrant.cpp projection.cpp seeded_prime.cpp session.cpp store.cpp timer.cpp
+  case.cpp compare.cpp entrant.cpp memory.cpp op.cpp projection.cpp seeded_prime.cpp session.cpp
+  store.cpp timer.cpp
   contestants/baselines.cpp contestants/cios.cpp contestants/contestant.cpp contestants/flint.cpp
-  contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/openssl.cpp
+  contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/library.cpp
+  contestants/mpz.cpp contestants/openssl.cpp contestants/operands.cpp
   report/plot.cpp report/records.cpp report/report.cpp report/svg.cpp report/text.cpp
-  report/views.cpp
+  report/verdict.cpp report/views.cpp
   studies/choose.cpp studies/paper_tables.cpp studies/roadmap.cpp studies/sweep.cpp)
 target_link_libraries(pmns_bench
   PUBLIC pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX

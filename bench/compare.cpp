@@ -22,17 +22,23 @@ void add_ratios(const Rows& rows, Row& row) {
   if (const auto gain = gain_over(rows, row, on_one_thread(spec)); gain && spec.threads > 1) {
     row.efficiency = *gain / spec.threads;
   }
+  if (is_algorithm(spec.op) && row.setup) {
+    Case on_gmp = reference_case(spec);
+    on_gmp.method = kGmpLimbs;
+    row.kernel_gain = gain_over(rows, row, on_gmp);
+  }
   Case mul = spec;
   mul.op = Op::mul;
+  mul.workload = {};
   if (const auto gain = gain_over(rows, row, mul); gain && spec.op == Op::sqr) {
     row.of_mul = 1 / *gain;
   }
-  if (const auto gain = gain_over(rows, row, reference_case(mul)); gain && is_conversion(spec.op)) {
+  if (const auto gain = gain_over(rows, row, reference_case(mul)); gain && is_priced(spec.op)) {
     row.gmp_muls = 1 / *gain;
   }
 }
 
-// Whether two rows ran the same code, as "auto" and the method that it chose do.
+// Whether two rows ran the same code, as kAuto or kField and the method that it chose do.
 bool same_work(const Row& a, const Row& b) {
   return a.setup && a.setup == b.setup &&
          (a.setup->threads == 1 || a.spec.scheduler == b.spec.scheduler);
@@ -56,9 +62,9 @@ void mark_neighbours(std::vector<Row*> rivals) {
 Case reference_case(const Case& spec) {
   return {.op = spec.op,
           .subject = spec.subject,
-          .method = reference_for(spec.op),
+          .method = reference_for(spec),
           .threads = is_batch(spec.op) ? spec.threads : 1,
-          .batch = spec.batch};
+          .workload = spec.workload};
 }
 
 void compare(Rows& rows) {
@@ -67,7 +73,7 @@ void compare(Rows& rows) {
     if (row.timing) add_ratios(rows, row);
   }
   const auto contest = [](const Row& row) {
-    return std::tuple(row.spec.op, row.spec.subject.bits(),
+    return std::tuple(row.spec.task(), row.spec.subject.bits(),
                       is_batch(row.spec.op) ? row.spec.threads : 0);
   };
   for (const std::vector<Row*>& rivals : group_by(rows, contest)) mark_neighbours(rivals);
@@ -89,7 +95,7 @@ std::string noise_warning(const Rows& rows) {
   if (leader == nullptr) return "";
   const auto count = std::count_if(rows.begin(), rows.end(), close);
   return fmt::format("this machine is too noisy to rank {} and {} ({}, {} bits){}", leader->who(),
-                     leader->too_close.front(), to_string(leader->spec.op),
+                     leader->too_close.front(), leader->spec.task(),
                      leader->spec.subject.bits(),
                      count > 2 ? fmt::format("; {} rows are in such doubt", count) : "");
 }

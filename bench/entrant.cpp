@@ -1,6 +1,7 @@
 #include "bench/entrant.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 #include <sched.h>
 
@@ -9,9 +10,13 @@
 #include <pmns/error.hpp>
 
 #include "bench/contestants/baselines.hpp"
+#include "bench/contestants/library.hpp"
+#include "bench/memory.hpp"
 #include "field/tuned.hpp"
 #include "parallel/cores.hpp"
+#include "parallel/tally.hpp"
 #include "simd/features.hpp"
+#include "support/witness.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -42,6 +47,13 @@ class Placement {
   cpu_set_t before_{};
 };
 
+class Witnessing {
+ public:
+  explicit Witnessing(std::set<std::string_view>& names) { detail::witness = &names; }
+  Witnessing(const Witnessing&) = delete;
+  ~Witnessing() { detail::witness = nullptr; }
+};
+
 void run_for(Contestant& contestant, Clock::duration duration) {
   const auto end = Clock::now() + duration;
   for (long steps = 1; Clock::now() < end; steps += steps / 4 + 1) contestant.run(steps);
@@ -62,64 +74,138 @@ double lap_cost() {
 
 double sum(const Phases& phases) { return std::accumulate(phases.begin(), phases.end(), 0.0); }
 
+Setup setup_of(const Field& field, const std::optional<Parameters>& parameters) {
+  const std::string method(to_string(field.method()));
+  return {.method = method, .arithmetic = method,
+          .n = parameters ? parameters->n() : 0,
+          .isa = field.isa(),
+          .splits = detail::splits_in_use(field)};
+}
+
 }  // namespace
 
 Entrant::Entrant(const Case& spec, Store& store)
-    : spec_(spec), operands_(spec), oversubscribed_(spec.threads > detail::available_cores()) {
-  if (!is_pmns(spec.method)) {
-    contestant_ = baseline_contestant(spec, operands_);
-    return;
+    : spec_(spec),
+      operands_(store.operands(spec)),
+      oversubscribed_(spec.threads > detail::available_cores()) {
+  if (is_baseline(spec.method)) {
+    contestant_ = baseline_contestant(spec, *operands_);
+  } else if (const std::string why = method_obstacle(spec); !why.empty()) {
+    throw Error(why);
+  } else if (is_function(spec.op)) {
+    contestant_ = function_contestant(*operands_);
+    setup_ = {.arithmetic = "gmp",
+              .isa = detail::usable_isa(),
+              .threads = is_batch(spec.op) ? spec.threads : 1};
+  } else if (is_rsa(spec.op)) {
+    enter_rsa(store);
+  } else {
+    enter_field(store);
   }
-  if (spec.isa && detail::usable_isa(*spec.isa) != *spec.isa) {
-    throw Error(fmt::format("this CPU or PMNS_ISA rules out {}", to_string(*spec.isa)));
-  }
-  parameters_ = store.parameters(spec);
-  const Field field = make_field(nullptr);
-  const bool alone = spec.op == Op::add || is_conversion(spec.op);
-  setup_ = {.method = field.method(),
-            .n = parameters_->n(),
-            .isa = field.isa(),
-            .splits = detail::splits_in_use(field),
-            .threads = is_batch(spec.op) ? spec.threads
-                       : alone           ? 1
-                                         : detail::threads_per_multiplication(field)};
-  contestant_ = field_contestant(field, operands_);
 }
 
-Field Entrant::make_field(detail::Profile* profile) const {
-  return detail::tuned_field(*parameters_,
-                             {.threads = spec_.threads,
-                              .scheduler = spec_.scheduler,
-                              .isa = spec_.isa.value_or(Isa::avx512)},
-                             {.splits = spec_.splits,
+void Entrant::enter_field(Store& store) {
+  if (spec_.isa && detail::usable_isa(*spec_.isa) != *spec_.isa) {
+    throw Error(fmt::format("this CPU or PMNS_ISA rules out {}", to_string(*spec_.isa)));
+  }
+  if (is_pmns(spec_.method)) parameters_ = store.parameters(spec_);
+  const auto make = field_maker(nullptr);
+  const auto start = Clock::now();
+  const Field field = make();
+  setup_ns_ = std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+  setup_ = setup_of(field, parameters_);
+  setup_->threads = is_batch(spec_.op)    ? spec_.threads
+                    : is_serial(spec_.op) ? 1
+                                          : detail::threads_per_multiplication(field);
+  shares_products_ = !is_batch(spec_.op) && setup_->threads > 1;
+  contestant_ = field_contestant(spec_.op == Op::setup ? make : [field] { return field; }, *operands_);
+}
+
+// The row describes the field of the second prime, which is no shorter in a seeded key.
+void Entrant::enter_rsa(Store& store) {
+  const Integers& primes = operands_->factors;
+  const mpz_class& d = operands_->exponent;
+  if (is_pmns(spec_.method)) {
+    const auto system = [&](std::size_t i) {
+      Case half = spec_;
+      half.subject = {.name = fmt::format("{}-{}", spec_.subject.name, i),
+                      .modulus = primes[i],
+                      .cacheable = spec_.subject.cacheable};
+      return store.parameters(half);
+    };
+    const Parameters p = system(0), q = system(1);
+    contestant_ = rsa_contestant(RsaKey(p, q, d, spec_.threads), *operands_);
+    setup_ = setup_of(Field(q), q);
+  } else {
+    contestant_ = rsa_contestant(RsaKey(primes[0], primes[1], d, spec_.threads), *operands_);
+    setup_ = setup_of(Field(primes[1]), std::nullopt);
+  }
+  setup_->threads = is_batch(spec_.op) ? spec_.threads : 1;
+}
+
+std::function<Field()> Entrant::field_maker(detail::Profile* profile) const {
+  const FieldOptions options{
+      .threads = spec_.threads,
+      .scheduler = spec_.scheduler,
+      .isa = spec_.isa.value_or(Isa::avx512),
+      .method = parameters_ || spec_.method == kField ? Method::automatic : parse_method(spec_.method)};
+  const detail::Tuning tuning{.splits = spec_.splits,
                               .always_partition = spec_.always_partition,
                               .pin = !oversubscribed_,
-                              .profile = profile});
+                              .profile = profile};
+  return [parameters = parameters_, modulus = spec_.subject.modulus, options, tuning] {
+    return parameters ? detail::tuned_field(*parameters, options, tuning)
+                      : detail::tuned_field(modulus, options, tuning);
+  };
 }
 
 // Refills the caches after another contestant's turn, and wakes any sleeping threads.
 std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
   std::shared_ptr<Placement> placement;
   if (spec_.threads > 1) {
-    const bool openmp = is_batch(spec_.op) || spec_.scheduler == Scheduler::openmp;
+    // The library's pool follows the caller's affinity, so a caller that may use it stays free.
+    const bool openmp_batch = !setup_ && spec_.method != kGmpLimbs;
+    const bool openmp = openmp_batch || spec_.scheduler == Scheduler::openmp;
     placement = std::make_shared<Placement>(openmp ? spec_.threads : 1,
-                                            !oversubscribed_ && !is_batch(spec_.op));
+                                            !oversubscribed_ && (openmp_batch || shares_products_));
   }
-  if (!is_power(spec_.op)) run_for(contestant, spec_.threads > 1 ? 300us : 60us);
+  const bool long_step = is_long(spec_.op) || is_algorithm(spec_.op);
+  if (!long_step) run_for(contestant, spec_.threads > 1 ? 300us : 60us);
+  contestant.turn();
   return placement;
 }
 
-Trial Entrant::trial() const {
+void Entrant::run_observed(long steps) {
+  const Witnessing witnessing(arithmetics_);
+  detail::tally() = {};
+  contestant_->run(steps);
+  most_threads_ = std::max(most_threads_, detail::tally().most_threads);
+}
+
+std::optional<Setup> Entrant::setup() const {
+  std::optional<Setup> setup = setup_;
+  if (!setup) return setup;
+  if (!arithmetics_.empty()) setup->arithmetic = fmt::format("{}", fmt::join(arithmetics_, "+"));
+  setup->threads = std::max(setup->threads, most_threads_);
+  return setup;
+}
+
+Trial Entrant::trial() {
   return {.name = spec_.name(),
-          .operations = spec_.chains(),
-          .run = [this](long steps) { contestant_->run(steps); },
+          .operations = spec_.items(),
+          .run = [this](long steps) { run_observed(steps); },
           .prepare = [this] { return prepare(*contestant_); }};
+}
+
+std::optional<double> Entrant::peak() const {
+  contestant_->turn();
+  return peak_bytes([&] { contestant_->run(1); });
 }
 
 std::optional<Phases> Entrant::phases(double total) const {
   if (!parameters_ || !has_phases(spec_.op)) return std::nullopt;
   detail::Profile profile;
-  const auto contestant = field_contestant(make_field(&profile), operands_);
+  const auto contestant = field_contestant(field_maker(&profile), *operands_);
   const auto placement = prepare(*contestant);
 
   // As for the total, the least disturbed of several short rounds counts.

@@ -1,6 +1,8 @@
 #pragma once
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "bench/contestants/contestant.hpp"
 #include "bench/row.hpp"
@@ -17,26 +19,39 @@ class Entrant {
   Entrant(const Case& spec, Store& store);
 
   /// Refers to this entrant, which must not move while it is in use.
-  [[nodiscard]] Trial trial() const;
+  [[nodiscard]] Trial trial();
 
-  [[nodiscard]] bool agrees_with_gmp() const { return contestant_->agrees_with_gmp(operands_); }
+  [[nodiscard]] bool agrees_with_gmp() const { return contestant_->agrees_with_gmp(); }
+
+  /// As in Row. The peak costs one more step.
+  [[nodiscard]] std::optional<double> kept() const { return contestant_->kept(); }
+  [[nodiscard]] std::optional<double> peak() const;
+  [[nodiscard]] double setup_ns() const { return setup_ns_; }
 
   /// Divides `total`, the time of one multiplication, as a profiled copy of the field divides its
-  /// own. Nothing for a baseline, or for an operation other than mul and sqr.
+  /// own. Nothing but for the mul and sqr of a PMNS.
   [[nodiscard]] std::optional<Phases> phases(double total) const;
 
-  [[nodiscard]] const std::optional<Setup>& setup() const { return setup_; }
+  /// Nothing for a baseline. What a call chooses for itself is known once the trial has run.
+  [[nodiscard]] std::optional<Setup> setup() const;
   [[nodiscard]] bool oversubscribed() const { return oversubscribed_; }
 
  private:
-  [[nodiscard]] Field make_field(detail::Profile* profile) const;
+  void run_observed(long steps);
+  void enter_field(Store& store);
+  void enter_rsa(Store& store);
+  [[nodiscard]] std::function<Field()> field_maker(detail::Profile* profile) const;
   [[nodiscard]] std::shared_ptr<void> prepare(Contestant& contestant) const;
 
   Case spec_;
-  Operands operands_;
+  std::shared_ptr<const Operands> operands_;
   bool oversubscribed_;
   std::optional<Parameters> parameters_;
   std::optional<Setup> setup_;
+  double setup_ns_ = 0;
+  bool shares_products_ = false;
+  std::set<std::string_view> arithmetics_;
+  int most_threads_ = 1;
   std::unique_ptr<Contestant> contestant_;
 };
 

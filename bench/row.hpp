@@ -18,10 +18,12 @@ struct Timing {
   int repetitions = 0;
 };
 
-/// What a PMNS case turned out to run.
+/// What a contestant of ours turned out to run.
 struct Setup {
-  Method method = Method::automatic;
-  int n = 0;
+  std::string method{};  ///< Of its field, if it has one
+  /// What did the work: that method, or what a call chose, such as "gmp" or "lanes+twin"
+  std::string arithmetic{};
+  int n = 0;  ///< Of a PMNS
   Isa isa = Isa::portable;
   std::string splits{};
   int threads = 1;  ///< How many share one operation, or one batch
@@ -54,20 +56,35 @@ struct Row {
   bool oversubscribed = false;
   std::optional<Timing> timing{};
   std::optional<Setup> setup{};
+  double setup_ns = 0;                 ///< One timing of making the field
+  std::optional<double> kept_bytes{};  ///< For set-up: the memory that its result holds
+  std::optional<double> peak_bytes{};  ///< The most that one step adds to the resident memory
   std::optional<Phases> phases{};
   std::optional<Model> projection{};  ///< Set when `timing` comes from this model, not a clock
 
   std::optional<double> speedup{};       ///< Over the reference; in a batch, on as many threads
   std::optional<double> efficiency{};    ///< The gain over one thread, divided by the threads
+  std::optional<double> kernel_gain{};   ///< Over the same algorithm on GMP's products
   std::optional<double> of_mul{};        ///< The time over that of this contestant's mul
-  std::optional<double> gmp_muls{};      ///< A conversion's time in GMP Montgomery multiplications
+  std::optional<double> gmp_muls{};      ///< The time in multiplications of the reference
   std::vector<std::string> too_close{};  ///< Neighbours in rank that the noise could swap with it
 
-  bool winner = false;        ///< The fastest PMNS row of its size
+  bool winner = false;        ///< The roadmap's fastest PMNS of a size, or the pick of `choose`
   bool paper_choice = false;  ///< What the guided tour recommends at its size
   std::optional<PaperEntry> paper{};
 
   [[nodiscard]] bool measured() const { return timing && !projection; }
+
+  /// A PMNS field that hands the work to another arithmetic is not timed as a PMNS.
+  [[nodiscard]] Family family() const {
+    return setup && setup->arithmetic != setup->method ? Family::integer : family_of(spec.method);
+  }
+
+  /// The label, and what did the work where the label does not say: "auto = spectral".
+  [[nodiscard]] std::string resolved_label() const {
+    const bool says = !setup || setup->arithmetic == spec.method;
+    return spec.label() + (says ? "" : " = " + setup->arithmetic);
+  }
 
   /// The label, and the threads if more than one.
   [[nodiscard]] std::string who() const {

@@ -8,7 +8,7 @@
 
 namespace pmns::bench {
 
-Rows Session::measure(const std::vector<Case>& cases, bool with_phases) {
+Rows Session::measure(const std::vector<Case>& cases, Extras extras) {
   Rows rows;
   std::deque<Entrant> entrants;
   std::vector<std::size_t> row_of;
@@ -31,13 +31,16 @@ Rows Session::measure(const std::vector<Case>& cases, bool with_phases) {
     Row& row = rows[row_of[i]];
     row.setup = entrants[i].setup();
     row.oversubscribed = entrants[i].oversubscribed();
+    row.setup_ns = entrants[i].setup_ns();
+    row.kept_bytes = entrants[i].kept();
+    if (extras.memory) row.peak_bytes = entrants[i].peak();
     row.wrong = !entrants[i].agrees_with_gmp();
     if (row.wrong) {
       row.skipped = "WRONG: its result differs from GMP's";
       continue;
     }
     row.timing = timings[i];
-    if (with_phases) row.phases = entrants[i].phases(row.timing->least);
+    if (extras.phases) row.phases = entrants[i].phases(row.timing->least);
   }
   std::erase_if(rows, [](const Row& row) { return !row.timing && row.skipped.empty(); });
   compare(rows);

@@ -9,6 +9,12 @@
 
 namespace pmns::bench {
 
+/// What to find out about each row, besides its time.
+struct Extras {
+  bool phases = false;
+  bool memory = false;
+};
+
 /// What every study shares: where parameters come from, and how cases are timed.
 struct Session {
   Session(const std::filesystem::path& cache, const std::vector<std::string>& flags,
@@ -17,7 +23,7 @@ struct Session {
 
   /// One row for each distinct case, in order, and compared with the others. A case that cannot
   /// exist, or whose result is wrong, gets a row that says so.
-  Rows measure(const std::vector<Case>& cases, bool with_phases = false);
+  Rows measure(const std::vector<Case>& cases, Extras extras = {});
 
   Progress progress;
   Store store;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <chrono>
 #include <cstdlib>
 #include <pmns/generate.hpp>
 #include <pmns/primes.hpp>
@@ -12,6 +12,7 @@
 #include "gen/modulus.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
+#include "support/integers.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -58,6 +59,18 @@ auto key_of(const Case& spec, Method method) {
   return std::pair(spec.subject.modulus, system_name(spec, method));
 }
 
+void check_size(int bits) {
+  if (bits >= kLeastBits && bits <= kMaxFieldBits) return;
+  throw Error(
+      fmt::format("the size must be from {} to {} bits, not {}", kLeastBits, kMaxFieldBits, bits));
+}
+
+std::string pmns_obstacle(const Subject& subject) {
+  if (!subject.odd() || subject.modulus < 3) return "a PMNS needs an odd modulus above 1";
+  if (subject.bits() > kMaxModulusBits) return fmt::format("a PMNS reaches {} bits", kMaxModulusBits);
+  return subject.factors.empty() && !is_probable_prime(subject.modulus) ? "a PMNS needs the factors" : "";
+}
+
 }  // namespace
 
 fs::path default_cache_folder() {
@@ -75,35 +88,55 @@ Store::Store(const fs::path& folder, Progress progress) : progress_(std::move(pr
 }
 
 Subject Store::subject_of_size(int bits) {
-  if (bits < kLeastBits || bits > kMaxModulusBits) {
-    throw Error(fmt::format("the size must be from {} to {} bits, not {}", kLeastBits,
-                            kMaxModulusBits, bits));
-  }
+  check_size(bits);
+  if (bits > kMaxModulusBits) return random_subject(bits);
   std::optional<Subject> standard;
   for (const std::string& name : prime_names()) {
     Subject subject{.name = name, .modulus = named_prime(name), .cacheable = true};
     if (subject.bits() == bits && (!standard || name.starts_with("modp"))) standard = subject;
   }
   if (standard) return *standard;
-  return {.name = fmt::format("seeded{}", bits), .modulus = seeded_prime(bits), .cacheable = true};
+  const mpz_class start = seeded_number(bits, static_cast<unsigned>(bits));
+  const auto distance = recorded_distance(bits);
+  return {.name = fmt::format("seeded{}", bits),
+          .modulus = distance ? start + *distance : prime_from(start, std::to_string(bits)),
+          .cacheable = true};
 }
 
-mpz_class Store::seeded_prime(int bits) {
-  const mpz_class start = seeded_number(bits, static_cast<unsigned>(bits));
-  if (const auto distance = recorded_distance(bits)) return start + *distance;
-  const fs::path file = primes_folder_.empty() ? "" : primes_folder_ / fmt::format("{}.txt", bits);
+Subject Store::rsa_subject(int bits) {
+  check_size(bits);
+  Subject key{.name = fmt::format("rsa{}", bits), .modulus = 1, .cacheable = true};
+  for (const int i : {0, 1}) {
+    // With their top two bits set, the primes have a product of full length.
+    const int length = (bits + i) / 2;
+    const mpz_class start =
+        seeded_number(length, static_cast<unsigned>(4 + i)) | detail::power_of_two(length - 2);
+    key.modulus *= key.factors.emplace_back(prime_from(start, fmt::format("{}-{}", key.name, i)));
+  }
+  return key;
+}
+
+std::shared_ptr<const Operands> Store::operands(const Case& spec) {
+  auto& known = operands_[{spec.subject.modulus, fmt::format("{}/{}", spec.task(), spec.threads)}];
+  auto shared = known.lock();
+  if (!shared) known = shared = std::make_shared<const Operands>(spec);
+  return shared;
+}
+
+mpz_class Store::prime_from(const mpz_class& start, const std::string& name) {
+  if (primes_.contains(start)) return primes_.at(start);
+  const fs::path file = primes_folder_.empty() ? "" : primes_folder_ / (name + ".txt");
   const auto known = recall(file, [&]() -> std::optional<mpz_class> {
     const mpz_class p = start + std::stoul(detail::read_file(file, 16));
-    return is_prime(p) ? std::optional(p) : std::nullopt;
+    return is_probable_prime(p) ? std::optional(p) : std::nullopt;
   });
-  if (known) return *known;
+  if (known) return primes_[start] = *known;
 
-  // About one sieved candidate in bits / 45 is prime: show the chance of having met one by now.
-  const std::string stage = fmt::format("finding a {}-bit prime", bits);
-  const unsigned long distance = distance_to_prime(
-      start, [&](int failed) { progress_(stage, 1 - std::exp(-45.0 * failed / bits)); });
+  const std::string stage = fmt::format("finding a {}-bit prime", detail::bit_length(start));
+  const unsigned long distance =
+      distance_to_prime(start, [&](double done) { progress_(stage, done); });
   keep(file, fmt::format("{}\n", distance));
-  return start + distance;
+  return primes_[start] = start + distance;
 }
 
 fs::path Store::file_for(const Case& spec, Method method) const {
@@ -117,12 +150,31 @@ bool Store::has(const Case& spec) const {
          fs::is_regular_file(file_for(spec, resolved_method(spec)), ignored);
 }
 
+Parameters Store::generate_and_keep(const Case& spec, Method method) {
+  const auto report = [&](std::string_view step, double done) {
+    progress_(fmt::format("{} for {} bits, {}", to_string(method), spec.subject.bits(), step), done);
+  };
+  const auto start = std::chrono::steady_clock::now();
+  const Parameters parameters = generate(spec.subject.modulus, {.method = method,
+                                                                .n = spec.recipe.n,
+                                                                .least_n = spec.recipe.least_n,
+                                                                .external = spec.recipe.external,
+                                                                .factors = spec.subject.factors,
+                                                                .progress = report});
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  seconds_[key_of(spec, method)] = elapsed.count();
+  if (fs::path file = file_for(spec, method); !file.empty()) {
+    keep(file, parameters.to_json());
+    keep(file.replace_extension(".seconds"), fmt::format("{}\n", elapsed.count()));
+  }
+  return parameters;
+}
+
 Parameters Store::load_or_generate(const Case& spec, Method method) {
   const Subject& subject = spec.subject;
-  const std::string stage = fmt::format("{} for {} bits", to_string(method), subject.bits());
-  progress_(stage, 0);
+  progress_(fmt::format("{} for {} bits", to_string(method), subject.bits()), 0);
   const fs::path file = file_for(spec, method);
-  std::optional<Parameters> parameters = recall(file, [&]() -> std::optional<Parameters> {
+  const std::optional<Parameters> parameters = recall(file, [&]() -> std::optional<Parameters> {
     const Parameters cached = Parameters::load(file);
     const bool same_method = method == Method::automatic
                                  ? cached.system().automatic
@@ -130,19 +182,22 @@ Parameters Store::load_or_generate(const Case& spec, Method method) {
     return same_method && cached.modulus() == subject.modulus ? std::optional(cached)
                                                               : std::nullopt;
   });
-  if (!parameters) {
-    const auto report = [&](std::string_view step, double done) {
-      progress_(fmt::format("{}, {}", stage, step), done);
-    };
-    parameters = generate(subject.modulus, {.method = method,
-                                            .n = spec.recipe.n,
-                                            .least_n = spec.recipe.least_n,
-                                            .external = spec.recipe.external,
-                                            .factors = subject.factors,
-                                            .progress = report});
-    if (!file.empty()) keep(file, parameters->to_json());
-  }
-  return *parameters;
+  return parameters ? *parameters : generate_and_keep(spec, method);
+}
+
+double Store::generation_seconds(const Case& spec) {
+  const Method method = resolved_method(spec);
+  const Key key = key_of(spec, method);
+  if (seconds_.contains(key)) return seconds_.at(key);
+  fs::path file = file_for(spec, method);
+  if (!file.empty()) file.replace_extension(".seconds");
+  const auto recorded = recall(file, [&]() -> std::optional<double> {
+    const double seconds = std::stod(detail::read_file(file, 32));
+    return seconds > 0 && seconds < 1e6 ? std::optional(seconds) : std::nullopt;
+  });
+  if (recorded) return *recorded;
+  generate_and_keep(spec, method);
+  return seconds_.at(key);
 }
 
 Parameters Store::automatic_parameters(const Case& spec) {
@@ -172,11 +227,24 @@ Parameters Store::obtain(const Case& spec, Method method) {
 
 Parameters Store::parameters(const Case& spec) { return obtain(spec, parse_method(spec.method)); }
 
+Subject random_subject(int bits) {
+  check_size(bits);
+  Subject subject{.name = fmt::format("random{}", bits),
+                  .modulus = seeded_number(bits, static_cast<unsigned>(bits)),
+                  .cacheable = true};
+  subject.pmns_obstacle = pmns_obstacle(subject);
+  return subject;
+}
+
 Subject user_subject(const mpz_class& modulus, const std::vector<mpz_class>& factors,
                      const std::string& name) {
-  detail::check_modulus(modulus, factors);
-  if (!name.empty()) return {.name = name, .modulus = modulus, .cacheable = true};
-  return {.modulus = modulus, .factors = factors};
+  static_cast<void>(Field(modulus));
+  Subject subject{.modulus = modulus, .factors = factors};
+  subject.pmns_obstacle = pmns_obstacle(subject);
+  // Only a PMNS and RSA have a use for factors.
+  if (!subject.pmns_obstacle.empty()) subject.factors.clear();
+  if (!subject.factors.empty()) detail::check_modulus(modulus, factors);
+  return name.empty() ? subject : Subject{.name = name, .modulus = modulus, .cacheable = true};
 }
 
 Method resolved_method(const Case& spec) {

@@ -17,6 +17,8 @@ add_library(pmns_cli STATIC
   input/unread.cpp
   input/web_key.cpp
   progress.cpp
+  soak/calls.cpp
+  soak/dice.cpp
   soak/soak.cpp
   soak/soak_program.cpp)
 target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})

@@ -123,9 +123,13 @@ void add_soak(CLI::App& app) {
   command.add_option("--multiplications", options->multiplications, "How many to check in all")
       ->transform(whole_number<std::int64_t>(1, 1'000'000'000'000))
       ->capture_default_str();
-  command.add_option("--max-bits", options->max_bits, "The size of the largest primes")
-      ->transform(whole_number(kSmallestSoakBits, kMaxModulusBits))
+  command.add_option("--max-bits", options->max_bits, "The size of the largest moduli")
+      ->transform(whole_number(kSmallestSoakBits, kMaxFieldBits))
       ->capture_default_str();
+  command.add_option("--min-bits", options->min_bits, "The size of the smallest")
+      ->transform(whole_number(1, kMaxFieldBits))
+      ->capture_default_str();
+  command.add_flag("--no-pmns", options->no_pmns, "Generate nothing: integer methods only");
   command.callback([options] { run_soak(*options); });
 }
 

@@ -8,36 +8,42 @@
 namespace pmns::bench {
 namespace {
 
-template <class... Ops>
-constexpr unsigned set_of(Ops... ops) {
-  return ((1U << static_cast<unsigned>(ops)) | ...);
-}
-
-constexpr unsigned kProducts = set_of(Op::mul, Op::sqr, Op::mul_batch);
-constexpr unsigned kSums = set_of(Op::add);
-constexpr unsigned kConversions = set_of(Op::convert_in, Op::convert_out);
-constexpr unsigned kSecretPowers = set_of(Op::pow, Op::pow_batch);
-constexpr unsigned kPowers = kSecretPowers | set_of(Op::pow_vartime);
+constexpr OpSet kProducts(Op::mul, Op::sqr, Op::mul_batch);
+constexpr OpSet kSums(Op::add);
+constexpr OpSet kRing = kProducts | kSums | is_conversion | OpSet(Op::setup);
+constexpr OpSet kSecretPowers = OpSet(Op::pow, Op::pow_batch, Op::powm_sec, Op::powm_batch) | is_rsa;
+constexpr OpSet kPowers = kSecretPowers | OpSet(Op::pow_vartime, Op::powm);
+constexpr OpSet kAllPowers = kPowers | is_fixed_power | OpSet( Op::multi_pow, Op::sqr_repeated);
+constexpr OpSet kNothing;
 
 struct Baseline {
   std::string_view name;
-  unsigned ops;
+  OpSet ops;       // For an odd modulus
+  OpSet even_ops;  // For an even one
   std::unique_ptr<Contestant> (*make)(const Operands&);
   std::string (*obstacle)(const mpz_class& modulus) = nullptr;
+
+  [[nodiscard]] bool offers(const Case& spec) const {
+    return (spec.subject.odd() ? ops : even_ops)(spec.op);
+  }
 };
 
-// The first entry that offers an operation is its reference.
-constexpr std::array<Baseline, 9> kBaselines = {{
-    {"gmp-montgomery", kProducts | kSums | kConversions, gmp_montgomery},
-    {"gmp-division", kProducts, gmp_division},
-    {"mpz_powm", kPowers, gmp_powm},
-    {"mpz_powm_sec", kSecretPowers, gmp_powm_sec},
-    {"cios", set_of(Op::mul, Op::mul_batch), cios},
-    {"cios-nocarry", set_of(Op::mul, Op::mul_batch), cios_no_carry, no_carry_obstacle},
-    {"openssl", kProducts | kSums | kPowers, openssl_montgomery},
-    {"flint", kProducts | kSums, flint_fmpz_mod},
-    {"ifma", kProducts, ifma_montgomery, ifma_obstacle},
-}};
+// The first entry that offers a case is its reference.
+constexpr auto kBaselines = std::to_array<Baseline>({
+    {"gmp-montgomery", kRing, kNothing, gmp_montgomery},
+    {"gmp-division", kProducts, kRing, gmp_division},
+    {"mpz_powm", kAllPowers, kAllPowers, gmp_powm},
+    {"mpz_powm_sec", kSecretPowers | OpSet(Op::fixed_pow), kNothing, gmp_powm_sec},
+    {"mpz_invert", is_inversion, is_inversion, gmp_invert},
+    {"mpz_probab_prime_p", OpSet(Op::is_prime), OpSet(Op::is_prime), gmp_primality},
+    {"mpz_nextprime", OpSet(Op::next_prime), OpSet(Op::next_prime), gmp_prime_search},
+    {kGmpLimbs, is_algorithm, is_algorithm, gmp_limbs},
+    {"cios", OpSet(Op::mul, Op::mul_batch), kNothing, cios},
+    {"cios-nocarry", OpSet(Op::mul, Op::mul_batch), kNothing, cios_no_carry, no_carry_obstacle},
+    {"openssl", kProducts | kSums | kPowers | OpSet(Op::setup), OpSet(Op::powm), openssl_montgomery},
+    {"flint", kProducts | kSums, kProducts | kSums, flint_fmpz_mod},
+    {"ifma", kProducts, kNothing, ifma_montgomery, ifma_obstacle},
+});
 
 template <class Predicate>
 const Baseline& first_baseline(Predicate matches) {
@@ -59,13 +65,15 @@ std::vector<std::string> baseline_names() {
   return names;
 }
 
-std::string reference_for(Op op) {
-  return std::string(first_baseline([&](const Baseline& b) { return b.ops & set_of(op); }).name);
+std::string reference_for(const Case& spec) {
+  return std::string(first_baseline([&](const Baseline& b) { return b.offers(spec); }).name);
 }
 
 std::string baseline_obstacle(const Case& spec) {
   const Baseline& baseline = baseline_named(spec.method);
-  if ((baseline.ops & set_of(spec.op)) == 0) return "has no " + std::string(to_string(spec.op));
+  if (!baseline.offers(spec)) {
+    return baseline.ops(spec.op) ? "needs an odd modulus" : "has no " + std::string(to_string(spec.op));
+  }
   return baseline.obstacle != nullptr ? baseline.obstacle(spec.subject.modulus) : "";
 }
 
@@ -74,14 +82,15 @@ std::unique_ptr<Contestant> baseline_contestant(const Case& spec, const Operands
   return baseline_named(spec.method).make(operands);
 }
 
-std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms, const Operands& operands) {
+std::size_t race(const std::vector<Maker>& forms, const Operands& operands) {
+  if (forms.size() == 1) return 0;
   using Clock = std::chrono::steady_clock;
   Operands one_chain = operands;
   one_chain.starts.resize(1);
   std::vector<std::unique_ptr<Contestant>> racers;
   for (const Maker& form : forms) {
     racers.emplace_back(form(one_chain))->run(10);
-    if (!racers.back()->agrees_with_gmp(one_chain)) return form(operands);
+    if (!racers.back()->agrees_with_gmp()) return racers.size() - 1;
   }
   // Many rounds of some 25 microseconds, so that a few escape every interruption.
   const std::size_t limbs = mpz_size(operands.modulus.get_mpz_t());
@@ -93,8 +102,7 @@ std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms, const Op
     racers[i]->run(steps);
     least[i] = std::min(least[i], Clock::now() - start);
   }
-  const auto winner = std::min_element(least.begin(), least.end()) - least.begin();
-  return forms[static_cast<std::size_t>(winner)](operands);
+  return static_cast<std::size_t>(std::min_element(least.begin(), least.end()) - least.begin());
 }
 
 }  // namespace pmns::bench

@@ -1,4 +1,4 @@
-// The integer arithmetic that PMNS is compared with.
+// The arithmetic that the library is compared with.
 #pragma once
 #include <functional>
 #include <memory>
@@ -10,10 +10,13 @@
 
 namespace pmns::bench {
 
+/// The library's algorithm on GMP's products.
+inline constexpr const char* kGmpLimbs = "gmp-limbs";
+
 std::vector<std::string> baseline_names();
 
-/// The baseline that speed-ups are measured against.
-std::string reference_for(Op op);
+/// The baseline that a case's speed-up is measured against.
+std::string reference_for(const Case& spec);
 
 /// Why this baseline cannot run this case, or "" if it can.
 std::string baseline_obstacle(const Case& spec);
@@ -26,6 +29,10 @@ std::unique_ptr<Contestant> gmp_montgomery(const Operands& operands);
 std::unique_ptr<Contestant> gmp_division(const Operands& operands);
 std::unique_ptr<Contestant> gmp_powm(const Operands& operands);
 std::unique_ptr<Contestant> gmp_powm_sec(const Operands& operands);
+std::unique_ptr<Contestant> gmp_invert(const Operands& operands);
+std::unique_ptr<Contestant> gmp_primality(const Operands& operands);
+std::unique_ptr<Contestant> gmp_prime_search(const Operands& operands);
+std::unique_ptr<Contestant> gmp_limbs(const Operands& operands);
 std::unique_ptr<Contestant> cios(const Operands& operands);
 std::unique_ptr<Contestant> cios_no_carry(const Operands& operands);
 std::unique_ptr<Contestant> openssl_montgomery(const Operands& operands);
@@ -37,8 +44,13 @@ std::string ifma_obstacle(const mpz_class& modulus);
 
 using Maker = std::function<std::unique_ptr<Contestant>(const Operands&)>;
 
-/// Whichever form of one baseline takes the least time here. A form whose result differs from GMP's
-/// wins at once, so that the error is reported and not hidden.
-std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms, const Operands& operands);
+/// The place of whichever form of one baseline takes the least time here. A form whose result
+/// differs from GMP's wins at once, so that the error is reported and not hidden.
+std::size_t race(const std::vector<Maker>& forms, const Operands& operands);
+
+inline std::unique_ptr<Contestant> fastest_of(const std::vector<Maker>& forms,
+                                              const Operands& operands) {
+  return forms[race(forms, operands)](operands);
+}
 
 }  // namespace pmns::bench

@@ -2,17 +2,19 @@
 // const, destination-first mul, sqr and add. So ours and the baselines run in the same loop.
 #pragma once
 #include <memory>
+#include <optional>
 #include <pmns/error.hpp>
 #include <utility>
 #include <vector>
 
 #include "bench/contestants/contestant.hpp"
+#include "bench/memory.hpp"
 
 namespace pmns::bench {
 
 template <class Arithmetic, class Number>
-std::vector<mpz_class> integers(const Arithmetic& arithmetic, const std::vector<Number>& numbers) {
-  std::vector<mpz_class> values;
+Integers integers(const Arithmetic& arithmetic, const std::vector<Number>& numbers) {
+  Integers values;
   values.reserve(numbers.size());
   for (const Number& x : numbers) values.push_back(arithmetic.to_integer(x));
   return values;
@@ -23,7 +25,7 @@ template <class Arithmetic, class Step>
 class Chain final : public Contestant {
  public:
   Chain(Arithmetic arithmetic, const Operands& operands, Step step)
-      : arithmetic_(std::move(arithmetic)), step_(std::move(step)), threads_(operands.threads) {
+      : Contestant(operands), arithmetic_(std::move(arithmetic)), step_(std::move(step)) {
     for (const mpz_class& start : operands.starts) {
       x_.push_back(arithmetic_.from_integer(start));
       y_.push_back(arithmetic_.from_integer(operands.operand));
@@ -41,16 +43,20 @@ class Chain final : public Contestant {
       return;
     }
     for (long i = 0; i < steps; ++i) {
-#pragma omp parallel for num_threads(threads_) schedule(static)
+#pragma omp parallel for num_threads(operands().threads) schedule(static)
       for (std::size_t k = 0; k < count; ++k) step_(arithmetic_, x_[k], y_[k]);
     }
   }
 
-  [[nodiscard]] std::vector<mpz_class> values() const override { return integers(arithmetic_, x_); }
+  void restart() override {
+    x_.clear();
+    for (const mpz_class& start : operands().starts) x_.push_back(arithmetic_.from_integer(start));
+  }
+
+  [[nodiscard]] Integers values() const override { return integers(arithmetic_, x_); }
 
   Arithmetic arithmetic_;
   Step step_;
-  int threads_;
   std::vector<Number> x_, y_;
 };
 
@@ -93,6 +99,36 @@ std::unique_ptr<Contestant> integer_chain(const Operands& operands, Step step) {
       [step = std::move(step)](PlainIntegers, mpz_class& x, const mpz_class&) { step(x); });
 }
 
+/// Repeats step(xs) on all the chains at once, as integers.
+template <class Step>
+class IntegerBatch final : public Contestant {
+ public:
+  IntegerBatch(const Operands& operands, Step step)
+      : Contestant(operands), step_(std::move(step)), x_(operands.starts) {}
+
+ private:
+  void advance(long steps) override {
+    for (long i = 0; i < steps; ++i) step_(x_);
+  }
+  void restart() override { x_ = operands().starts; }
+  [[nodiscard]] Integers values() const override { return x_; }
+
+  Step step_;
+  Integers x_;
+};
+
+template <class Step>
+std::unique_ptr<Contestant> integer_batch(const Operands& operands, Step step) {
+  return std::make_unique<IntegerBatch<Step>>(operands, std::move(step));
+}
+
+/// A test of the modulus moves its chain by an amount that depends on the answer.
+inline std::unique_ptr<Contestant> primality_chain(const Operands& operands,
+                                                   bool (*test)(const mpz_class&)) {
+  return integer_chain(operands,
+                       [test, &operands](mpz_class& x) { x += test(operands.modulus) ? 2 : 1; });
+}
+
 /// A conversion cannot feed itself, so each step converts the operand afresh.
 template <class Arithmetic>
 std::unique_ptr<Contestant> conversion_chain(const Arithmetic& arithmetic,
@@ -105,6 +141,48 @@ std::unique_ptr<Contestant> conversion_chain(const Arithmetic& arithmetic,
   }
   return integer_chain(operands, [arithmetic, y = arithmetic.from_integer(operands.operand)](
                                      mpz_class& x) { x = arithmetic.to_integer(y); });
+}
+
+/// Each step replaces what make() gave last time. The last one is checked by use(it), an integer.
+template <class Make, class Use>
+class Remaking final : public Contestant {
+ public:
+  Remaking(const Operands& operands, Make make, Use use)
+      : Contestant(operands), make_(std::move(make)), use_(std::move(use)) {}
+
+  [[nodiscard]] std::optional<double> kept() const override {
+    return kept_bytes([&] { return std::make_shared<Made>(make_()); });
+  }
+
+ private:
+  using Made = decltype(std::declval<Make>()());
+
+  void advance(long steps) override {
+    for (long i = 0; i < steps; ++i) made_.emplace(make_());
+  }
+  void restart() override { made_.reset(); }
+  [[nodiscard]] Integers values() const override {
+    return made_ ? Integers{use_(*made_)} : operands().starts;
+  }
+
+  Make make_;
+  Use use_;
+  std::optional<Made> made_;
+};
+
+template <class Make, class Use>
+std::unique_ptr<Contestant> remaking(const Operands& operands, Make make, Use use) {
+  return std::make_unique<Remaking<Make, Use>>(operands, std::move(make), std::move(use));
+}
+
+/// Times make(), which gives an arithmetic, and checks one product of it.
+template <class Make>
+std::unique_ptr<Contestant> setup_chain(const Operands& operands, Make make) {
+  return remaking(operands, std::move(make), [&operands](const auto& f) {
+    auto x = f.from_integer(operands.starts[0]);
+    f.mul(x, x, f.from_integer(operands.operand));
+    return f.to_integer(x);
+  });
 }
 
 }  // namespace pmns::bench

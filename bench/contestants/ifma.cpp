@@ -67,6 +67,9 @@ std::unique_ptr<Contestant> ifma_montgomery(const Operands& operands) {
 }
 
 std::string ifma_obstacle(const mpz_class& modulus) {
+  if (detail::bit_length(modulus) > kMaxModulusBits) {
+    return "reaches " + std::to_string(kMaxModulusBits) + " bits";
+  }
   if (ifma::kernel_for(digits_of(modulus)) == nullptr) return "this CPU has no AVX-512 IFMA";
   return detail::usable_isa() == Isa::avx512 ? "" : "PMNS_ISA rules out AVX-512";
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <pmns/parameters.hpp>
+#include <pmns/field.hpp>
 #include <vector>
+
+#include "support/integers.hpp"
 
 namespace pmns::bench {
 
@@ -14,7 +16,7 @@ static_assert(GMP_NUMB_BITS == 64);
 using Limbs = std::vector<mp_limb_t>;
 
 /// Room for a full product, on the stack, so that threads can share one arithmetic.
-using Product = std::array<mp_limb_t, 2 * kMaxModulusBits / GMP_NUMB_BITS + 1>;
+using Product = std::array<mp_limb_t, 2 * kMaxFieldBits / GMP_NUMB_BITS + 1>;
 
 /// Needs 0 <= x < 2^(64 * count).
 inline Limbs to_limbs(const mpz_class& x, std::size_t count) {
@@ -38,7 +40,7 @@ inline mpz_class inverse(const mpz_class& x, const mpz_class& m) {
 
 /// -1 / p modulo 2^64.
 inline mp_limb_t negated_inverse(const mpz_class& p) {
-  return -inverse(p, mpz_class(1) << 64).get_ui();
+  return -static_cast<mp_limb_t>(detail::inverse_of_odd(p.get_ui()));
 }
 
 }  // namespace pmns::bench

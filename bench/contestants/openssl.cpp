@@ -2,6 +2,7 @@
 
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
+#include "bench/contestants/crt.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -37,7 +38,8 @@ struct Bignums {
 // Steps do not test OpenSSL's status: a failed one shows when the chain is checked against GMP.
 class Montgomery {
  public:
-  explicit Montgomery(const mpz_class& p) : p_(Bignums::from_integer(p)) {
+  explicit Montgomery(const mpz_class& p) : Montgomery(Bignums::from_integer(p)) {}
+  explicit Montgomery(Bignum p) : p_(std::move(p)) {
     if (!context_ || BN_MONT_CTX_set(context_.get(), p_.get(), scratch()) == 0) {
       throw Error("OpenSSL cannot set up this modulus");
     }
@@ -72,16 +74,112 @@ class Montgomery {
     power(x.get(), x.get(), exponent.get(), p_.get(), scratch(), context_.get());
   }
 
+  [[nodiscard]] const BIGNUM* modulus() const { return p_.get(); }
+  [[nodiscard]] BN_MONT_CTX* context() const { return context_.get(); }
+
  private:
   Bignum p_;
   std::unique_ptr<BN_MONT_CTX, Freer<BN_MONT_CTX_free>> context_{BN_MONT_CTX_new()};
 };
 
+// The arithmetic of OpenSSL's private operation, without the blinding and the check that it adds.
+// The paired power runs both halves at once on IFMA, at the sizes that OpenSSL has code for.
+class Rsa {
+ public:
+  explicit Rsa(const CrtKey& key)
+      : p_(key.p),
+        q_(key.q),
+        d_p_(Bignums::from_integer(key.d_p)),
+        d_q_(Bignums::from_integer(key.d_q)),
+        q_inverse_(p_.from_integer(key.q_inverse)) {}
+
+  void apply(Bignum& x) const {
+    const Bignum m_p(BN_new()), m_q(BN_new());
+    BN_nnmod(m_p.get(), x.get(), p_.modulus(), scratch());
+    BN_nnmod(m_q.get(), x.get(), q_.modulus(), scratch());
+    BN_mod_exp_mont_consttime_x2(m_p.get(), m_p.get(), d_p_.get(), p_.modulus(), p_.context(),
+                                 m_q.get(), m_q.get(), d_q_.get(), q_.modulus(), q_.context(),
+                                 scratch());
+    BN_mod_sub(x.get(), m_p.get(), m_q.get(), p_.modulus(), scratch());
+    p_.mul(x, x, q_inverse_);
+    BN_mul(x.get(), x.get(), q_.modulus(), scratch());
+    BN_add(x.get(), x.get(), m_q.get());
+  }
+
+ private:
+  Montgomery p_, q_;
+  Bignum d_p_, d_q_, q_inverse_;
+};
+
+// With no context given, each call makes its own.
+std::unique_ptr<Contestant> one_call_powers(const Operands& operands) {
+  return chain(Bignums{}, operands,
+               [secret = operands.op == Op::powm_sec, e = Bignums::from_integer(operands.exponent),
+                m = Bignums::from_integer(operands.modulus)](Bignums, Bignum& x, const Bignum&) {
+                 if (secret) {
+                   BN_mod_exp_mont_consttime(x.get(), x.get(), e.get(), m.get(), scratch(), nullptr);
+                 } else {
+                   BN_mod_exp(x.get(), x.get(), e.get(), m.get(), scratch());
+                 }
+               });
+}
+
+// Two at a time, which OpenSSL runs at once where it can.
+class PowerPairs final : public Contestant {
+ public:
+  explicit PowerPairs(const Operands& operands)
+      : Contestant(operands), e_(bignums(operands.exponents)), m_(bignums(operands.moduli)) {
+    restart();
+  }
+
+ private:
+  static std::vector<Bignum> bignums(const Integers& values) {
+    std::vector<Bignum> numbers;
+    numbers.reserve(values.size());
+    for (const mpz_class& value : values) numbers.push_back(Bignums::from_integer(value));
+    return numbers;
+  }
+
+  void advance(long steps) override {
+    for (long step = 0; step < steps; ++step) {
+#pragma omp parallel for num_threads(operands().threads) schedule(static)
+      for (std::size_t i = 0; i < x_.size(); i += 2) raise(i);
+    }
+  }
+
+  void raise(std::size_t i) {
+    BIGNUM* x = x_[i].get();
+    if (i + 1 == x_.size()) {
+      BN_mod_exp_mont_consttime(x, x, e_[i].get(), m_[i].get(), scratch(), nullptr);
+      return;
+    }
+    BIGNUM* y = x_[i + 1].get();
+    BN_mod_exp_mont_consttime_x2(x, x, e_[i].get(), m_[i].get(), nullptr, y, y, e_[i + 1].get(),
+                                 m_[i + 1].get(), nullptr, scratch());
+  }
+
+  void restart() override { x_ = bignums(operands().starts); }
+  [[nodiscard]] Integers values() const override { return integers(Bignums{}, x_); }
+
+  std::vector<Bignum> e_, m_, x_;
+};
+
 }  // namespace
 
 std::unique_ptr<Contestant> openssl_montgomery(const Operands& operands) {
+  if (operands.op == Op::powm_batch) return std::make_unique<PowerPairs>(operands);
+  if (is_function(operands.op)) return one_call_powers(operands);
+  if (is_rsa(operands.op)) {
+    return chain(Bignums{}, operands, [rsa = Rsa(CrtKey(operands))](Bignums, Bignum& x, const Bignum&) {
+      rsa.apply(x);
+    });
+  }
+  if (operands.op == Op::setup) {
+    const std::shared_ptr<BIGNUM> p = Bignums::from_integer(operands.modulus);
+    return setup_chain(operands, [p] { return Montgomery(Bignum(BN_dup(p.get()))); });
+  }
   Montgomery montgomery(operands.modulus);
-  if (!is_power(operands.op)) return arithmetic_chain(std::move(montgomery), operands);
+  if (!has_exponent(operands.op)) return arithmetic_chain(std::move(montgomery), operands);
   return chain(Bignums{}, operands,
                [montgomery = std::move(montgomery), secret = operands.op != Op::pow_vartime,
                 exponent = Bignums::from_integer(operands.exponent)](

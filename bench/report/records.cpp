@@ -23,7 +23,7 @@ void add_measurement(Json& json, const Row& row) {
   const Timing timing = row.timing.value_or(Timing{});
   json["ns"] = row.timing ? number(timing.least) : Json();
   json["speedup"] = number(row.speedup);
-  json["reference"] = reference_for(row.spec.op);
+  json["reference"] = reference_for(row.spec);
   json["min_ns"] = measured ? number(timing.least) : Json();
   json["median_ns"] = measured ? number(timing.median) : Json();
   json["spread"] = measured && timing.repetitions > 1 ? number(timing.spread) : Json();
@@ -39,20 +39,29 @@ void add_settings(Json& json, const Row& row) {
   const Case& spec = row.spec;
   json["modulus"] = spec.subject.name;
   json["label"] = spec.label();
-  json["baseline"] = !is_pmns(spec.method);
-  if (is_batch(spec.op)) json["batch"] = spec.chains();
-  if (is_pmns(spec.method) && !is_batch(spec.op)) json["scheduler"] = to_string(spec.scheduler);
+  json["baseline"] = is_baseline(spec.method);
+  if (is_counted(spec.op)) json["batch"] = spec.items();
+  if (has_exponent(spec.op)) json["exponent_bits"] = spec.exponent_bits();
+  if (!is_baseline(spec.method) && !(is_batch | is_function | is_rsa)(spec.op)) {
+    json["scheduler"] = to_string(spec.scheduler);
+  }
+  json["pmns"] = row.family() == Family::pmns;
+  json["arithmetic"] = row.setup ? Json(row.setup->arithmetic)
+                       : is_baseline(spec.method) ? Json(spec.method) : Json();
   if (!row.setup) return;
-  json["resolved_method"] = to_string(row.setup->method);
-  json["n"] = row.setup->n;
+  if (spec.method != kFunction) json["resolved_method"] = row.setup->method;
+  if (is_pmns(spec.method)) json["n"] = row.setup->n;
   json["isa"] = to_string(row.setup->isa);
-  json["splits"] = describe_splits(row.setup->splits);
+  if (is_pmns(spec.method)) json["splits"] = describe_splits(row.setup->splits);
   json["threads_used"] = row.setup->threads;
 }
 
 void add_findings(Json& json, const Row& row) {
+  if (row.kernel_gain) json["kernel_gain"] = number(row.kernel_gain);
   if (row.of_mul) json["of_mul"] = number(row.of_mul);
   if (row.gmp_muls) json["gmp_muls"] = number(row.gmp_muls);
+  if (row.kept_bytes) json["kept_bytes"] = std::llround(*row.kept_bytes);
+  if (row.peak_bytes) json["peak_bytes"] = std::llround(*row.peak_bytes);
   if (row.phases) {
     constexpr std::array kKeys = {"product_ns", "quotient_ns", "reduction_ns", "waiting_ns"};
     for (std::size_t i = 0; i < kKeys.size(); ++i) json[kKeys[i]] = number((*row.phases)[i]);
@@ -96,6 +105,17 @@ Json record(const Machine& machine) {
   return json;
 }
 
+Json record(const Generation& generation) {
+  Json json;
+  json["method"] = generation.row.spec.method;
+  json["threads"] = generation.row.spec.threads;
+  json["auto_picks"] = generation.auto_picks;
+  json["seconds"] = number(generation.seconds);
+  json["break_even"] = generation.break_even ? Json(std::llround(*generation.break_even)) : Json();
+  json["command"] = generation.command;
+  return json;
+}
+
 Json record(const Choice& choice) {
   const Row& winner = choice.winner;
   Json json;
@@ -109,6 +129,11 @@ Json record(const Choice& choice) {
   json["paper_advice"] = choice.paper_advice;
   json["command"] = choice.command;
   json["cpp"] = choice.cpp;
+  json["pmns"] = is_pmns(winner.spec.method);
+  json["fastest"] = choice.faster_baseline.value_or(winner).spec.method;
+  json["integer_method"] = choice.integer.spec.method;
+  json["field_picks"] = choice.field_picks;
+  json["generation"] = choice.generation ? record(*choice.generation) : Json();
   return json;
 }
 

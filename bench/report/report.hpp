@@ -24,11 +24,23 @@ struct Table {
   std::vector<std::string> code{};  ///< Lines to copy, which are never wrapped
 };
 
+/// The fastest PMNS for a modulus, and what it costs to have.
+struct Generation {
+  Row row;
+  std::string auto_picks;
+  double seconds = 0;
+  std::optional<double> break_even;  ///< Operations after which it has paid, if it ever does
+  std::string command;               ///< Generates and saves it
+};
+
 /// The answer of `pmns choose`.
 struct Choice {
-  Row winner;
+  Row winner;  ///< Of the library's methods
   std::optional<Row> runner_up;
   std::optional<Row> faster_baseline;
+  Row integer;  ///< The fastest method that needs no generation
+  std::string field_picks;
+  std::optional<Generation> generation{};
   std::string paper_advice;
   std::string command;
   std::vector<std::string> cpp;

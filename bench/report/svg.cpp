@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -164,7 +165,7 @@ class Drawing {
       svg += text(kLegendLeft + 36, y + 4, name, "");
     };
     for (const Series& series : ranked) {
-      entry(series.name, series.colour, series.width);
+      entry(series.legend(), series.colour, series.width);
       svg += marker(kLegendLeft + 14, y, series, false);
     }
     entry(chart_.unity, "black", 2);
@@ -184,6 +185,11 @@ class Drawing {
 
 }  // namespace
 
+std::string Series::legend() const {
+  return fmt::format("{} ({}{}{})", name, kind, arithmetics.empty() ? "" : ": ",
+                     fmt::join(arithmetics, ", "));
+}
+
 std::string to_svg(const std::vector<Chart>& charts, const std::string& caption) {
   std::string body;
   double height = 0;
@@ -193,7 +199,7 @@ std::string to_svg(const std::vector<Chart>& charts, const std::string& caption)
     body += fmt::format("<g transform=\"translate(0 {})\">\n{}</g>\n", height, drawing.svg());
     height += drawing.height();
     for (const Series& series : chart.series) {
-      longest_name = std::max(longest_name, series.name.size());
+      longest_name = std::max(longest_name, series.legend().size());
     }
   }
   body += text(kLeft, height + 12, caption, R"(font-size="11" fill="#555555")");

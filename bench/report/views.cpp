@@ -17,29 +17,40 @@ std::string note_for(const Row& row) {
   std::vector<std::string> notes;
   if (row.projection) notes.emplace_back("projection");
   if (row.oversubscribed) notes.emplace_back("oversubscribed");
-  if (row.setup && row.spec.method == "auto") notes.emplace_back(to_string(row.setup->method));
-  if (row.setup && row.setup->threads != row.spec.threads) {
-    notes.push_back(fmt::format("uses {}", row.setup->threads));
-  }
+  if (row.kernel_gain) notes.push_back(fmt::format("kernel {:.2f}", *row.kernel_gain));
   if (row.of_mul) notes.push_back(fmt::format("{:.2f} of mul", *row.of_mul));
-  if (row.gmp_muls) notes.push_back(fmt::format("{:.2f} GMP muls", *row.gmp_muls));
+  if (row.gmp_muls)
+    notes.push_back(fmt::format("{:.{}f} GMP muls", *row.gmp_muls, *row.gmp_muls < 100 ? 2 : 0));
+  if (row.kept_bytes) notes.push_back(fmt::format("holds {:.1f} KiB", *row.kept_bytes / 1024));
+  if (row.peak_bytes) {
+    notes.push_back(fmt::format("peak {:.0f} KiB, {:.0f} bytes an item", *row.peak_bytes / 1024,
+                                *row.peak_bytes / row.spec.items()));
+  }
+  if (row.spec.op == Op::setup && is_pmns(row.spec.method)) notes.emplace_back("after generation");
   return fmt::format("{}", fmt::join(notes, ", "));
+}
+
+std::string threads_cell(const Row& row) {
+  const int given = row.spec.threads, used = row.setup ? row.setup->threads : given;
+  return used == given ? std::to_string(given) : fmt::format("{} of {}", used, given);
 }
 
 Table timing_table(const std::vector<const Row*>& rows) {
   const Case& spec = rows.front()->spec;
-  const double unit = is_power(spec.op) ? 1e3 : 1;
+  const double unit = is_long(spec.op) ? 1e3 : 1;
   const bool scaling =
       std::any_of(rows.begin(), rows.end(), [](const Row* row) { return row->efficiency; });
   Table table{
-      .title = fmt::format("{}, {} bits ({}): {} {}, speed-up over {}{}", to_string(spec.op),
-                           spec.subject.bits(), spec.subject.name, is_power(spec.op) ? "us" : "ns",
-                           is_batch(spec.op) ? "per element" : "each", reference_for(spec.op),
+      .title = fmt::format("{}, {} bits ({}): {} {}, speed-up over {}{}", spec.task(),
+                           spec.subject.bits(), spec.subject.name, is_long(spec.op) ? "us" : "ns",
+                           is_counted(spec.op) ? "per item" : "each", reference_for(spec),
                            is_batch(spec.op) ? " on as many threads" : ""),
-      .headings = {"<contestant", "threads", "min", "median", "spread", "speed-up"}};
+      .headings = {"<contestant", "<kind", "threads", "min", "median", "spread", "speed-up"}};
   if (scaling) table.headings.emplace_back("eff.");
   for (const Row* row : rows) {
-    Table::Line line{{row->spec.label(), std::to_string(row->spec.threads)}, note_for(*row)};
+    Table::Line line{
+        {row->resolved_label(), std::string(to_string(row->family())), threads_cell(*row)},
+        note_for(*row)};
     if (const auto& timing = row->timing) {
       line.cells.insert(line.cells.end(), {time_cell(timing->least / unit),
                                            row->measured() ? time_cell(timing->median / unit) : "-",
@@ -56,7 +67,9 @@ Table timing_table(const std::vector<const Row*>& rows) {
 
 std::vector<Table> timing_tables(const Rows& rows) {
   std::vector<Table> tables;
-  const auto key = [](const Row& row) { return std::pair(row.spec.op, row.spec.subject.bits()); };
+  const auto key = [](const Row& row) {
+    return std::pair(row.spec.task(), row.spec.subject.bits());
+  };
   for (const auto& group : group_by(rows, key)) tables.push_back(timing_table(group));
   return tables;
 }
@@ -91,7 +104,7 @@ std::vector<Table> breakdown_tables(const Rows& rows) {
 }
 
 std::string ratio_cell(std::optional<double> ratio) {
-  return ratio ? fmt::format("{:.2f}", *ratio) : "-";
+  return ratio ? fmt::format("{:.{}f}", *ratio, *ratio < 0.1 ? 3 : 2) : "-";
 }
 
 std::string marked_cell(const Row& row, std::optional<double> ratio) {

@@ -14,7 +14,7 @@ std::vector<Table> timing_tables(const Rows& rows);
 /// The phases of the rows that have them, and the models behind any projections.
 std::vector<Table> breakdown_tables(const Rows& rows);
 
-/// Two decimals, or "-".
+/// Two decimals, three below 0.1, or "-".
 std::string ratio_cell(std::optional<double> ratio);
 
 /// One of a row's ratios, after a mark if the row is too close to another to rank.

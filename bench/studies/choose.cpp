@@ -4,6 +4,7 @@
 #include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
+#include "bench/report/verdict.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "parallel/cores.hpp"
@@ -19,12 +20,12 @@ constexpr int kProbeBits = 4096;
 // each that would lose even so.
 Rows prune(Session& session, const Question& question, int threads) {
   const int bits = question.subject.bits();
-  if (question.try_all || bits <= kProbeBits) return {};
+  if (question.try_all || bits <= kProbeBits || !question.subject.pmns_obstacle.empty()) return {};
   const std::string favourite(
-      to_string(resolved_method({.subject = question.subject, .method = "auto"})));
+      to_string(resolved_method({.subject = question.subject, .method = kAuto})));
   std::vector<Case> probes = {{.subject = question.subject, .method = favourite}};
-  for (const std::string& method : method_names()) {
-    if (method == "auto" || method == favourite) continue;
+  for (const std::string& method : method_names(Family::pmns)) {
+    if (method == favourite) continue;
     if (session.store.has({.subject = question.subject, .method = method})) continue;
     probes.push_back({.subject = session.store.subject_of_size(kProbeBits), .method = method});
   }
@@ -39,92 +40,102 @@ Rows prune(Session& session, const Question& question, int threads) {
   for (auto probe = rows.begin() + 1; probe != rows.end(); ++probe) {
     if (!probe->timing || probe->timing->least * growth / sharing < rows[0].timing->least) continue;
     pruned.push_back(
-        {.spec = {.op = question.op, .subject = question.subject, .method = probe->spec.method},
+        {.spec = {.op = question.op, .subject = question.subject, .method = probe->spec.method, .workload = question.workload},
          .skipped = "slow to generate, cannot win; --all tries it"});
   }
   return pruned;
 }
 
-// The fastest, unless the same method on fewer threads is within the noise of it.
-const Row& pick_winner(const Rows& rows) {
-  const Row* winner = fastest(rows, [](const Row& row) { return row.setup.has_value(); });
-  if (winner == nullptr) {
-    const auto row = std::find_if(rows.begin(), rows.end(),
-                                  [](const Row& other) { return is_pmns(other.spec.method); });
-    throw Error("no method works for this modulus: " + row->skipped);
-  }
+// The fastest that matches, unless the same method on fewer threads is within the noise of it.
+template <class Predicate>
+std::optional<Row> pick(const Rows& rows, Predicate matches) {
+  const Row* best = fastest(rows, matches);
+  if (best == nullptr) return std::nullopt;
   for (const Row& row : rows) {
-    if (row.measured() && row.spec.method == winner->spec.method &&
-        row.spec.threads < winner->spec.threads && too_close(row, *winner)) {
+    if (row.measured() && row.spec.method == best->spec.method &&
+        row.spec.threads < best->spec.threads && too_close(row, *best)) {
       return row;
     }
   }
-  return *winner;
+  return *best;
 }
 
-Choice decide(const Rows& rows, const Question& question) {
-  const Row& winner = pick_winner(rows);
-  const Case& spec = winner.spec;
-  const auto copy = [](const Row* row) {
-    return row != nullptr ? std::optional(*row) : std::nullopt;
+std::string command_for(const Case& spec, const Question& question) {
+  const bool power = has_exponent(spec.op);
+  return fmt::format("pmns {} {}{} --method {} --threads {} {}", power ? "pow" : "mul",
+                     question.modulus_arguments, is_pmns(spec.method) ? question.factor_arguments : "",
+                     spec.method, spec.threads, power ? "BASE EXPONENT" : "A B");
+}
+
+std::vector<std::string> cpp_for(const Case& spec) {
+  if (!is_pmns(spec.method)) {
+    return {fmt::format("pmns::Field field(n, {{.threads = {}, .method = pmns::Method::{}}});",
+                        spec.threads, spec.method)};
+  }
+  return {fmt::format("auto params = pmns::generate(p, {{.method = pmns::Method::{}{}}});",
+                      spec.method, spec.subject.factors.empty() ? "" : ", .factors = factors"),
+          fmt::format("pmns::Field field(params, {{.threads = {}}});", spec.threads)};
+}
+
+Choice decide(const Rows& rows, const Question& question, Store& store) {
+  const auto best_of = [&](Family family) {
+    return pick(rows, [&](const Row& row) { return family_of(row.spec.method) == family; });
   };
-  const Row* runner_up =
-      fastest(rows, [&](const Row& row) { return row.setup && row.spec.method != spec.method; });
-  const Row* baseline = fastest(
-      rows, [&](const Row& row) { return !row.setup && row.timing->least < winner.timing->least; });
-  const bool power = is_power(spec.op);
-  const std::string factors = spec.subject.factors.empty() ? "" : ", .factors = factors";
-  return {.winner = winner,
-          .runner_up = copy(runner_up),
-          .faster_baseline = copy(baseline),
-          .paper_advice = paper_advice(spec.subject.bits()).reason,
-          .command = fmt::format("pmns {} {} --method {} --threads {} {}", power ? "pow" : "mul",
-                                 question.modulus_arguments, spec.method, spec.threads,
-                                 power ? "BASE EXPONENT" : "A B"),
-          .cpp = {fmt::format("auto params = pmns::generate(p, {{.method = pmns::Method::{}{}}});",
-                              spec.method, factors),
-                  fmt::format("pmns::Field field(params, {{.threads = {}}});", spec.threads)}};
-}
+  const std::optional<Row> integer = best_of(Family::integer), pmns = best_of(Family::pmns);
+  if (!integer) throw Error("no integer method gave GMP's result for this modulus");
+  const Row& winner = pmns && pmns->timing->least < integer->timing->least ? *pmns : *integer;
+  const Case& spec = winner.spec;
+  Choice choice{
+      .winner = winner,
+      .runner_up =
+          pick(rows, [&](const Row& row) { return row.setup && row.spec.method != spec.method; }),
+      .faster_baseline = pick(
+          rows,
+          [&](const Row& row) { return !row.setup && row.timing->least < winner.timing->least; }),
+      .integer = *integer,
+      .field_picks = std::string(to_string(Field(spec.subject.modulus).method())),
+      .paper_advice = paper_advice(spec.subject.bits()).reason,
+      .command = command_for(spec, question),
+      .cpp = cpp_for(spec)};
+  if (!pmns) return choice;
 
-Table verdict(const Choice& choice) {
-  const Row& winner = choice.winner;
-  const double time = winner.timing->least;
-  Table table{.title = fmt::format("Winner: {} on {} thread{}", winner.spec.method,
-                                   winner.spec.threads, winner.spec.threads == 1 ? "" : "s"),
-              .code = {choice.command}};
-  std::string margin = fmt::format("Margin: {} times the speed of {}", ratio_cell(winner.speedup),
-                                   reference_case(winner.spec).method);
-  if (const auto& next = choice.runner_up) {
-    margin +=
-        fmt::format(", and {:.2f} times that of the next method, {}{}", next->timing->least / time,
-                    next->who(), too_close(winner, *next) ? ", which is within the noise" : "");
-  }
-  table.paragraphs.push_back(margin + ".");
-  if (const auto& baseline = choice.faster_baseline) {
-    table.paragraphs.push_back(
-        fmt::format("A baseline wins here: {} is {:.2f} times as fast as {}{}.", baseline->who(),
-                    time / baseline->timing->least, winner.spec.method,
-                    too_close(winner, *baseline) ? ", which is within the noise" : ""));
-  }
-  table.paragraphs.push_back(fmt::format("The paper's advice: {}.", choice.paper_advice));
-  table.paragraphs.emplace_back("Use it from the command line, or from C++:");
-  table.code.insert(table.code.end(), choice.cpp.begin(), choice.cpp.end());
-  return table;
+  const double seconds = store.generation_seconds(pmns->spec);
+  choice.generation = {
+      .row = *pmns,
+      .auto_picks = std::string(to_string(resolved_method({.subject = spec.subject, .method = kAuto}))),
+      .seconds = seconds,
+      .break_even = break_even(*pmns, seconds, *integer),
+      .command = fmt::format("pmns gen {}{} --method {} -o params.json", question.modulus_arguments,
+                             question.factor_arguments, pmns->spec.method)};
+  return choice;
 }
 
 }  // namespace
 
+std::optional<double> break_even(const Row& pmns, double generation_seconds, const Row& integer) {
+  const double saving = integer.timing->least - pmns.timing->least;
+  if (saving <= 0 || too_close(pmns, integer)) return std::nullopt;
+  const double outlay = 1e9 * generation_seconds + pmns.setup_ns - integer.setup_ns;
+  return std::max(1.0, std::ceil(outlay / saving));
+}
+
+void check_choosable(Op op) {
+  if (!(is_function | is_rsa | is_setup)(op)) return;
+  throw Error(fmt::format("choose compares methods on the arithmetic of a Field; time {} with bench",
+                          to_string(op)));
+}
+
 Report run_choose(Session& session, const Question& question) {
+  check_choosable(question.op);
   const int threads = std::min(question.threads, detail::available_cores());
   const Rows pruned = prune(session, question, threads);
   Sweep sweep{
       .subjects = {question.subject}, .ops = {question.op}, .threads = core_counts(threads)};
-  for (const std::string& method : method_names()) {
-    const auto is_it = [&](const Row& row) { return row.spec.method == method; };
-    if (method != "auto" && std::none_of(pruned.begin(), pruned.end(), is_it)) {
-      sweep.methods.push_back(method);
-    }
-  }
+  if (const int bits = question.workload.exponent_bits; bits > 0) sweep.exponent_bits = {bits};
+  sweep.methods = method_names(Family::pmns);
+  if (!question.subject.pmns_obstacle.empty()) sweep.methods = {kAuto};
+  for (const Row& row : pruned) std::erase(sweep.methods, row.spec.method);
+  for (const std::string& method : method_names(Family::integer)) sweep.methods.push_back(method);
   Report report{session.measure(cases_of(sweep, session.store)), {}};
   Rows& rows = report.rows;
   // A field that leaves threads unused repeats a row with fewer.
@@ -133,7 +144,7 @@ Report run_choose(Session& session, const Question& question) {
   compare(rows);
   rows.insert(rows.end(), pruned.begin(), pruned.end());
 
-  const Choice& choice = report.choice.emplace(decide(rows, question));
+  const Choice& choice = report.choice.emplace(decide(rows, question, session.store));
   for (Row& row : rows) row.winner = row.spec.name() == choice.winner.spec.name();
   report.tables = timing_tables(rows);
   if (threads < question.threads) {
@@ -142,7 +153,7 @@ Report run_choose(Session& session, const Question& question) {
                                     question.threads, threads, threads == 1 ? "" : "s")}});
   }
   explain_marks(rows, report.tables);
-  report.tables.push_back(verdict(choice));
+  report.tables.insert(report.tables.begin(), verdict(choice, rows));
   return report;
 }
 

@@ -10,6 +10,8 @@
 namespace pmns::bench {
 namespace {
 
+constexpr const char* kGmpMontgomery = "gmp-montgomery";
+
 bool is_mul_at(const Row& row, int bits) {
   return row.spec.op == Op::mul && row.spec.subject.bits() == bits;
 }
@@ -19,12 +21,15 @@ std::vector<Case> roadmap_cases(const std::vector<Subject>& subjects, Store& sto
   const std::vector<Subject> largest = {subjects.back()};
   std::vector<std::string> rivals = {"none"};
   if (ifma_obstacle(largest[0].modulus).empty()) rivals = {"ifma"};
-  const std::vector<Sweep> sweeps = {{.subjects = subjects, .threads = {1}},
+  std::vector<std::string> pmns = method_names(Family::pmns);
+  pmns.insert(pmns.begin(), kAuto);
+  const std::vector<Sweep> sweeps = {{.subjects = subjects, .methods = pmns, .threads = {1}},
                                      {.subjects = subjects, .methods = {"red64"}, .threads = {2}},
-                                     {.subjects = largest, .threads = cores},
+                                     {.subjects = largest, .methods = pmns, .threads = cores},
+                                     {.subjects = subjects, .methods = {kField}, .threads = {1}},
                                      {.subjects = largest,
                                       .ops = {Op::mul_batch},
-                                      .methods = {"auto", "red64"},
+                                      .methods = {kAuto, "red64", kField},
                                       .baselines = rivals,
                                       .threads = cores}};
   std::vector<Case> cases;
@@ -47,7 +52,7 @@ void mark_choices(Rows& rows, int bits) {
   const Advice advice = paper_advice(bits);
   const auto fair = [&](const Row& row) { return is_mul_at(row, bits) && !row.oversubscribed; };
   const Row* winner = fastest(rows, [&](const Row& row) {
-    return fair(row) && row.setup && row.spec.method != "auto" &&
+    return fair(row) && is_pmns(row.spec.method) && row.spec.method != kAuto &&
            row.setup->threads == row.spec.threads;
   });
   const bool parallel = advice.parallel && detail::available_cores() > 1;
@@ -62,8 +67,7 @@ void mark_choices(Rows& rows, int bits) {
 
 Table summary(const Rows& rows, const std::vector<int>& sizes) {
   Table table{.title = "The roadmap: speed-up of one multiplication over GMP's Montgomery",
-              .headings = {"bits", "<paper's advice", "x GMP", "<fastest PMNS here", "x GMP",
-                           "<fastest baseline", "x GMP"}};
+              .headings = {"bits", "<paper's advice", "<fastest PMNS", "<Field(n)", "<fastest baseline"}};
   std::vector<int> lost;
   for (const int bits : sizes) {
     const auto best = [&](auto matches) {
@@ -72,12 +76,14 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
     const Row* advised = best([](const Row& row) { return row.paper_choice; });
     const Row* winner = best([](const Row& row) { return row.winner; });
     const Row* baseline = best([](const Row& row) { return !row.setup; });
+    const Row* field = best([](const Row& row) { return row.spec.method == kField; });
     std::vector<std::string> cells = {std::to_string(bits)};
-    for (const Row* row : {advised, winner, baseline}) {
-      cells.push_back(row == nullptr                  ? "-"
-                      : row == advised && !row->setup ? "no PMNS"
-                                                      : row->who());
-      cells.push_back(row == nullptr ? "-" : ratio_cell(row->speedup));
+    for (const Row* row : {advised, winner, field, baseline}) {
+      cells.push_back(row == nullptr ? "-"
+                                     : fmt::format("{:>5} {}", ratio_cell(row->speedup),
+                                                   row == field ? row->setup->arithmetic
+                                                   : cells.size() == 1 && !row->setup ? "no PMNS"
+                                                                                      : row->who()));
     }
     table.lines.push_back({cells});
     if (winner != nullptr && baseline != nullptr &&
@@ -85,6 +91,8 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
       lost.push_back(bits);
     }
   }
+  table.paragraphs.emplace_back(
+"Field(n), the contestant \"field\", is no PMNS: it takes any modulus, at once.");
   if (!lost.empty()) {
     table.paragraphs.push_back(
         fmt::format("A baseline beats every PMNS method at {} bits.", fmt::join(lost, ", ")));
@@ -96,11 +104,11 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
 template <class Cell>
 Table by_size(const Rows& rows, const std::vector<int>& sizes, const std::string& title,
               Cell cell) {
-  Table table{.title = title, .headings = {"<contestant (x2: two threads)"}};
+  Table table{.title = title, .headings = {"<contestant (x2: two threads)", "<kind"}};
   for (const int bits : sizes) table.headings.push_back(std::to_string(bits));
   for (const Row& first : rows) {
     if (!is_mul_at(first, sizes.front()) || first.spec.threads > 2) continue;
-    Table::Line line{{first.who()}, first.oversubscribed ? "oversubscribed" : first.skipped};
+    Table::Line line{{first.who(), std::string(to_string(first.family()))}, first.oversubscribed ? "oversubscribed" : first.skipped};
     for (const int bits : sizes) {
       const Row* row = fastest(rows, [&](const Row& other) {
         return is_mul_at(other, bits) && other.who() == first.who();
@@ -118,7 +126,7 @@ Advice paper_advice(int bits) {
   if (bits <= 1024) return {"red64", false, "up to 1024 bits, red64 is competitive with GMP"};
   if (bits <= 2048) return {"toeplitz", false, "from 1024 to 2048 bits, use Toeplitz splitting"};
   if (bits <= 4096) {
-    return {reference_for(Op::mul), false, "from 2048 to 4096 bits, PMNS is not well suited"};
+    return {kGmpMontgomery, false, "from 2048 to 4096 bits, PMNS is not well suited"};
   }
   return {"red64", true, "above 4096 bits, use red64 on several cores (PPMNS)"};
 }
@@ -128,7 +136,7 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
   std::vector<int> sizes;
   sizes.reserve(subjects.size());
   for (const Subject& subject : subjects) sizes.push_back(subject.bits());
-  Rows rows = session.measure(roadmap_cases(subjects, session.store), phases || project);
+  Rows rows = session.measure(roadmap_cases(subjects, session.store), {.phases = phases || project});
   const auto is_smaller = [&](const Row& row) { return row.spec.subject.bits() != sizes.back(); };
   for (Row& row : rows) {
     if (!phases && is_smaller(row)) row.phases.reset();
@@ -147,8 +155,7 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
               [](const Row& row) { return time_cell(row.timing->least); })};
   Rows scaling = rows;
   std::erase_if(scaling, [&](const Row& row) {
-    return is_smaller(row) || (row.spec.op == Op::mul && !is_pmns(row.spec.method) &&
-                               row.spec.method != reference_for(Op::mul));
+    return is_smaller(row) || (row.spec.op == Op::mul && is_baseline(row.spec.method) && row.spec.method != kGmpMontgomery);
   });
   for (const Table& table : timing_tables(scaling)) tables.push_back(table);
   for (const Table& table : breakdown_tables(rows)) tables.push_back(table);

@@ -16,8 +16,10 @@ inline constexpr int kPaperTables = 9;
 /// Every combination of these. An empty list means the default.
 struct Sweep {
   std::vector<Subject> subjects{};
+  std::vector<int> sizes{};  ///< More subjects, each of the sort that its operation needs
+  bool random = false;       ///< Those are random odd numbers, and not primes.
   std::vector<Op> ops{};
-  std::vector<std::string> methods{};    ///< PMNS methods, and baselines too if wanted
+  std::vector<std::string> methods{};    ///< Ours, and baselines too if wanted
   std::vector<std::string> baselines{};  ///< Names, "all" or "none". The reference is always run.
   std::vector<int> threads{};
   std::vector<Scheduler> schedulers{};
@@ -25,7 +27,9 @@ struct Sweep {
   std::vector<std::string> splits{};  ///< Plans, "none", "default" or "all"
   bool always_partition = false;
   Recipe recipe{};
-  int batch = 0;
+  std::vector<int> batches{};
+  std::vector<int> exponent_bits{};
+  bool memory = false;
   bool phases = false;
   bool project = false;
 };
@@ -33,6 +37,9 @@ struct Sweep {
 /// Throws the Error for an unknown method, baseline or split plan, or for an option that applies
 /// to none of the operations.
 void check_sweep(const Sweep& sweep);
+
+/// The sweep's subjects, and one for each of its sizes that suits the operation.
+std::vector<Subject> subjects_for(const Sweep& sweep, Op op, Store& store);
 
 std::vector<Case> cases_of(const Sweep& sweep, Store& store);
 
@@ -48,10 +55,19 @@ Report run_paper_tables(Session& session, const std::vector<int>& numbers);
 struct Question {
   Subject subject;
   std::string modulus_arguments;  ///< How a command line would name the modulus
+  std::string factor_arguments;   ///< And its factors, after a space, for a PMNS
   Op op = Op::mul;
+  Workload workload{};
   int threads = 1;
   bool try_all = false;
 };
+
+/// After how many operations a PMNS has saved the time of generating it and of its longer set-up.
+/// Nothing if it is no faster, beyond the noise.
+std::optional<double> break_even(const Row& pmns, double generation_seconds, const Row& integer);
+
+/// Throws the Error for an operation that leaves no choice of method.
+void check_choosable(Op op);
 
 Report run_choose(Session& session, const Question& question);
 

@@ -32,7 +32,7 @@ void vary(std::vector<Case>& cases, const Values& values, Apply apply) {
 }
 
 std::vector<int> threads_for(const Sweep& sweep, Op op) {
-  if (sweep.threads.empty() && (op == Op::add || is_conversion(op))) return {1};
+  if (sweep.threads.empty() && is_serial(op)) return {1};
   std::vector<int> threads = sweep.threads;
   if (threads.empty()) threads = {1, std::min(detail::available_cores(), 8)};
   if (sweep.project) threads.insert(threads.end(), {1, 2});
@@ -43,7 +43,7 @@ std::vector<int> threads_for(const Sweep& sweep, Op op) {
 std::vector<std::optional<std::string>> plans_for(const Sweep& sweep, const Case& spec,
                                                   Store& store) {
   std::vector<std::optional<std::string>> plans;
-  if (resolved_method(spec) == Method::spectral) return plans;
+  if (!is_pmns(spec.method) || resolved_method(spec) == Method::spectral) return plans;
   for (const std::string& name : sweep.splits) {
     if (name == "default" || name == "all") {
       plans.emplace_back();
@@ -61,8 +61,8 @@ std::vector<std::optional<std::string>> plans_for(const Sweep& sweep, const Case
   return plans;
 }
 
-std::vector<Case> method_cases(const Sweep& sweep, Case base, Store& store) {
-  base.recipe = sweep.recipe;
+// The settings of a Field, which a function or an RSA key does not take.
+std::vector<Case> field_variants(const Sweep& sweep, Case base, Store& store) {
   base.always_partition = sweep.always_partition;
   std::vector<Case> by_isa = {base}, cases;
   vary(by_isa, sweep.isas, [](Case& spec, Isa isa) { spec.isa = isa; });
@@ -75,11 +75,56 @@ std::vector<Case> method_cases(const Sweep& sweep, Case base, Store& store) {
   if (!is_batch(base.op)) {
     vary(cases, sweep.schedulers, [](Case& spec, Scheduler s) { spec.scheduler = s; });
   }
+  return cases;
+}
+
+std::vector<Case> method_cases(const Sweep& sweep, Case base, Store& store) {
+  if (!method_obstacle(base).empty()) return {base};
+  if (is_pmns(base.method)) base.recipe = sweep.recipe;
+  std::vector<Case> cases = {base};
+  if (!is_function(base.op) && !is_rsa(base.op)) cases = field_variants(sweep, base, store);
   vary(cases, threads_for(sweep, base.op), [](Case& spec, int threads) {
     spec.threads = threads;
     if (threads == 1) spec = on_one_thread(spec);
   });
   return cases;
+}
+
+// A function always has its row. Where no PMNS exists, one row that says so is enough.
+Names methods_for(const Sweep& sweep, Case base) {
+  Names names = sweep.methods;
+  std::erase_if(names, is_baseline);
+  if (is_function(base.op)) {
+    std::erase(names, kField);
+    names.emplace_back(kFunction);
+  } else if (sweep.methods.empty()) {
+    for (const std::string& name : method_names()) {
+      base.method = name;
+      if (name == kAuto || method_obstacle(base).empty()) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+// One case for each table of the report, with no contestant yet.
+std::vector<Case> contests(const Sweep& sweep, Store& store) {
+  std::vector<Case> all;
+  for (const Op op : sweep.ops.empty() ? std::vector{Op::mul} : sweep.ops) {
+    std::vector<Case> cases = {{.op = op}};
+    if (has_exponent(op)) {
+      vary(cases, sweep.exponent_bits, [](Case& spec, int e) { spec.workload.exponent_bits = e; });
+    }
+    vary(cases, subjects_for(sweep, op, store),
+         [](Case& spec, const Subject& subject) { spec.subject = subject; });
+    if (is_counted(op)) {
+      vary(cases, sweep.batches, [&](Case& spec, int batch) {
+        spec.workload.batch = batch;
+        spec.workload.batch_varies = sweep.batches.size() > 1;
+      });
+    }
+    all.insert(all.end(), cases.begin(), cases.end());
+  }
+  return all;
 }
 
 // A baseline that cannot run gets a row only if it was asked for by name.
@@ -107,7 +152,7 @@ std::vector<Case> baseline_cases(const Sweep& sweep, Case base) {
 void check_sweep(const Sweep& sweep) {
   const Names baselines = baseline_names();
   for (const std::string& name : sweep.methods) {
-    if (is_pmns(name) || contains(baselines, name)) continue;
+    if (!is_baseline(name) || contains(baselines, name)) continue;
     throw Error(fmt::format("unknown method '{}'; the methods are {}, and the baselines are {}",
                             name, fmt::join(method_names(), ", "), fmt::join(baselines, ", ")));
   }
@@ -126,36 +171,50 @@ void check_sweep(const Sweep& sweep) {
   if ((sweep.phases || sweep.project) && std::none_of(ops.begin(), ops.end(), has_phases)) {
     throw Error("phases and projections are for the operations mul and sqr");
   }
-  if (sweep.batch > 0 && std::none_of(ops.begin(), ops.end(), is_batch)) {
-    throw Error("a batch size is for the operations mul_batch and pow_batch");
+  if (!sweep.batches.empty() && std::none_of(ops.begin(), ops.end(), is_counted)) {
+    throw Error("a batch size is for the operations " + is_counted.names());
   }
+  if (!sweep.exponent_bits.empty() && std::none_of(ops.begin(), ops.end(), has_exponent)) {
+    throw Error("an exponent's length is for the operations " + has_exponent.names());
+  }
+  constexpr OpSet kFieldless = is_function | is_rsa;
+  if (!sweep.isas.empty() && std::any_of(ops.begin(), ops.end(), kFieldless)) {
+    throw Error(kFieldless.names() + " take no instruction set; set PMNS_ISA instead");
+  }
+}
+
+std::vector<Subject> subjects_for(const Sweep& sweep, Op op, Store& store) {
+  std::vector<Subject> subjects = sweep.subjects;
+  for (const int bits : sweep.sizes) {
+    subjects.push_back(is_rsa(op)     ? store.rsa_subject(bits)
+                       : sweep.random || op == Op::next_prime ? random_subject(bits)
+                                      : store.subject_of_size(bits));
+  }
+  return subjects;
 }
 
 std::vector<Case> cases_of(const Sweep& sweep, Store& store) {
   check_sweep(sweep);
-  std::vector<Case> bases(1), cases;
-  bases[0].batch = sweep.batch;
-  vary(bases, sweep.ops, [](Case& spec, Op op) { spec.op = op; });
-  vary(bases, sweep.subjects, [](Case& spec, const Subject& subject) { spec.subject = subject; });
+  const std::vector<Case> bases = contests(sweep, store);
+  std::vector<Case> cases;
   const auto add = [&](const std::vector<Case>& more) {
     cases.insert(cases.end(), more.begin(), more.end());
   };
   for (Case base : bases) {
     add(baseline_cases(sweep, base));
-    for (const std::string& method : sweep.methods.empty() ? method_names() : sweep.methods) {
+    for (const std::string& method : methods_for(sweep, base)) {
       base.method = method;
-      if (is_pmns(method)) add(method_cases(sweep, base, store));
+      add(method_cases(sweep, base, store));
     }
   }
-  // A conversion is also priced in multiplications.
   for (const Case& base : bases) {
-    if (is_conversion(base.op)) add({reference_case({.subject = base.subject})});
+    if (is_priced(base.op)) add({reference_case({.subject = base.subject})});
   }
   return cases;
 }
 
 Report run_sweep(Session& session, const Sweep& sweep) {
-  Rows rows = session.measure(cases_of(sweep, session.store), sweep.phases || sweep.project);
+  Rows rows = session.measure(cases_of(sweep, session.store), {.phases = sweep.phases || sweep.project, .memory = sweep.memory});
   if (sweep.project) add_projections(rows);
   std::vector<Table> tables = timing_tables(rows);
   for (const Table& table : breakdown_tables(rows)) tables.push_back(table);

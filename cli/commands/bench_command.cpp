@@ -3,7 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <memory>
+#include <utility>
 
+#include "bench/contestants/baselines.hpp"
 #include "cli/commands/bench_run.hpp"
 
 namespace pmns::cli {
@@ -20,15 +22,30 @@ CLI::Option* add_list(CLI::App& command, const std::string& name, Words& words,
       ->group(kWhat);
 }
 
+// The names, in lines that fit beside an option, and then one more line.
+std::string listing(const std::vector<std::string>& names, const std::string& last) {
+  std::string text, line;
+  for (const std::string& name : names) {
+    if (line.size() + name.size() > 48) text += std::exchange(line, "") + "\n";
+    line += (line.empty() ? "" : " ") + name + ",";
+  }
+  line.back() = ';';
+  return text + line + "\n" + last;
+}
+
 void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::string& type) {
-  CLI::Option* bits = add_list(command, "--bits", request.bits, "From 256 to 16384", type);
+  CLI::Option* bits = add_list(command, "--bits", request.bits, "From 256 to 32768", type);
   CLI::Option* modulus =
-      command.add_option("--modulus", request.modulus, "A name, a number or a file");
+      command.add_option("--modulus", request.modulus, "Any modulus: a name, a number or a file");
   modulus->type_name("M")->group(kWhat)->excludes(bits);
-  command.add_option("--factors", request.factors, "The prime factors of a composite modulus")
+  command.add_option("--factors", request.factors, "Its prime factors, which a PMNS and RSA need")
       ->type_name("P,Q")
       ->group(kWhat)
       ->needs(modulus);
+  command.add_flag("--random", request.random, "A seeded random odd modulus of each size,\nin place of a prime")
+      ->group(kWhat)
+      ->excludes(modulus);
+  add_list(command, "--exponent-bits", request.exponent_bits, "The length of exponents (default: the modulus's)", type);
 }
 
 void add_run_options(CLI::App& command, MeasureRequest& request) {
@@ -44,14 +61,13 @@ void add_run_options(CLI::App& command, MeasureRequest& request) {
 
 void add_sweep_options(CLI::App& command, BenchRequest& request) {
   add_modulus_options(command, request, "LIST");
-  add_list(command, "--op,--ops", request.ops,
-           "mul (default), sqr, add, convert_in, convert_out,\n"
-           "pow, pow_vartime, mul_batch, pow_batch;\nconversion or batch for a pair");
+  std::vector<std::string> ops;
+  for (const bench::Op op : bench::all_ops()) ops.emplace_back(to_string(op));
+  add_list(command, "--op,--ops", request.ops, listing(ops, "conversion or batch for a pair (default: mul)"));
   add_list(command, "--methods,--method", request.methods,
-           "auto, red64, red128, toeplitz, toeplitz128,\nspectral (default: all)");
+           listing(bench::method_names(), "auto is a PMNS, field is Field(n) (default: all)"));
   add_list(command, "--baselines", request.baselines,
-           "gmp-montgomery, gmp-division, cios, cios-nocarry,\n"
-           "openssl, flint, ifma, mpz_powm, mpz_powm_sec;\nall (default) or none");
+           listing(bench::baseline_names(), "all (default) or none"));
   add_list(command, "--threads", request.threads, "Default: 1, and the cores up to 8");
   add_list(command, "--schedulers,--scheduler", request.schedulers, "pthread (default), openmp");
   add_list(command, "--isa", request.isas, "portable, avx2, avx512 (default: the best)");
@@ -60,7 +76,8 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   command.add_option("--external", request.external, "The polynomial E, such as 'X^189-2'")
       ->type_name("E")
       ->group(kWhat);
-  command.add_option("--batch", request.batch, "Elements in a batch")->type_name("N")->group(kWhat);
+  add_list(command, "--batch", request.batches, "Items in a batch");
+  command.add_flag("--memory", request.memory, "Also the peak memory of one step")->group(kWhat);
   command
       .add_flag("--always-partition", request.always_partition,
                 "Share a multiplication between the threads\neven where that is slower")

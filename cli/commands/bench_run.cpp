@@ -20,7 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLargestBatch = 1 << 16;
+constexpr int kLargestBatch = 1 << 20;
+constexpr int kLongestExponent = 1 << 20;
 
 int read_count(std::string_view option, const std::string& text, int least, int most) {
   const auto value = parse_integer(text);
@@ -35,6 +36,10 @@ std::vector<int> read_counts(std::string_view option, const Words& words, int le
   std::vector<int> counts;
   for (const std::string& word : words) counts.push_back(read_count(option, word, least, most));
   return counts;
+}
+
+std::vector<int> read_exponent_bits(const MeasureRequest& request) {
+  return read_counts("--exponent-bits", request.exponent_bits, 1, kLongestExponent);
 }
 
 std::vector<bench::Op> read_ops(const Words& names) {
@@ -64,14 +69,15 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
-// A number too long for a line is left as M, and factors, which are secret, as P,Q.
+// A seeded number, or one too long for a line, is left as M.
 std::string modulus_arguments(const MeasureRequest& request, const bench::Subject& subject) {
-  std::string modulus = subject.name.starts_with("seeded") ? "M" : subject.name;
+  std::string modulus = subject.name;
+  if (modulus.starts_with("seeded") || modulus.starts_with("random")) modulus = "M";
   if (request.modulus && !subject.cacheable) {
     const bool long_number = request.modulus->size() > 24 && parse_integer(*request.modulus);
     modulus = long_number ? "M" : shell_word(*request.modulus);
   }
-  return "--modulus " + modulus + (request.factors.empty() ? "" : " --factors P,Q");
+  return "--modulus " + modulus;
 }
 
 // What the two commands share, from checking their options to writing their report.
@@ -81,7 +87,7 @@ class Run {
       : request_(request),
         format_(bench::parse_format(request.format)),
         machine_(bench::this_machine()),
-        sizes_(read_counts("--bits", request.bits, bench::kLeastBits, kMaxModulusBits)),
+        sizes_(read_counts("--bits", request.bits, bench::kLeastBits, kMaxFieldBits)),
         session_(request.no_cache ? fs::path() : bench::default_cache_folder(),
                  with_repetitions(std::move(flags)), [this](std::string_view stage, double done) {
                    if (progress_) progress_->report(stage, done);
@@ -91,15 +97,27 @@ class Run {
 
   bench::Session& session() { return session_; }
 
-  std::vector<bench::Subject> subjects() {
+  /// Gives a sweep its modulus, or its sizes.
+  void aim(bench::Sweep& sweep) const {
     if (request_.modulus) {
-      const Modulus modulus = read_modulus(*request_.modulus, request_.factors);
-      return {bench::user_subject(modulus.value, modulus.factors, modulus.name)};
+      Modulus modulus = read_modulus(*request_.modulus, request_.factors);
+      mpz_class product = 1;
+      for (const mpz_class& factor : modulus.factors) product *= factor;
+      // A file that lists only some of the factors is as good as one with none.
+      if (request_.factors.empty() && product != modulus.value) modulus.factors.clear();
+      sweep.subjects = {bench::user_subject(modulus.value, modulus.factors, modulus.name)};
+      return;
     }
-    if (sizes_.empty()) sizes_.assign(bench::kRoadmapSizes.begin(), bench::kRoadmapSizes.end());
-    std::vector<bench::Subject> subjects;
-    for (const int bits : sizes_) subjects.push_back(session_.store.subject_of_size(bits));
-    return subjects;
+    sweep.sizes = sizes_;
+    if (sizes_.empty())
+      sweep.sizes.assign(bench::kRoadmapSizes.begin(), bench::kRoadmapSizes.end());
+    sweep.random = request_.random;
+  }
+
+  std::vector<bench::Subject> subjects() {
+    bench::Sweep sweep;
+    aim(sweep);
+    return bench::subjects_for(sweep, bench::Op::mul, session_.store);
   }
 
   void publish(const bench::Report& report, const std::optional<std::string>& plot) {
@@ -143,6 +161,9 @@ bench::Sweep read_sweep(const BenchRequest& request) {
                      .splits = request.splits,
                      .always_partition = request.always_partition,
                      .recipe = {.external = request.external},
+                     .batches = read_counts("--batch", request.batches, 1, kLargestBatch),
+                     .exponent_bits = read_exponent_bits(request),
+                     .memory = request.memory,
                      .phases = request.phases,
                      .project = request.project};
   for (const std::string& name : request.schedulers) {
@@ -150,7 +171,6 @@ bench::Sweep read_sweep(const BenchRequest& request) {
   }
   for (const std::string& name : request.isas) sweep.isas.push_back(parse_isa(name));
   if (request.n) sweep.recipe.n = read_count("--n", *request.n, 1, kMaxModulusBits);
-  if (request.batch) sweep.batch = read_count("--batch", *request.batch, 1, kLargestBatch);
   bench::check_sweep(sweep);
   return sweep;
 }
@@ -171,7 +191,7 @@ void run_bench(const BenchRequest& request) {
   if (request.paper_tables || !tables.empty()) {
     report = bench::run_paper_tables(run.session(), tables);
   } else if (request.is_sweep) {
-    sweep.subjects = run.subjects();
+    run.aim(sweep);
     report = bench::run_sweep(run.session(), sweep);
   } else {
     report = bench::run_roadmap(run.session(), run.subjects(), request.phases, request.project);
@@ -183,17 +203,25 @@ void run_choose(const ChooseRequest& request) {
   const std::vector<bench::Op> ops = read_ops(request.ops);
   const std::vector<int> threads = read_counts("--threads", request.threads, 1, kMaxThreads);
   if (request.bits.empty() && !request.modulus) throw Error("choose needs --bits or --modulus");
-  if (request.bits.size() > 1 || ops.size() > 1 || threads.size() > 1) {
+  const std::vector<int> exponent_bits = read_exponent_bits(request);
+  if (request.bits.size() > 1 || exponent_bits.size() > 1 || ops.size() > 1 || threads.size() > 1) {
     throw Error("choose takes one size, one operation and one thread budget; bench takes lists");
   }
+  const bench::Op op = ops.empty() ? bench::Op::mul : ops[0];
+  bench::check_choosable(op);
+  bench::check_sweep({.ops = {op}, .exponent_bits = exponent_bits});
   guard_outputs({request.output});
   Run run(request, {});
   const bench::Subject subject = run.subjects().front();
-  const bench::Question question{.subject = subject,
-                                 .modulus_arguments = modulus_arguments(request, subject),
-                                 .op = ops.empty() ? bench::Op::mul : ops[0],
-                                 .threads = threads.empty() ? 1 : threads[0],
-                                 .try_all = request.try_all};
+  const bench::Question question{
+      .subject = subject,
+      .modulus_arguments = modulus_arguments(request, subject),
+      // Factors are secret.
+      .factor_arguments = request.factors.empty() ? "" : " --factors P,Q",
+      .op = op,
+      .workload = {.exponent_bits = exponent_bits.empty() ? 0 : exponent_bits[0]},
+      .threads = threads.empty() ? 1 : threads[0],
+      .try_all = request.try_all};
   run.publish(bench::run_choose(run.session(), question), std::nullopt);
 }
 

@@ -13,7 +13,9 @@ struct MeasureRequest {
   Words bits;
   std::optional<std::string> modulus;
   std::string factors;
+  bool random = false;
   Words ops;
+  Words exponent_bits;
   Words threads;
   std::string format = "table";
   std::optional<std::string> output;
@@ -22,12 +24,13 @@ struct MeasureRequest {
 };
 
 struct BenchRequest : MeasureRequest {
-  Words methods, baselines, schedulers, isas, splits, tables;
+  Words methods, baselines, schedulers, isas, splits, batches, tables;
   Words benchmark_flags;
-  std::optional<std::string> n, batch, plot;
+  std::optional<std::string> n, plot;
   std::string external;
   bool always_partition = false;
   bool phases = false;
+  bool memory = false;
   bool project = false;
   bool paper_tables = false;
   bool is_sweep = false;  ///< An option narrows or widens what the roadmap would measure.

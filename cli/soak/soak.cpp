@@ -6,11 +6,13 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <map>
+#include <optional>
 #include <pmns/generate.hpp>
 
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
+#include "cli/soak/calls.hpp"
+#include "cli/soak/dice.hpp"
 #include "cli/soak/soak_program.hpp"
 #include "field/tuned.hpp"
 #include "parameters/registry.hpp"
@@ -24,19 +26,50 @@ namespace {
 struct SizeClass {
   int most_bits;
   double multiplication_seconds;  ///< With its share of the other operations and of GMP's work
-  double prime_seconds;           ///< To find a prime and generate its systems
+  double prime_seconds;           ///< To find a prime and generate its systems. 0 if none exist.
 };
 
-constexpr std::array<SizeClass, 6> kClasses = {{{512, 0.25e-6, 0.1},
+constexpr std::array<SizeClass, 7> kClasses = {{{512, 0.25e-6, 0.1},
                                                 {1024, 1e-6, 0.3},
                                                 {2048, 2.5e-6, 1.5},
                                                 {4096, 8e-6, 10},
                                                 {8192, 25e-6, 100},
-                                                {kMaxModulusBits, 100e-6, 1000}}};
+                                                {kMaxModulusBits, 100e-6, 1000}, {kMaxFieldBits, 400e-6, 0}}};
 
 /// What the exchanges add to a multiplication, when threads may outnumber cores.
 constexpr double kExchangeSeconds = 100e-6;
 constexpr std::int64_t kLongestProgram = 4096;
+
+/// A modulus that needs no generation is replaced after about this many.
+constexpr double kMultiplicationsPerModulus = 20000;
+
+/// Larger primes come only from the search for a PMNS's modulus.
+constexpr int kMostRsaPrimeBits = 1100;
+
+struct Variant {
+  FieldOptions options;
+  detail::Tuning tuning{.always_partition = true};
+
+  [[nodiscard]] std::string describe() const {
+    return fmt::format("{}, {}, {} threads, {}{}", to_string(options.method), to_string(options.isa),
+                       options.threads, to_string(options.scheduler),
+                       tuning.without_ifma ? ", without IFMA" : "");
+  }
+};
+
+/// The calls that go with so many multiplications take about as long as they do.
+int effort_for(double multiplications) {
+  return static_cast<int>(std::clamp(multiplications / 16, 40.0, 2000.0));
+}
+
+template <class Work>
+void explaining(const std::string& before, const std::string& after, Work work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    throw CheckFailed(before + error.what() + after);
+  }
+}
 
 std::vector<Method> methods_for(int bits) {
   std::vector<Method> methods;
@@ -54,12 +87,13 @@ class Soak {
     std::vector<SizeClass> classes;
     double rate = 0;
     for (const SizeClass& size : kClasses) {
+      if (size.most_bits < options_.min_bits) continue;
       classes.push_back(size);
       rate += 1 / size.multiplication_seconds;
       if (size.most_bits >= options_.max_bits) break;
     }
     const double seconds_each = static_cast<double>(options_.multiplications) / rate;
-    int least_bits = kSmallestSoakBits;
+    int least_bits = options_.min_bits;
     for (const SizeClass& size : classes) {
       run_class(size, least_bits, std::min(size.most_bits, options_.max_bits), seconds_each);
       least_bits = size.most_bits + 1;
@@ -72,120 +106,185 @@ class Soak {
   void run_class(const SizeClass& size, int least_bits, int most_bits, double seconds) {
     const auto start = std::chrono::steady_clock::now();
     const std::int64_t before = total_;
-    const int primes = static_cast<int>(std::ceil(seconds / size.prime_seconds));
-    const double per_prime = seconds / size.multiplication_seconds / primes;
-    // Partitioned multiplications get about a quarter of the time.
+    const bool pmns = !options_.no_pmns && size.prime_seconds > 0;
+    const int primes = pmns ? static_cast<int>(std::ceil(seconds / size.prime_seconds)) : 0;
+    const double each_kind = seconds / size.multiplication_seconds / (pmns ? 2 : 1);
+    const int moduli = std::max(kModulusShapes, static_cast<int>(each_kind / kMultiplicationsPerModulus));
+    // Partitioned multiplications get about a quarter of the time, of which a PMNS has half.
     const double threaded_share =
-        size.multiplication_seconds / (size.multiplication_seconds + kExchangeSeconds) / 4;
+        size.multiplication_seconds / (size.multiplication_seconds + kExchangeSeconds) / 2;
     const std::string sizes = fmt::format("{} to {} bits", least_bits, most_bits);
     {
       Progress progress(std::chrono::seconds(1));
       for (int i = 0; i < primes; ++i) {
-        progress.report(sizes, static_cast<double>(i) / primes);
-        run_prime(least_bits, most_bits, per_prime, threaded_share);
+        progress.report(sizes + ", PMNS", static_cast<double>(i) / primes);
+        const int bits = random_between(random_, std::max(least_bits, kSmallestSoakBits), most_bits);
+        run_prime(bits, each_kind / primes, threaded_share);
+      }
+      for (int i = 0; i < moduli; ++i) {
+        progress.report(sizes + ", any modulus", static_cast<double>(i) / moduli);
+        run_modulus(draw_size(least_bits, most_bits), i, each_kind / moduli);
       }
     }
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    fmt::print("{:<24}{:>12} multiplications, {} prime{}, {:.1f} s\n", sizes, total_ - before,
-               primes, primes == 1 ? "" : "s", elapsed.count());
+    fmt::print("{:<24}{:>12} multiplications, {} prime{}, {} others, {:.1f} s\n", sizes,
+               total_ - before, primes, primes == 1 ? "" : "s", moduli, elapsed.count());
     std::fflush(stdout);
   }
 
-  void run_prime(int least_bits, int most_bits, double multiplications, double threaded_share) {
-    const int bits =
-        least_bits +
-        static_cast<int>(random_() % static_cast<unsigned>(most_bits - least_bits + 1));
-    mpz_class p;
-    do {
-      p = random_bits(random_, bits);
-      mpz_setbit(p.get_mpz_t(), static_cast<mp_bitcnt_t>(bits - 1));
-      mpz_nextprime(p.get_mpz_t(), p.get_mpz_t());
-    } while (mpz_sizeinbase(p.get_mpz_t(), 2) > static_cast<std::size_t>(bits));
+  /// Often the largest, among the smallest, or next to a whole count of limbs or of IFMA's digits.
+  int draw_size(int least, int most) {
+    const int kind = random_between(random_, 0, 7), bits = random_between(random_, least, most);
+    if (kind == 0) return most;
+    if (kind == 1) return std::min(most, least + bits % 8);
+    const int unit = kind == 2 ? 52 : 64;
+    if (kind > 3) return bits;
+    return std::clamp(bits / unit * unit + random_between(random_, -3, 1), least, most);
+  }
 
+  void run_prime(int bits, double multiplications, double threaded_share) {
     const std::vector<Method> methods = methods_for(bits);
     const double each = multiplications / static_cast<double>(methods.size());
+    SoakCalls calls(random_(), effort_for(each), counts_);
+    const mpz_class p = calls.check_prime(bits);
+    if (last_prime_) calls.check_rsa(p, *last_prime_);
+    last_prime_ = p;
+
     for (const Method method : methods) {
       const std::uint64_t seed = random_();
       const bool least_n = random_() % 4 == 0;  // These systems have the thinnest margins.
-      try {
+      const std::string system =
+          fmt::format("\nThe system is `pmns gen --method {}{} --seed {} --modulus {}`",
+                      to_string(method), least_n ? " --least-n" : "", seed, p.get_str());
+      explaining("", system, [&] {
         const Parameters parameters =
             generate(p, {.method = method, .least_n = least_n, .seed = seed});
-        run_fields(parameters, instruction_sets(), each * (1 - threaded_share));
-        run_fields(parameters, thread_counts(), each * threaded_share);
-      } catch (const std::runtime_error& error) {
-        throw CheckFailed(fmt::format(
-            "{}\nThe system is `pmns gen --method {}{} --seed {} --modulus {}`", error.what(),
-            to_string(method), least_n ? " --least-n" : "", seed, p.get_str()));
-      }
+        run_fields(parameters, instruction_sets(method), each * (1 - threaded_share));
+        run_fields(parameters, thread_counts(method), each * threaded_share);
+      });
     }
   }
 
-  [[nodiscard]] std::vector<FieldOptions> instruction_sets() const {
-    std::vector<FieldOptions> result;
+  void run_modulus(int bits, int turn, double multiplications) {
+    const DrawnModulus drawn = draw_modulus(random_, bits, turn);
+    const mpz_class& n = drawn.value;
+    const std::int64_t before = total_;
+    SoakCalls calls(random_(), effort_for(multiplications), counts_);
+    explaining("", "\nThe modulus is " + n.get_str(), [&] {
+      run_fields(n, integer_variants(n), multiplications);
+      calls.check_functions(n);
+    });
+    counts_[fmt::format("modulus {}", drawn.shape)] += total_ - before;
+    if (turn % (2 * kModulusShapes) == 0) {
+      const int prime_bits = std::clamp(bits, kSmallestSoakBits, kMostRsaPrimeBits);
+      const mpz_class p = calls.check_prime(prime_bits);
+      calls.check_rsa(p, calls.check_prime(prime_bits));
+    }
+  }
+
+  [[nodiscard]] std::vector<Variant> instruction_sets(Method method) const {
+    std::vector<Variant> result;
     for (const Isa isa : {Isa::portable, Isa::avx2, Isa::avx512}) {
-      if (isa <= best_isa_) result.push_back({.isa = isa});
+      if (isa <= best_isa_) result.push_back({{.isa = isa, .method = method}});
     }
     return result;
   }
 
-  std::vector<FieldOptions> thread_counts() {
-    const std::vector<FieldOptions> single = instruction_sets();
-    std::vector<FieldOptions> result = {single.back()};
+  std::vector<Variant> thread_counts(Method method) {
+    const std::vector<Variant> single = instruction_sets(method);
+    std::vector<Variant> result = {single.back()};
     for (const Scheduler scheduler : {Scheduler::pthread, Scheduler::openmp}) {
       for (const int threads : {2, 3 + static_cast<int>(random_() % 6)}) {
-        result.push_back({threads, scheduler, single[random_() % single.size()].isa});
+        result.push_back({{threads, scheduler, single[random_() % single.size()].options.isa, method}});
       }
     }
     return result;
   }
 
-  /// Runs the same programs in each field, for at least `multiplications` in all.
-  void run_fields(const Parameters& parameters, const std::vector<FieldOptions>& variants,
-                  double multiplications) {
+  /// Each method that can serve n on each instruction set, IFMA being emulated where it is lacking,
+  /// and what Field(n) picks with and without IFMA. Their threads serve batches and powers.
+  std::vector<Variant> integer_variants(const mpz_class& n) {
+    std::vector<Variant> result;
+    for (const detail::IntegerMethod* method : detail::integer_methods()) {
+      for (Variant variant : instruction_sets(method->spec.method)) {
+        variant.tuning.emulate_ifma = true;
+        try {
+          detail::tuned_field(n, variant.options, variant.tuning);
+          result.push_back(variant);
+        } catch (const Error&) {
+          ++counts_[fmt::format("refused by {}", method->spec.name)];
+        }
+      }
+    }
+    result.push_back({{.isa = best_isa_}});
+    result.push_back({{.isa = best_isa_}, {.without_ifma = true}});
+    for (Variant& variant : result) {
+      variant.options.threads = random_between(random_, 1, 3);
+      variant.options.scheduler = random_() % 2 == 0 ? Scheduler::pthread : Scheduler::openmp;
+    }
+    return result;
+  }
+
+  /// Runs the same programs in each field, for at least `multiplications` in all, and then the
+  /// other calls in one of them. `source` is Parameters or a modulus.
+  template <class Source>
+  void run_fields(const Source& source, const std::vector<Variant>& variants, double multiplications) {
     std::vector<Field> fields;
     fields.reserve(variants.size());
-    for (const FieldOptions& variant : variants) {
-      fields.push_back(detail::tuned_field(parameters, variant, {.always_partition = true}));
+    for (const Variant& variant : variants) {
+      fields.push_back(detail::tuned_field(source, variant.options, variant.tuning));
     }
     auto left =
         static_cast<std::int64_t>(std::ceil(multiplications / static_cast<double>(fields.size())));
     for (; left > 0; left -= kLongestProgram) {
       const std::int64_t length = std::min(left, kLongestProgram);
-      const SoakProgram program(parameters, length, random_());
+      const SoakProgram program(source, length, random_());
       std::vector<Polynomial> first;
       for (std::size_t i = 0; i < fields.size(); ++i) {
-        try {
+        explaining(variants[i].describe() + ": ", "", [&] {
           const std::vector<Polynomial> registers = program.run(fields[i]);
           if (i == 0) first = registers;
           if (registers != first) throw CheckFailed("the coefficients differ between fields");
-        } catch (const CheckFailed& error) {
-          throw CheckFailed(fmt::format("{}, {} threads, {}: {}", to_string(fields[i].isa()),
-                                        variants[i].threads, to_string(variants[i].scheduler),
-                                        error.what()));
-        }
-        count(fields[i], variants[i].scheduler, length);
+        });
+        count(fields[i], variants[i], length);
       }
     }
+    const std::size_t i = random_() % fields.size();
+    explaining(variants[i].describe() + ": ", "", [&] {
+      SoakCalls(random_(), effort_for(multiplications), counts_).check_field(fields[i]);
+    });
   }
 
-  void count(const Field& field, Scheduler scheduler, std::int64_t multiplications) {
+  void count(const Field& field, const Variant& variant, std::int64_t multiplications) {
+    const auto add = [&](const std::string& name) { counts_[name] += multiplications; };
     const int threads = detail::threads_per_multiplication(field);
-    counts_[fmt::format("method {}", to_string(field.method()))] += multiplications;
-    counts_[fmt::format("isa {}", to_string(field.isa()))] += multiplications;
-    counts_[fmt::format("threads {}", threads)] += multiplications;
-    if (threads > 1) counts_[fmt::format("scheduler {}", to_string(scheduler))] += multiplications;
+    add(fmt::format("method {}", to_string(field.method())));
+    add(fmt::format("isa {}", to_string(field.isa())));
+    add(fmt::format("threads {}", threads));
+    if (threads > 1) add(fmt::format("scheduler {}", to_string(variant.options.scheduler)));
+    if (variant.tuning.without_ifma) add("ifma withheld");
+    if (field.method() == Method::mont52) {
+      add(detail::usable_features(field.isa()).ifma ? "ifma native" : "ifma emulated");
+    }
     total_ += multiplications;
   }
 
   SoakOptions options_;
   std::mt19937_64 random_;
   Isa best_isa_ = detail::usable_isa();
-  std::map<std::string, std::int64_t> counts_;
+  std::optional<mpz_class> last_prime_;
+  SoakCounts counts_;
   std::int64_t total_ = 0;
 };
 
 }  // namespace
 
-void run_soak(const SoakOptions& options) { Soak(options).run(); }
+void run_soak(const SoakOptions& options) {
+  if (options.min_bits > options.max_bits) {
+    throw Error(fmt::format("--min-bits is {}, above the {} of --max-bits", options.min_bits,
+                            options.max_bits));
+  }
+  Soak(options).run();
+}
 
 }  // namespace pmns::cli

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "cli/errors.hpp"
+#include "cli/soak/dice.hpp"
 #include "math/polynomial.hpp"
 
 namespace pmns::cli {
@@ -12,24 +13,29 @@ namespace {
 
 constexpr std::size_t kRegisters = 6;
 
-}  // namespace
-
-mpz_class random_bits(std::mt19937_64& random, int bits) {
-  mpz_class x;
-  int drawn = 0;
-  for (; drawn < bits; drawn += 64) x = (x << 64) + static_cast<unsigned long>(random());
-  return x >> static_cast<mp_bitcnt_t>(drawn - bits);
+bool has_inverse(const Field& field, const Element& a) {
+  try {
+    Element r;
+    field.inverse_vartime(r, a);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
 }
+
+}  // namespace
 
 /// Appends steps and tracks their values. A result is checked before it is overwritten, unless an
 /// operation that would carry its error onwards has read it.
 class SoakProgram::Writer {
  public:
-  Writer(const Parameters& parameters, std::uint64_t seed, std::vector<Step>& steps)
-      : system_(parameters.system()),
-        p_(system_.modulus),
+  /// `parameters` is null for an integer method.
+  Writer(const mpz_class& modulus, const Parameters* parameters, std::uint64_t seed,
+         std::vector<Step>& steps)
+      : system_(parameters != nullptr ? &parameters->system() : nullptr),
+        p_(modulus),
         bits_(static_cast<int>(mpz_sizeinbase(p_.get_mpz_t(), 2))),
-        inverse_phi_(power(2, -parameters.phi_bits())),
+        inverse_phi_(parameters != nullptr ? power(2, -parameters->phi_bits()) : mpz_class()),
         random_(seed),
         steps_(steps) {}
 
@@ -77,7 +83,9 @@ class SoakProgram::Writer {
   }
 
   void multiply(std::size_t r, std::size_t a, std::size_t b, bool square) {
-    if (values_[a] != 0 && values_[b] != 0) unseen_[a] = unseen_[b] = false;
+    // Modulo a composite, a factor that is not zero can still hide an error in the other.
+    const bool carries = system_ != nullptr || below(4) != 0;
+    if (carries && values_[a] != 0 && values_[b] != 0) unseen_[a] = unseen_[b] = false;
     if (below(2) == 0) std::swap(a, b);
     append({square ? Op::sqr : Op::mul, r, a, b}, values_[a] * values_[b]);
   }
@@ -93,18 +101,18 @@ class SoakProgram::Writer {
 
   void load(std::size_t r) {
     const std::size_t kind = below(8);
-    if (kind < 2) return load_extreme(r, kind == 0);
-    mpz_class x = kind == 2 ? mpz_class(below(3)) : random_bits(random_, bits_ + 8);
+    if (kind < 2 && system_ != nullptr) return load_extreme(r, kind == 0);
+    mpz_class x = kind < 2 ? random_runs(random_, bits_) : kind == 2 ? mpz_class(below(3)) : random_bits(random_, bits_ + 8);
     if (below(2) == 0) x = -x;
-    append({kind == 3 ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
+    append({kind == 3 && system_ != nullptr ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
   }
 
   /// Every coefficient is at the bound that the proofs allow.
   void load_extreme(std::size_t r, bool same_sign) {
-    const mpz_class bound = (system_.rho - 1) * (system_.delta + 1);
-    Polynomial coefficients(system_.external.size() - 1);
+    const mpz_class bound = (system_->rho - 1) * (system_->delta + 1);
+    Polynomial coefficients(system_->external.size() - 1);
     for (mpz_class& c : coefficients) c = same_sign || below(2) == 0 ? bound : mpz_class(-bound);
-    const mpz_class value = detail::evaluate(coefficients, system_.gamma, p_);
+    const mpz_class value = detail::evaluate(coefficients, system_->gamma, p_);
     append({Op::load_coefficients, r, r, r, std::move(coefficients)}, value * inverse_phi_);
   }
 
@@ -114,19 +122,23 @@ class SoakProgram::Writer {
       append({Op::neg, r, a, a}, -values_[a]);
     } else if (choice < 48) {
       append({choice % 2 == 0 ? Op::reduce : Op::through_bytes, r, a, a}, values_[a]);
+    } else if (choice < 50 && gcd(values_[a], p_) == 1) {
+      append({Op::inverse_vartime, r, a, a}, power(values_[a], -1));
+    } else if (choice < 50) {
+      steps_.push_back({Op::check_no_inverse, r, a, a, {0}});
     } else if (choice < 60) {
       steps_.push_back({Op::check_equal, r, a, b, {values_[a] == values_[b] ? 1 : 0}});
     } else if (choice < 63) {
       const mpz_class exponent = random_bits(random_, static_cast<int>(below(70)));
       append({below(2) == 0 ? Op::pow : Op::pow_vartime, r, a, a, {exponent}},
              power(values_[a], exponent));
-    } else if (values_[a] != 0 && below(static_cast<std::size_t>(bits_)) < 64) {
+    } else if (gcd(values_[a], p_) == 1 && below(static_cast<std::size_t>(bits_)) < 64) {
       // An inverse may cost as many multiplications as the modulus has bits.
       append({Op::inverse, r, a, a}, power(values_[a], -1));
     }
   }
 
-  const System& system_;
+  const System* system_;
   const mpz_class& p_;
   int bits_;
   mpz_class inverse_phi_;
@@ -138,8 +150,13 @@ class SoakProgram::Writer {
 
 SoakProgram::SoakProgram(const Parameters& parameters, std::int64_t multiplications,
                          std::uint64_t seed)
-    : seed_(seed) {
-  Writer(parameters, seed, steps_).write(multiplications);
+    : seed_(seed), pmns_(true) {
+  Writer(parameters.modulus(), &parameters, seed, steps_).write(multiplications);
+}
+
+SoakProgram::SoakProgram(const mpz_class& modulus, std::int64_t multiplications, std::uint64_t seed)
+    : seed_(seed), pmns_(false) {
+  Writer(modulus, nullptr, seed, steps_).write(multiplications);
 }
 
 std::vector<Polynomial> SoakProgram::run(const Field& field) const {
@@ -164,6 +181,7 @@ std::vector<Polynomial> SoakProgram::run(const Field& field) const {
       case Op::neg: field.neg(r, a); break;
       case Op::reduce: field.reduce(r, a); break;
       case Op::inverse: field.inverse(r, a); break;
+      case Op::inverse_vartime: field.inverse_vartime(r, a); break;
       case Op::pow: field.pow(r, a, step.data[0]); break;
       case Op::pow_vartime: field.pow_vartime(r, a, step.data[0]); break;
       case Op::load: r = field.from_integer(step.data[0]); break;
@@ -172,10 +190,12 @@ std::vector<Polynomial> SoakProgram::run(const Field& field) const {
       case Op::through_bytes: field.to_bytes(bytes, a); r = field.from_bytes(bytes); break;
       case Op::check_value: expect(field.to_integer(r)); break;
       case Op::check_equal: expect(field.equal(a, b) ? 1 : 0); break;
+      case Op::check_no_inverse: expect(has_inverse(field, a) ? 1 : 0); break;
     }
     // clang-format on
   }
   std::vector<Polynomial> result;
+  if (!pmns_) return result;
   result.reserve(kRegisters);
   for (const Element& element : registers) result.push_back(field.coefficients(element));
   return result;

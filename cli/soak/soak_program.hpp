@@ -1,7 +1,6 @@
 #pragma once
 #include <cstdint>
 #include <pmns/pmns.hpp>
-#include <random>
 #include <vector>
 
 namespace pmns::cli {
@@ -12,8 +11,11 @@ class SoakProgram {
  public:
   SoakProgram(const Parameters& parameters, std::int64_t multiplications, std::uint64_t seed);
 
-  /// Throws CheckFailed at the first value that differs from GMP's. Returns the coefficients of the
-  /// registers, which every instruction set and thread count must agree on.
+  /// For an integer method.
+  SoakProgram(const mpz_class& modulus, std::int64_t multiplications, std::uint64_t seed);
+
+  /// Throws CheckFailed at the first value that differs from GMP's. For a PMNS it returns the
+  /// coefficients of the registers, which every instruction set and thread count must agree on.
   [[nodiscard]] std::vector<Polynomial> run(const Field& field) const;
 
  private:
@@ -25,6 +27,7 @@ class SoakProgram {
     neg,
     reduce,
     inverse,
+    inverse_vartime,
     pow,
     pow_vartime,
     load,
@@ -33,6 +36,7 @@ class SoakProgram {
     through_bytes,
     check_value,
     check_equal,
+    check_no_inverse,
   };
 
   struct Step {
@@ -47,9 +51,7 @@ class SoakProgram {
 
   std::vector<Step> steps_;
   std::uint64_t seed_;
+  bool pmns_;
 };
-
-/// Uniform below 2^bits, and the same with every version of GMP.
-mpz_class random_bits(std::mt19937_64& random, int bits);
 
 }  // namespace pmns::cli

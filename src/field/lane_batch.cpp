@@ -7,6 +7,7 @@
 #include "field/state.hpp"
 #include "parallel/batch.hpp"
 #include "support/integers.hpp"
+#include "support/witness.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -91,6 +92,7 @@ PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& featu
 
 void run_powers(const PowerGroups& groups, const Features& features, int threads,
                 Scheduler scheduler, const PowerWork& work) {
+  if (groups.count() < groups.order.size()) announce("lanes");
   for_each_index(groups.count(), threads, scheduler, [&](std::size_t k) {
     const auto group = groups.group(k);
     if (group.size() == 1) return work.alone(group[0]);

@@ -8,6 +8,7 @@
 #include "field/residue.hpp"
 #include "field/windows.hpp"
 #include "support/integers.hpp"
+#include "support/witness.hpp"
 
 namespace pmns {
 
@@ -32,6 +33,7 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
   const mpz_class m = abs(mpz_class(modulus)) >> k;
   const auto backend = detail::backend_that_beats_gmp(m, exponent_bits, detail::usable_features());
   if (backend == nullptr) return false;
+  detail::announce(backend->spec().name);
 
   const mpz_class a(base);
   const mpz_class e(exponent);
@@ -73,6 +75,7 @@ mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class
 mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
   check_modulus(modulus.get_mpz_t());
   const auto backend = detail::fastest_backend(abs(modulus), {detail::usable_features()});
+  detail::announce(backend->spec().name);
   Buffer x = detail::residue(*backend, base);
   const detail::Base start(*backend, x.data(), exponent, Threads::one);
   const auto limbs = detail::limbs_in_place(exponent);

@@ -3,6 +3,7 @@
 #include "field/choice.hpp"
 #include "primes/baillie_psw.hpp"
 #include "support/integers.hpp"
+#include "support/witness.hpp"
 
 namespace pmns {
 namespace {
@@ -33,6 +34,7 @@ bool is_probable_prime(const mpz_class& n) {
   if (has_small_factor(n, bits)) return false;
   const auto backend = detail::fastest_backend(n, {detail::usable_features()});
   if (backend->spec().method == Method::limbs) return passes_in_gmp(n);
+  detail::announce(backend->spec().name);
   return is_strong_probable_prime(*backend) && is_strong_lucas_probable_prime(*backend);
 }
 

@@ -60,6 +60,34 @@ TEST_F(Bench, RunsEveryOperationOnAComposite) {
   EXPECT_FALSE(std::filesystem::exists(path("cache")));
 }
 
+TEST_F(Bench, TakesAnyModulus) {
+  for (const char* modulus : {"--modulus 1000", "--modulus 1000036000099", "--bits 300 --random",
+                              "--bits 32768"}) {
+    const json rows = results(std::string(modulus) + " --op mul,sqr,add,setup --threads 1");
+    for (const char* op : {"mul", "sqr", "add", "setup"}) {
+      const json field = row(rows, {{"op", op}, {"method", "field"}, {"pmns", false}, {"baseline", false}});
+      EXPECT_GT(field["speedup"], 0) << modulus;
+      EXPECT_GT(row(rows, {{"op", op}, {"method", field["arithmetic"]}})["speedup"], 0);
+      EXPECT_THAT(row(rows, {{"op", op}, {"pmns", true}})["skipped"], HasSubstr("a PMNS"));
+    }
+  }
+  row(results("--modulus 1000 --methods field --threads 1"),
+      {{"method", "field"}, {"reference", "gmp-division"}});
+}
+
+TEST_F(Bench, TimesFunctionsAndAlgorithms) {
+  const json rows = results(
+      "--bits 256 --random --methods field --threads 1 --exponent-bits 17,64 --batch 2,5 --memory "
+      "--op powm,powm_sec,powm_batch,fixed_pow,fixed_setup,multi_pow,sqr_repeated,inverse,"
+      "inverse_vartime,inverse_batch,is_prime,next_prime,rsa,rsa_batch");
+  for (const json& each : rows) EXPECT_GT(each["speedup"], 0) << each;
+  row(rows, {{"op", "powm"}, {"method", "function"}, {"exponent_bits", 17}, {"modulus", "random256"}});
+  row(rows, {{"op", "rsa_batch"}, {"method", "openssl"}, {"batch", 5}, {"modulus", "rsa256"}});
+  const json ours = row(rows, {{"op", "multi_pow"}, {"method", "field"}, {"batch", 2}, {"exponent_bits", 64}});
+  const json same = row(rows, {{"op", "multi_pow"}, {"method", "gmp-limbs"}, {"batch", 2}, {"exponent_bits", 64}});
+  EXPECT_NEAR(ours["kernel_gain"], double(same["ns"]) / double(ours["ns"]), 0.001);
+}
+
 TEST_F(Bench, ComparesSplitsSchedulersAndInstructionSets) {
   const json rows = results(
       "--bits 1024 --methods toeplitz --baselines none --splits all --isa portable --threads 1,2 "
@@ -121,11 +149,17 @@ TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
       {"bench --baselines gnu", "gmp-montgomery"},
       {"bench --format xml", "json, csv"},
       {"bench --splits 4", "2s and 3s"},
-      {"bench --bits 1664,99999", "16384"},
+      {"bench --bits 1664,99999", "32768"},
       {"bench --threads 0", "--threads"},
       {"bench --repetitions 0", "repetitions"},
-      {"bench --modulus 1000", "even"},
-      {"bench --modulus 1000036000099", "factors"},
+      {"bench --modulus 0", "at least 1"},
+      {"bench --modulus 15 --factors 3,7", "product"},
+      {"bench --modulus 15 --random", "excludes"},
+      {"bench --exponent-bits 17", "pow, pow_vartime"},
+      {"bench --op pow --exponent-bits 0", "--exponent-bits"},
+      {"bench --op powm --batch 4", "mul_batch, pow_batch"},
+      {"bench --op powm --isa avx2", "PMNS_ISA"},
+      {"choose --bits 256 --op powm", "with bench"},
       {"bench --plot missing/p.svg", "missing"},
       {"bench --plot p.png", ".svg"},
       {"bench -o p.svg --plot ./p.svg", "twice"},
@@ -155,6 +189,15 @@ TEST_F(Bench, ChoosePrintsACommandThatWorks) {
   EXPECT_EQ(output(command.substr(0, command.size() - 3) + "2000 1000"), "999997\n");
 }
 
+TEST_F(Bench, ChooseSaysWhetherAPmnsPays) {
+  EXPECT_THAT(output("pmns choose --modulus 1000 --repetitions 2"), HasSubstr("never pays"));
+  const json choice =
+      json::parse(output("pmns choose --modulus p384 --repetitions 2 --format json"))["choice"];
+  EXPECT_GT(choice["generation"]["seconds"], 0);
+  EXPECT_EQ(run(choice["generation"]["command"]).status, 0);
+  EXPECT_EQ(output("pmns mul --params params.json 6 7"), "42\n");
+}
+
 TEST(Roadmap, MarksBothChoicesAndFitsATerminal) {
   Session session({}, {"--benchmark_repetitions=2"}, [](std::string_view, double) {});
   const Report report = run_roadmap(
@@ -166,6 +209,7 @@ TEST(Roadmap, MarksBothChoicesAndFitsATerminal) {
   }
   EXPECT_THAT(advised, testing::ElementsAre("red64", "toeplitz"));
   EXPECT_THAT(report.rows, testing::Contains(testing::Field(&Row::winner, true)).Times(2));
+  EXPECT_THAT(report.tables[0].headings, testing::Contains("<Field(n)"));
   std::istringstream text(render(report, this_machine(), Format::table));
   for (std::string line; std::getline(text, line);) EXPECT_LE(line.size(), 80) << line;
 }

@@ -4,7 +4,9 @@
 #include "bench/compare.hpp"
 #include "bench/projection.hpp"
 #include "bench/report/chart.hpp"
+#include "bench/report/verdict.hpp"
 #include "bench/report/views.hpp"
+#include "bench/studies/studies.hpp"
 #include "bench/timer.hpp"
 
 namespace pmns::bench {
@@ -15,11 +17,11 @@ using testing::HasSubstr;
 using testing::Not;
 
 Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
-  const Subject subject{.modulus = mpz_class(1) << 1023};
+  const Subject subject{.modulus = (mpz_class(1) << 1023) + 1};
   Row row{.spec = {.op = op, .subject = subject, .method = method, .threads = threads},
           .timing =
               Timing{.least = ns, .median = ns * 1.1, .first_decile = ns * 1.04, .repetitions = 9}};
-  if (is_pmns(method)) row.setup = {.method = parse_method(method), .threads = threads};
+  if (!is_baseline(method)) row.setup = {.method = method, .arithmetic = method, .threads = threads};
   return row;
 }
 
@@ -56,6 +58,63 @@ TEST(Compare, WarnsOfNeighboursWithinTheNoise) {
   EXPECT_THAT(rows[0].too_close, ElementsAre("toeplitz"));
   EXPECT_THAT(rows[2].too_close, ElementsAre());
   EXPECT_THAT(noise_warning(rows), HasSubstr("too noisy to rank red64 and toeplitz"));
+}
+
+TEST(Compare, TellsTheKernelsGainFromTheAlgorithms) {
+  Rows rows = {timed("mpz_powm", 1, 1200, Op::fixed_pow), timed("gmp-limbs", 1, 300, Op::fixed_pow),
+               timed("twin", 1, 100, Op::fixed_pow)};
+  compare(rows);
+  EXPECT_EQ(rows[2].speedup, 12);
+  EXPECT_EQ(rows[2].kernel_gain, 3);
+}
+
+TEST(Choose, CountsGenerationAndSetUp) {
+  Row pmns = timed("spectral", 1, 100), integer = timed("twin", 1, 150);
+  pmns.setup_ns = 6e6;
+  integer.setup_ns = 1e6;
+  EXPECT_EQ(break_even(pmns, 2, integer), (2e9 + 5e6) / 50);
+  EXPECT_EQ(break_even(timed("spectral", 1, 149), 2, integer), std::nullopt);
+  EXPECT_EQ(break_even(timed("spectral", 1, 200), 2, integer), std::nullopt);
+}
+
+TEST(Choose, LeadsWithTheTrueWinner) {
+  Rows rows = {timed("gmp-montgomery", 1, 50), timed("red64", 1, 100), timed("toeplitz", 1, 125),
+               timed("limbs", 1, 200)};
+  compare(rows);
+  const Table table = verdict({.winner = rows[1],
+                               .runner_up = rows[2],
+                               .faster_baseline = rows[0],
+                               .integer = rows[3],
+                               .field_picks = "limbs",
+                               .generation = {{rows[1], "toeplitz", 1, 1'234'567, "pmns gen"}},
+                               .paper_advice = "",
+                               .command = "pmns mul",
+                               .cpp = {}},
+                              rows);
+  EXPECT_THAT(table.title, testing::StartsWith("Winner: gmp-montgomery"));
+  EXPECT_THAT(table.paragraphs, testing::Contains(HasSubstr("after about 1,300,000 operations, but never")));
+  EXPECT_THAT(table.paragraphs, testing::Contains(HasSubstr("auto would pick toeplitz, not red64")));
+  EXPECT_THAT(table.paragraphs, testing::Each(Not(HasSubstr("Field(n) would"))));
+  EXPECT_THAT(table.code, ElementsAre("pmns gen", "pmns mul"));
+}
+
+TEST(Formats, SayWhichRowsArePmnsAndWhatDidTheWork) {
+  Rows rows = {timed("gmp-montgomery", 1, 800), timed("auto", 1, 100), timed("field", 1, 200)};
+  rows[1].setup = {.method = "spectral", .arithmetic = "spectral"};
+  rows[2].setup = {.method = "twin", .arithmetic = "twin"};
+  compare(rows);
+  const auto as = [&](Format format) {
+    return render({rows, timing_tables(rows)}, this_machine(), format);
+  };
+  EXPECT_THAT(as(Format::table), HasSubstr("auto = spectral  PMNS"));
+  EXPECT_THAT(as(Format::markdown), HasSubstr("| field = twin | integer |"));
+  EXPECT_THAT(as(Format::csv), testing::AllOf(HasSubstr("true,spectral"), HasSubstr("false,twin")));
+  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("auto (PMNS: spectral)"));
+  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("field (integer: twin)"));
+
+  rows[1].setup->arithmetic = "lanes";
+  EXPECT_THAT(as(Format::markdown), HasSubstr("| auto = lanes | integer |"));
+  EXPECT_THAT(as(Format::json), Not(HasSubstr("\"pmns\": true")));
 }
 
 TEST(Projection, RecoversAModel) {

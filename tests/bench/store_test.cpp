@@ -37,9 +37,18 @@ TEST(SeededPrime, IsTheFirstFromItsStart) {
     const mpz_class start = seeded_number(bits, 1), before = start - 1;
     mpz_class next;
     mpz_nextprime(next.get_mpz_t(), before.get_mpz_t());
-    EXPECT_EQ(start + distance_to_prime(start, [](int) {}), next);
+    EXPECT_EQ(start + distance_to_prime(start, [](double) {}), next);
     EXPECT_EQ(mpz_sizeinbase(next.get_mpz_t(), 2), bits);
   }
+}
+
+// Published figures, and cached parameters, are for these very numbers.
+TEST_F(Cache, SeededPrimesNeverChange) {
+  const auto distance = [&](int bits) {
+    return mpz_class(open().subject_of_size(bits).modulus - random_subject(bits).modulus);
+  };
+  EXPECT_EQ(distance(300), 212);
+  EXPECT_EQ(distance(1664), 1054);
 }
 
 TEST(SeededPrime, RecordedOnesPassFermatsTest) {
@@ -57,7 +66,8 @@ TEST_F(Cache, PrefersTheRfc3526Primes) {
   EXPECT_EQ(open().subject_of_size(8192).name, "modp8192");
   EXPECT_EQ(open().subject_of_size(381).name, "bls12-381");
   EXPECT_EQ(open().subject_of_size(300).name, "seeded300");
-  EXPECT_THROW(open().subject_of_size(16385), Error);
+  EXPECT_EQ(open().subject_of_size(16385).name, "random16385");
+  EXPECT_THROW(open().subject_of_size(32769), Error);
 }
 
 TEST_F(Cache, KeepsASeededPrimeAndItsSystem) {
@@ -65,7 +75,7 @@ TEST_F(Cache, KeepsASeededPrimeAndItsSystem) {
   EXPECT_FALSE(open().has(spec));
   const std::string made = open().parameters(spec).to_json();
   EXPECT_TRUE(open().has(spec));
-  EXPECT_EQ(files().size(), 2);
+  EXPECT_EQ(files().size(), 3);
   EXPECT_EQ(open().parameters(red64(300)).to_json(), made);
 }
 
@@ -78,6 +88,18 @@ TEST_F(Cache, RemakesWhatIsDamaged) {
     EXPECT_EQ(open().parameters(red64(300)).to_json(), made);
     for (const fs::path& file : files()) EXPECT_NE(read(file), damage);
   }
+}
+
+TEST_F(Cache, RemembersHowLongGenerationTook) {
+  const double seconds = open().generation_seconds(red64(256));
+  EXPECT_GT(seconds, 0);
+  EXPECT_EQ(open().generation_seconds(red64(256)), seconds);
+  for (const fs::path& file : files()) std::ofstream(file) << "-1";
+  EXPECT_GT(open().generation_seconds(red64(256)), 0);
+}
+
+TEST_F(Cache, MakesRsaKeysOfTheFullLength) {
+  for (const int bits : {256, 257, 1024}) EXPECT_EQ(open().rsa_subject(bits).bits(), bits);
 }
 
 TEST_F(Cache, WorksWhereItCannotWrite) {
@@ -99,7 +121,7 @@ TEST_F(Cache, AutoSharesTheSystemOfItsMethod) {
   EXPECT_TRUE(automatic.system().automatic);
   spec.method = to_string(automatic.method());
   EXPECT_FALSE(open().parameters(spec).system().automatic);
-  EXPECT_EQ(files().size(), 1);
+  EXPECT_EQ(files().size(), 2);
 }
 
 }  // namespace

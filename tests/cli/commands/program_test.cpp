@@ -168,9 +168,22 @@ TEST_F(Program, RefusesBadUsage) {
 TEST_F(Program, SoaksEveryMethodAndScheduler) {
   const std::string report = output("pmns soak --max-bits 200 --multiplications 5000 --seed 9");
   for (const char* part : {"method red64", "method spectral", "isa portable", "threads 2",
-                           "scheduler openmp", "scheduler pthread", "agree with GMP (seed 9)"}) {
+                           "scheduler openmp", "scheduler pthread", "method twin", "method mont52", "method limbs", "ifma emulated", "ifma withheld", "modulus even", "modulus prime power", "modulus 2^k + 1", "call powm_sec", "call powm_batch", "call FixedBase", "call multi_pow_vartime", "call inverse_batch", "call next_prime", "call RsaKey", "agree with GMP (seed 9)"}) {
     EXPECT_THAT(report, HasSubstr(part));
   }
+}
+
+TEST_F(Program, SoaksTheLargestModuli) {
+  EXPECT_THAT(output("pmns soak --min-bits 32000 --max-bits 32768 --multiplications 50"),
+              HasSubstr("0 primes, 7 others"));
+  expect_fails("soak --min-bits 3000", "above the 2048");
+}
+
+TEST(SoakProgram, NoticesWrongIntegerArithmetic) {
+  const mpz_class n = mpz_class(1) << 100;
+  const SoakProgram program(n, 200, 1);
+  EXPECT_NO_THROW((void)program.run(Field(n)));
+  EXPECT_THROW((void)program.run(Field(2 * n)), CheckFailed);
 }
 
 TEST(SoakProgram, NoticesWrongArithmetic) {

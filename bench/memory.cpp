@@ -1,0 +1,48 @@
+#include "bench/memory.hpp"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <string>
+
+namespace pmns::bench {
+namespace {
+
+double heap_in_use() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+std::optional<double> resident_peak() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kib = 0; word == "VmHWM:" && status >> kib) return 1024 * kib;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+double kept_bytes(const std::function<std::shared_ptr<void>()>& make) {
+  // The first few make the shared tables, and use up the freed blocks that malloc counts as in use.
+  std::array<std::shared_ptr<void>, 8> first, counted;
+  for (auto& each : first) each = make();
+  const double before = heap_in_use();
+  for (auto& each : counted) each = make();
+  return (heap_in_use() - before) / static_cast<double>(counted.size());
+}
+
+std::optional<double> peak_bytes(const std::function<void()>& work) {
+  malloc_trim(0);  // Or the work would reuse free pages unseen.
+  // proc(5): this resets the peak to what is resident now.
+  if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return std::nullopt;
+  const auto before = resident_peak();
+  work();
+  const auto after = resident_peak();
+  if (!before || !after) return std::nullopt;
+  return std::max(0.0, *after - *before);
+}
+
+}  // namespace pmns::bench
