@@ -10,6 +10,7 @@
 
 #include "cli/commands/bench_command.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/prime_command.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/number.hpp"
@@ -114,6 +115,29 @@ void add_arithmetic(CLI::App& command, const std::string& first, const std::stri
   });
 }
 
+void add_prime(CLI::App& app, int& status) {
+  const auto request = std::make_shared<PrimeRequest>();
+  CLI::App& command = *app.add_subcommand("prime", "Test a number, or find a prime");
+  CLI::Option* number =
+      command.add_option("NUMBER", request->number, "The number to test, in any form of a modulus")
+          ->type_name("");
+  CLI::Option* bits =
+      command.add_option("--bits", request->bits, "Find a random prime of this size")
+          ->transform(whole_number(2, kMaxFieldBits))
+          ->excludes(number);
+  command.add_flag("--safe", request->safe, "(p - 1) / 2 must be prime too");
+  command.add_option("--seed", request->seed, "The same seed finds the same prime")
+      ->transform(whole_number<std::uint64_t>())
+      ->needs(bits);
+  command.add_option("--threads", request->threads, "Threads for the search (default: 1)")
+      ->transform(whole_number(1, kMaxThreads));
+  command.add_flag("--hex", request->hex, "Print the prime in hex, after 0x")->needs(bits);
+  command.callback([request, number, &status] {
+    if (number->empty() && !request->bits) throw CLI::RequiredError("NUMBER or --bits");
+    status = run_prime(*request);
+  });
+}
+
 void add_soak(CLI::App& app) {
   const auto options = std::make_shared<SoakOptions>();
   CLI::App& command = *app.add_subcommand("soak", "Check random programs against GMP");
@@ -143,6 +167,8 @@ int run(int argc, char** argv) {
   add_arithmetic(*app.add_subcommand("mul", "Print A * B modulo the modulus"), "A", "B", run_mul);
   add_arithmetic(*app.add_subcommand("pow", "Print BASE ^ EXPONENT modulo the modulus"), "BASE",
                  "EXPONENT", run_pow);
+  int status = 0;
+  add_prime(app, status);
   add_soak(app);
 
   try {
@@ -161,7 +187,7 @@ int run(int argc, char** argv) {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }
-  return 0;
+  return status;
 }
 
 int fail(const std::exception& error, int status) {

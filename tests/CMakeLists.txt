@@ -2,6 +2,8 @@ add_executable(pmns_tests
   field/any_modulus_test.cpp
   field/batch_test.cpp
   field/field_test.cpp
+  field/fixed_base_test.cpp
+  field/products_test.cpp
   field/relay_test.cpp
   field/powm_test.cpp
   gen/generator_test.cpp
@@ -10,6 +12,7 @@ add_executable(pmns_tests
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
+  primes/primes_test.cpp
   simd/rounding_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
@@ -57,6 +60,8 @@ endif()
 # These link the public libraries, so a shared build also shows that all they use is exported.
 add_executable(pmns_embedding_tests
   c/c_api_test.cpp
+  c/powers_test.cpp
+  rsa/batch_test.cpp
   rsa/rsa_test.cpp)
 target_link_libraries(pmns_embedding_tests
   PRIVATE pmns::gen GTest::gmock GTest::gtest_main pmns_warnings)

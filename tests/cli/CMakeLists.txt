@@ -3,6 +3,7 @@ add_executable(pmns_cli_tests
   input/expression_test.cpp
   input/key_file_test.cpp
   input/modulus_test.cpp
+  commands/prime_test.cpp
   commands/program_test.cpp workspace.cpp)
 target_link_libraries(pmns_cli_tests PRIVATE pmns_cli GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_cli_tests PRIVATE PMNS_PROGRAM="$<TARGET_FILE:pmns>")

@@ -1,0 +1,150 @@
+#include "parameters/registry.hpp"
+#include "primes/baillie_psw.hpp"
+#include "primes/search.hpp"
+#include "primes/sieve.hpp"
+#include "tests/field/every_method.hpp"
+
+namespace pmns::test {
+namespace {
+
+using detail::power_of_two;
+using Integers = std::vector<mpz_class>;
+
+bool gmp_says_prime(const mpz_class& n) { return mpz_probab_prime_p(n.get_mpz_t(), 24) != 0; }
+
+mpz_class gmp_next_prime(mpz_class n) {
+  mpz_nextprime(n.get_mpz_t(), n.get_mpz_t());
+  return n;
+}
+
+/// Null if the method cannot serve n.
+std::unique_ptr<detail::Backend> backend_for(const mpz_class& n, Method method = Method::limbs) {
+  const detail::IntegerMethod& chosen = detail::integer_method(method);
+  if (detail::bit_length(n) > chosen.spec.max_bits) return nullptr;
+  return chosen.make(n, {.features = detail::usable_features(), .tuning = {.emulate_ifma = true}})
+      .backend;
+}
+
+// The lists are the first terms of A001262 and A217255 in the OEIS.
+TEST(BailliePsw, EachHalfIsFooledByItsKnownPseudoprimesAlone) {
+  std::vector<int> strong;
+  std::vector<int> lucas;
+  for (int n = 3; n < 26'000; n += 2) {
+    const auto backend = backend_for(n);
+    const bool prime = gmp_says_prime(n);
+    if (is_strong_probable_prime(*backend) != prime) strong.push_back(n);
+    if (is_strong_lucas_probable_prime(*backend) != prime) lucas.push_back(n);
+  }
+  EXPECT_EQ(strong, (std::vector{2047, 3277, 4033, 4681, 8321, 15841}));
+  EXPECT_EQ(lucas, (std::vector{5459, 5777, 10877, 16109, 18971, 22499, 24569, 25199}));
+}
+
+// A composite 2^p - 1 for a prime p, and a composite 2^(2^k) + 1, pass the test to the base 2.
+Integers large_strong_pseudoprimes() {
+  return {power_of_two(523) - 1, power_of_two(1061) - 1, power_of_two(1277) - 1,
+          power_of_two(512) + 1, power_of_two(1024) + 1, power_of_two(2048) + 1};
+}
+
+Integers large_primes() {
+  return {power_of_two(521) - 1, power_of_two(1279) - 1, named_prime("modp768"),
+          named_prime("modp1024") / 2, random_prime(600, 1), random_prime(601, 2),
+          random_prime(640, 3), prime_after(700, power_of_two(300))};
+}
+
+TEST(BailliePsw, RunsOnEveryIntegerMethod) {
+  for (const detail::IntegerMethod* method : detail::integer_methods()) {
+    int served = 0;
+    const auto expect = [&](const mpz_class& n, bool strong, bool lucas) {
+      const auto backend = backend_for(n, method->spec.method);
+      if (backend == nullptr) return;
+      ++served;
+      EXPECT_EQ(is_strong_probable_prime(*backend), strong) << method->spec.name << ' ' << n;
+      EXPECT_EQ(is_strong_lucas_probable_prime(*backend), lucas) << method->spec.name << ' ' << n;
+    };
+    for (const mpz_class& n : large_primes()) expect(n, true, true);
+    for (const mpz_class& n : large_strong_pseudoprimes()) expect(n, true, false);
+    expect(named_prime("p521") * named_prime("p521"), false, false);
+    EXPECT_GT(served, 8) << method->spec.name;
+  }
+}
+
+TEST(IsProbablePrime, KnowsSmallNumbers) {
+  for (int n = -20; n < 3000; ++n) EXPECT_EQ(is_probable_prime(n), n > 1 && gmp_says_prime(n)) << n;
+}
+
+TEST(IsProbablePrime, AcceptsPrimes) {
+  for (const mpz_class& p : large_primes()) EXPECT_TRUE(is_probable_prime(p)) << p;
+  EXPECT_TRUE(is_probable_prime(named_prime("ffdhe3072")));
+}
+
+// Chernick: (6k + 1)(12k + 1)(18k + 1) is a Carmichael number if its three factors are prime.
+mpz_class carmichael_number(const mpz_class& k) {
+  mpz_class n = 1;
+  for (const int m : {6, 12, 18}) {
+    EXPECT_TRUE(gmp_says_prime(m * k + 1));
+    n *= m * k + 1;
+  }
+  return n;
+}
+
+TEST(IsProbablePrime, RefusesPseudoprimes) {
+  Integers composites = large_strong_pseudoprimes();
+  for (const mpz_class& n :
+       Integers{561, 2047, 5459, 1093 * 1093, 3215031751, mpz_class("3317044064679887385961981"),
+                power_of_two(32) + 1, power_of_two(67) - 1, power_of_two(4096) + 1,
+                carmichael_number(power_of_two(400) + 912189), 2 * named_prime("modp2048"),
+                named_prime("modp1024") * named_prime("modp1024"), -named_prime("modp1024")}) {
+    composites.push_back(n);
+  }
+  for (const mpz_class& n : composites) EXPECT_FALSE(is_probable_prime(n)) << n;
+}
+
+TEST(Sieve, LeavesJustTheNumbersWithNoSmallFactor) {
+  for (const bool safe : {false, true}) {
+    for (const std::uint64_t limit : {0UL, 3UL, 4UL, 10UL, 26UL, 1000UL, 140'001UL}) {
+      const detail::Progression candidates{random_bits(200) | 3, 1500, safe};
+      mpz_class primes;
+      mpz_primorial_ui(primes.get_mpz_t(), std::max(limit, 1UL) - 1);
+      std::vector<std::size_t> expected;
+      for (std::size_t i = 0; i < candidates.count; ++i) {
+        const mpz_class n = candidates[i];
+        if (gcd(primes, safe ? n * (n / 2) : n) == 1) expected.push_back(i);
+      }
+      EXPECT_EQ(survivors(candidates, limit, 2), expected) << limit;
+    }
+  }
+}
+
+TEST(NextPrime, MatchesGmp) {
+  for (int n = -3; n < 1400; ++n) ASSERT_EQ(next_prime(n), gmp_next_prime(n)) << n;
+  // The second begins a gap of 1132, which takes several sieves.
+  for (const mpz_class& n : Integers{power_of_two(64) - 59, 1693182318746371, random_bits(65),
+                                     random_bits(256), power_of_two(512) - 1, random_bits(700),
+                                     power_of_two(1024)}) {
+    const mpz_class expected = gmp_next_prime(n);
+    for (const int threads : {1, 2, 5}) EXPECT_EQ(next_prime(n, threads), expected) << n;
+    EXPECT_EQ(next_prime(expected - 1), expected);
+  }
+  EXPECT_THAT(error_of([] { next_prime(1, 0); }), HasSubstr("thread count"));
+}
+
+TEST(PrimeSearch, FindsTheNextSafePrime) {
+  Integers starts = {random_bits(40), random_bits(64), random_bits(130)};
+  for (int n = -1; n < 300; ++n) starts.emplace_back(n);
+  for (const mpz_class& n : starts) {
+    mpz_class expected = gmp_next_prime(n);
+    while (!gmp_says_prime(expected / 2)) expected = gmp_next_prime(expected);
+    EXPECT_EQ(detail::prime_above(n, {.safe = true, .threads = 2}), expected) << n;
+  }
+}
+
+TEST(PrimeSearch, ReportsProgressAndCanBeCancelled) {
+  const auto progress = [](std::string_view stage, double done) {
+    EXPECT_TRUE(done >= 0 && done <= 1);
+    if (stage != "sieving") throw Error("enough");
+  };
+  EXPECT_EQ(error_of([&] { detail::prime_above(random_bits(512), {true, 2, progress}); }), "enough");
+}
+
+}  // namespace
+}  // namespace pmns::test
