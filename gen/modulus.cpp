@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <pmns/error.hpp>
+#include <pmns/primes.hpp>
 
 #include "parameters/verify.hpp"
 #include "support/format.hpp"
@@ -13,7 +14,7 @@ namespace pmns::detail {
 void check_modulus(const mpz_class& modulus, const std::vector<mpz_class>& factors) {
   check_modulus_range(modulus);
   if (factors.empty()) {
-    if (is_prime(modulus)) return;
+    if (is_probable_prime(modulus)) return;
     throw Error(
         "the modulus is composite, and PMNS needs its prime factors: it takes a root of E modulo "
         "each, and finding one without them is as hard as factoring");
@@ -29,7 +30,7 @@ void check_modulus(const mpz_class& modulus, const std::vector<mpz_class>& facto
   }
   if (product != modulus) throw Error("the product of the factors is not the modulus");
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    if (factors[i] < 2 || !is_prime(factors[i])) {
+    if (!is_probable_prime(factors[i])) {
       throw Error(formatted("factor {} is not prime", i + 1));
     }
   }

@@ -2,6 +2,7 @@ add_library(pmns_internal STATIC
   backend/backend.cpp
   c/c_api.cpp
   c/powers.cpp
+  choice/fastest.cpp
   fft/roots.cpp
   fft/tables.cpp
   field/batch_errors.cpp
@@ -54,8 +55,8 @@ add_library(pmns_internal STATIC
   planes/backend.cpp
   planes/conversion.cpp
   planes/randomiser.cpp
-  primes/baillie_psw.cpp
-  primes/probable_prime.cpp
+  primality/baillie_psw.cpp
+  primality/probable_prime.cpp
   primes/search.cpp
   primes/sieve.cpp
   red128/red128.cpp

@@ -12,7 +12,8 @@ add_executable(pmns_tests
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
-  primes/primes_test.cpp
+  primality/baillie_psw_test.cpp
+  primes/search_test.cpp
   simd/rounding_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp

@@ -49,9 +49,7 @@ std::optional<std::string> standard_name(std::string_view text) {
 }
 
 bool is_usable_prime(const mpz_class& x) {
-  // Up to 24 rounds, GMP runs the Baillie-PSW test alone.
-  return mpz_sizeinbase(x.get_mpz_t(), 2) <= kMaxModulusBits &&
-         mpz_probab_prime_p(x.get_mpz_t(), 1) != 0;
+  return mpz_sizeinbase(x.get_mpz_t(), 2) <= kMaxModulusBits && is_probable_prime(x);
 }
 
 mpz_class product_of(const std::vector<mpz_class>& factors) {

@@ -1,21 +1,10 @@
-// Which integer method serves a modulus.
+// Which integer method serves a Field.
 #pragma once
 #include <memory>
 
-#include "backend/backend.hpp"
+#include "choice/fastest.hpp"
 
 namespace pmns::detail {
-
-/// The fastest back end for a positive modulus of any size.
-std::unique_ptr<Backend> fastest_backend(const mpz_class& modulus, const BackendOptions& options);
-
-/// The same for one power modulo an odd number, or null if mpz_powm would be done as soon.
-std::unique_ptr<Backend> backend_that_beats_gmp(const mpz_class& modulus, std::size_t exponent_bits,
-                                                const Features& features);
-
-/// Below these, that is null on every CPU.
-inline constexpr std::size_t kLeastPayingModulusBits = 384;
-inline constexpr std::size_t kLeastPayingExponentBits = 16;
 
 /// The fastest within the limits of a Field, or that of a named method. What cannot be is an Error.
 std::unique_ptr<Backend> integer_backend(const mpz_class& modulus, Method method,

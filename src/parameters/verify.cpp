@@ -1,6 +1,7 @@
 #include "parameters/verify.hpp"
 
 #include <pmns/error.hpp>
+#include <pmns/primes.hpp>
 
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
@@ -96,7 +97,7 @@ void verify(System& system) {
   if (const auto violation = bounds.violation(system.rho, system.delta)) {
     throw Error("the system does not meet its bounds: " + *violation);
   }
-  if (is_prime(system.modulus) == system.composite) {
+  if (is_probable_prime(system.modulus) == system.composite) {
     throw Error(system.composite ? "the modulus is prime, but the system says it is composite"
                                  : "the modulus is composite, but the system says it is prime");
   }

@@ -2,6 +2,7 @@
 #include <array>
 #include <pmns/error.hpp>
 #include <pmns/field.hpp>
+#include <pmns/primes.hpp>
 #include <pmns/rsa.hpp>
 #include <vector>
 
@@ -115,7 +116,7 @@ Field prime_field(const Parameters& parameters) {
 Field prime_field(const mpz_class& prime, std::string_view name) {
   if (prime > 2) {
     const Field field(prime);
-    if (detail::is_prime(prime)) return field;
+    if (is_probable_prime(prime)) return field;
   }
   throw Error(detail::formatted("the {} of an RSA key must be an odd prime", name));
 }

@@ -1,4 +1,4 @@
-#include "primes/baillie_psw.hpp"
+#include "primality/baillie_psw.hpp"
 
 #include <optional>
 
