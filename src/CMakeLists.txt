@@ -7,6 +7,7 @@ add_library(pmns_internal STATIC
   fft/tables.cpp
   field/batch_errors.cpp
   field/batches.cpp
+  field/bos_coster.cpp
   field/buckets.cpp
   field/choice.cpp
   field/comb.cpp

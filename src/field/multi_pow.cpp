@@ -24,6 +24,10 @@ Buffer product_of_like_terms(const FieldState& state, std::span<const Term> term
   work.threads = useful_threads(backend, work.bits / 16, state.threads);
   const StrausPlan straus = plan_straus(backend, work);
   const BucketPlan buckets = plan_buckets(backend, work);
+  const BosCosterPlan chain = plan_bos_coster(backend, work);
+  if (chain.cost < std::min(straus.cost, buckets.cost)) {
+    return bos_coster_product(state, terms, work, chain);
+  }
   return buckets.cost < straus.cost ? bucket_product(state, terms, work, buckets)
                                     : straus_product(state, terms, work, straus);
 }

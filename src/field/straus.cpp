@@ -1,7 +1,6 @@
 #include <bit>
 
 #include "field/products.hpp"
-#include "parallel/batch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -89,18 +88,10 @@ StrausPlan plan_straus(const Backend& backend, const Workload& work) {
 
 Buffer straus_product(const FieldState& state, std::span<const Term> terms, const Workload& work,
                       const StrausPlan& plan) {
-  const Backend& backend = *state.backend;
-  const Threads threads = plan.groups == 1 ? Threads::all : Threads::one;
-  std::vector<Buffer> products(plan.groups);
-  for_each_index(plan.groups, work.threads, state.scheduler, [&](std::size_t i) {
-    Buffer product = backend.element();
-    group_product(backend, product.data(), part_of(terms, i, plan.groups), plan, threads);
-    products[i] = std::move(product);
-  });
-  for (std::size_t i = 1; i < plan.groups; ++i) {
-    backend.mul(products[0].data(), products[0].data(), products[i].data(), Threads::all);
-  }
-  return std::move(products[0]);
+  return product_by_groups(state, terms, plan.groups, work.threads,
+                           [&](Word* r, std::span<const Term> group, Threads threads) {
+                             group_product(*state.backend, r, group, plan, threads);
+                           });
 }
 
 }  // namespace pmns::detail

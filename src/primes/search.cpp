@@ -8,6 +8,7 @@
 #include <pmns/primes.hpp>
 
 #include "field/state.hpp"
+#include "lanes/lanes.hpp"
 #include "primes/sieve.hpp"
 #include "simd/rounding.hpp"
 #include "support/integers.hpp"
@@ -16,8 +17,10 @@ namespace pmns {
 namespace detail {
 namespace {
 
-constexpr std::size_t kLanes = 8;
 constexpr std::size_t kMaxCandidates = 1 << 24;
+
+// Below this size GMP has its answer before a sieve and a batch are set up.
+constexpr std::size_t kLeastSieveBits = 120;
 
 // One more prime in the sieve should cost as much as the tests that it saves. A test grows nearly
 // as the cube of the size and a division as the size, and a search takes tests in proportion to the
@@ -62,7 +65,8 @@ std::optional<mpz_class> first_prime(const std::vector<mpz_class>& group,
 }  // namespace
 
 mpz_class prime_above(const mpz_class& n, const PrimeSearch& search) {
-  const std::size_t group_size = kLanes * index(checked_threads(search.threads));
+  const std::size_t group_size =
+      index(lane_kernels(usable_features()).lanes * checked_threads(search.threads));
   // The least of each kind is the only one outside its progression.
   const int least = search.safe ? 5 : 2;
   if (n < least) return least;
@@ -88,7 +92,13 @@ mpz_class prime_above(const mpz_class& n, const PrimeSearch& search) {
 }  // namespace detail
 
 mpz_class next_prime(const mpz_class& n, int threads) {
-  return detail::prime_above(n, {.threads = threads});
+  detail::checked_threads(threads);
+  if (mpz_sizeinbase(n.get_mpz_t(), 2) >= detail::kLeastSieveBits) {
+    return detail::prime_above(n, {.threads = threads});
+  }
+  mpz_class prime;
+  mpz_nextprime(prime.get_mpz_t(), n.get_mpz_t());
+  return prime;
 }
 
 }  // namespace pmns

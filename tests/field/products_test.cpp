@@ -23,6 +23,21 @@ struct Product {
     return field.to_integer(r);
   }
 
+  [[nodiscard]] const detail::FieldState& state() const { return detail::Access::state(field); }
+
+  [[nodiscard]] std::vector<detail::Term> terms() const {
+    std::vector<detail::Term> all(bases.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i] = {state().read(bases[i]), detail::limbs_in_place(exponents[i]),
+                mpz_sizeinbase(exponents[i].get_mpz_t(), 2)};
+    }
+    return all;
+  }
+
+  [[nodiscard]] mpz_class value_of(const detail::Buffer& r) const {
+    return detail::integer_of(state().backend->to_limbs(r.data()));
+  }
+
   Field field;
   std::vector<Element> bases;
   Integers exponents;
@@ -47,23 +62,21 @@ TEST_P(Products, MatchGmpForAnyCountAndMixOfExponents) {
 
 TEST_P(Products, WorkWithEveryPlan) {
   Product product(make_field());
-  for (int i = 0; i < 20; ++i) product.add(unreduced(product.field, random_below(p)), random_bits(1 + 4 * i));
-  const detail::FieldState& state = detail::Access::state(product.field);
-  std::vector<detail::Term> terms(20);
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    terms[i] = {state.read(product.bases[i]), detail::limbs_in_place(product.exponents[i]), 1 + 4 * i};
-  }
-  const auto value = [&](const detail::Buffer& r) {
-    return detail::integer_of(state.backend->to_limbs(r.data()));
-  };
+  for (int i = 0; i < 20; ++i)
+    product.add(unreduced(product.field, random_below(p)), random_bits(1 + 4 * i));
+  const detail::FieldState& state = product.state();
+  const std::vector<detail::Term> terms = product.terms();
   const detail::Workload work{.terms = 20, .longest = 77, .threads = 2};
-  for (const std::size_t width : {1UL, 2UL, 5UL}) {
-    for (const std::size_t parts : {1UL, 3UL}) {
+  for (const std::size_t parts : {1UL, 3UL, 20UL}) {
+    EXPECT_EQ(product.value_of(bos_coster_product(state, terms, work, {parts})), product.value);
+    for (const std::size_t width : {1UL, 2UL, 5UL}) {
       for (const auto form : {detail::Form::quick, detail::Form::compact}) {
-        EXPECT_EQ(value(straus_product(state, terms, work, {form, width, parts})), product.value);
+        EXPECT_EQ(product.value_of(straus_product(state, terms, work, {form, width, parts})),
+                  product.value);
       }
       for (const std::size_t each : {1UL, 7UL}) {
-        EXPECT_EQ(value(bucket_product(state, terms, work, {width, each, parts})), product.value);
+        EXPECT_EQ(product.value_of(bucket_product(state, terms, work, {width, each, parts})),
+                  product.value);
       }
     }
   }
@@ -88,7 +101,8 @@ TEST_P(Products, InvertBatchesThatOverlap) {
   for (const std::size_t count : {0UL, 1UL, 2UL, 1100UL}) {
     Integers x;
     std::vector<Element> a;
-    while (a.size() <= count) a.push_back(unreduced(field, x.emplace_back(random_below(p - 1) + 1)));
+    while (a.size() <= count)
+      a.push_back(unreduced(field, x.emplace_back(random_below(p - 1) + 1)));
     field.inverse_batch(std::span(a).last(count), std::span(a).first(count));
     for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(field.to_integer(a[i + 1]) * x[i] % p, 1);
   }
@@ -103,6 +117,24 @@ TEST(MultiPow, TakesAnyModulusAndADestinationAmongTheBases) {
     for (int i = 0; i < 400; ++i) product.add(product.field.from_integer(210 * i + 1), i % 4);
     product.field.multi_pow_vartime(product.bases[2], product.bases, product.exponents);
     EXPECT_EQ(product.field.to_integer(product.bases[2]), product.value) << n;
+  }
+}
+
+// These tie in their top bits, are equal, or lie far apart, which random exponents seldom do.
+TEST(MultiPow, BosCosterTakesExponentsOfAnyPattern) {
+  const mpz_class top = random_bits(200);
+  const std::vector<std::function<mpz_class(int)>> patterns = {
+      [&](int) -> mpz_class { return top; },
+      [&](int) -> mpz_class { return top ^ random_below(detail::power_of_two(130)); },
+      [&](int i) -> mpz_class { return top >> (5 * i); },
+      [](int i) -> mpz_class { return detail::power_of_two(64 * (i % 3)) + i % 2; },
+      [](int i) -> mpz_class { return 1 + i % 3; }};
+  for (const auto& pattern : patterns) {
+    Product product(Field(named_prime("p256")));
+    for (int i = 0; i < 40; ++i) product.add(product.field.from_integer(i + 2), pattern(i));
+    EXPECT_EQ(product.value_of(bos_coster_product(product.state(), product.terms(),
+                                                  {.terms = 40, .longest = 200}, {})),
+              product.value);
   }
 }
 
@@ -151,7 +183,8 @@ TEST(PowmBatch, MatchesGmpForMixedItems) {
   Integers exponents;
   Integers moduli;
   for (int i = 0; i < 43; ++i) {
-    const mpz_class& n = moduli.emplace_back(random_bits(i < 20 ? 1 + 61 * i : 1024) * (i % 9 == 8 ? -1 : 1));
+    const mpz_class& n =
+        moduli.emplace_back(random_bits(i < 20 ? 1 + 61 * i : 1024) * (i % 9 == 8 ? -1 : 1));
     const mpz_class& x = bases.emplace_back(random_bits(37 * i) * (i % 4 == 3 ? -1 : 1));
     exponents.emplace_back(random_bits(i % 11 * 20) * (gcd(x, n) == 1 && i % 2 == 0 ? -1 : 1));
   }

@@ -33,7 +33,10 @@ TEST(Sieve, LeavesJustTheNumbersWithNoSmallFactor) {
 }
 
 TEST(NextPrime, MatchesGmp) {
-  for (int n = -3; n < 1400; ++n) ASSERT_EQ(next_prime(n), gmp_next_prime(n)) << n;
+  for (int n = -3; n < 1400; ++n) {
+    ASSERT_EQ(next_prime(n), gmp_next_prime(n)) << n;
+    ASSERT_EQ(detail::prime_above(n, {}), gmp_next_prime(n)) << n;
+  }
   // The second begins a gap of 1132, which takes several sieves.
   for (const mpz_class& n :
        Integers{power_of_two(64) - 59, 1693182318746371, random_bits(65), random_bits(256),
@@ -41,6 +44,7 @@ TEST(NextPrime, MatchesGmp) {
     const mpz_class expected = gmp_next_prime(n);
     for (const int threads : {1, 2, 5}) EXPECT_EQ(next_prime(n, threads), expected) << n;
     EXPECT_EQ(next_prime(expected - 1), expected);
+    EXPECT_EQ(detail::prime_above(n, {}), expected) << n;
   }
   EXPECT_THAT(error_of([] { next_prime(1, 0); }), HasSubstr("thread count"));
 }
