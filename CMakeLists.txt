@@ -32,6 +32,8 @@ cmake_dependent_option(PMNS_BUILD_EXAMPLES "Build the examples"
 cmake_dependent_option(PMNS_BUILD_FUZZERS "Build the libFuzzer targets, with Clang"
   OFF "PMNS_BUILD_PROGRAM;PMNS_BUILD_TESTS" OFF)
 option(PMNS_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
+cmake_dependent_option(PMNS_BUILD_CURVES "Offer pmns::curves, which the program and Python need"
+  ON "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
 option(PMNS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PMNS_WERROR "Treat warnings as errors" OFF)
 set(PMNS_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
@@ -51,6 +53,9 @@ else()
 endif()
 
 add_subdirectory(src)
+if(PMNS_BUILD_CURVES)
+  add_subdirectory(src/curves EXCLUDE_FROM_ALL)
+endif()
 if(PMNS_BUILD_GENERATOR)
   find_package(FLINT REQUIRED)
   add_subdirectory(gen)

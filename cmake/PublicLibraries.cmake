@@ -1,5 +1,6 @@
-# pmns::pmns and pmns::gen, static or shared as BUILD_SHARED_LIBS says. They reuse the objects of
-# the internal archives that the program and the tests link, without their private headers.
+# pmns::pmns, pmns::gen and pmns::curves, static or shared as BUILD_SHARED_LIBS says. They reuse the
+# objects of the internal archives that the program and the tests link, without their private
+# headers.
 function(pmns_add_public_library target internal export_name output_name)
   get_target_property(kernels ${internal} SOURCES)
   list(FILTER kernels INCLUDE REGEX "TARGET_OBJECTS")
@@ -31,5 +32,19 @@ if(PMNS_BUILD_GENERATOR)
     # hidden copy. libpmns comes first on the line, and so still supplies all that it exports.
     target_link_libraries(pmns_gen PRIVATE $<TARGET_FILE:pmns_internal> OpenMP::OpenMP_CXX)
     target_link_options(pmns_gen PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
+endif()
+
+if(PMNS_BUILD_CURVES)
+  pmns_add_public_library(pmns_curves pmns_curves_internal curves pmns_curves)
+  target_link_libraries(pmns_curves PUBLIC pmns_library)
+  if(NOT PMNS_INSTALL)  # A parent project compiles it only by linking it.
+    set_target_properties(pmns_curves PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  if(BUILD_SHARED_LIBS)
+    # As the generator does. Its hidden copy of the batches has a pool of threads of its own.
+    target_link_libraries(pmns_curves
+      PRIVATE $<TARGET_FILE:pmns_internal> OpenMP::OpenMP_CXX Threads::Threads)
+    target_link_options(pmns_curves PRIVATE LINKER:--exclude-libs,ALL)
   endif()
 endif()

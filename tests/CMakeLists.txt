@@ -69,6 +69,9 @@ target_link_libraries(pmns_embedding_tests
 target_compile_options(pmns_embedding_tests PRIVATE -O0)  # Compiling takes longer than running.
 gtest_discover_tests(pmns_embedding_tests DISCOVERY_MODE PRE_TEST)
 
+if(PMNS_BUILD_CURVES)
+  add_subdirectory(curves)
+endif()
 if(PMNS_BUILD_PROGRAM)
   add_subdirectory(cli)
   add_subdirectory(bench)

@@ -13,6 +13,9 @@ endif()
 add_executable(load_only load_only.cpp)
 target_link_libraries(load_only PRIVATE pmns::pmns)
 
+add_executable(with_curves with_curves.cpp)
+target_link_libraries(with_curves PRIVATE pmns::curves)
+
 if(TARGET pmns::gen)
   add_executable(with_generator with_generator.cpp)
   target_link_libraries(with_generator PRIVATE pmns::gen)

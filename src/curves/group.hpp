@@ -1,0 +1,122 @@
+// A checked curve with its arithmetic: what Curve and PreparedBases share.
+#pragma once
+#include <atomic>
+#include <optional>
+
+#include "curves/multiply.hpp"
+#include "curves/named.hpp"
+
+namespace pmns::detail::curves {
+
+/// The field of the buckets. `none` is that of single points.
+enum class LaneKind { none, doubles, ifma };
+
+/// The fastest for this CPU. docs/curves.md has the figures.
+LaneKind fastest_lanes(const Features& features);
+
+/// Returns the spec with its coefficients reduced. Throws unless it is a curve that is not
+/// singular, with a point on it, and with an order that could be right. Group::check_order does the
+/// rest.
+CurveSpec checked_spec(CurveSpec spec);
+
+/// Throws unless the point is in range and on the user's curve. `what` names it in the message.
+void check_on_curve(const Model& curve, const Point& point, std::string_view what);
+
+/// A value that is made when first needed. Threads that race each make one and keep the first's,
+/// since a lock could be left held in the child of a fork.
+template <class T>
+class Lazy {
+ public:
+  Lazy() = default;
+  Lazy(const Lazy&) = delete;
+  Lazy& operator=(const Lazy&) = delete;
+  ~Lazy() { delete value_.load(); }
+
+  template <class... Arguments>
+  const T& get(const Arguments&... arguments) const {
+    const T* known = value_.load();
+    if (known != nullptr) return *known;
+    auto made = std::make_unique<const T>(arguments...);
+    return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+  }
+
+ private:
+  mutable std::atomic<const T*> value_ = nullptr;
+};
+
+/// An affine point in limbs, where it may be secret. Infinity is (0, 0), or (0, 1) for Edwards.
+struct SecretPoint {
+  Limbs x;
+  Limbs y;
+};
+
+class Group {
+ public:
+  Group(CurveSpec checked, const SharedCoding& coding, const Features& features, LaneKind kind);
+
+  /// Throws unless the generator has the order, and the curve the cofactor.
+  void check_order() const;
+
+  [[nodiscard]] const CurveSpec& spec() const { return spec_; }
+  [[nodiscard]] const Law& law() const { return law_; }
+  /// A multiple of the order of every point that check() allows.
+  [[nodiscard]] const mpz_class& exponent() const { return exponent_; }
+  /// Modulo the order.
+  [[nodiscard]] const Coding& scalar_field() const { return *scalar_field_; }
+
+  /// These take and give the user's points. All but check() take only checked ones.
+  void check(const Point& point, std::string_view what) const;
+  [[nodiscard]] bool is_neutral(const Point& point) const;
+  [[nodiscard]] Point add(const Point& a, const Point& b) const;
+  [[nodiscard]] Point negated(const Point& point) const;
+  /// The scalar is below exponent(), and has as many limbs.
+  [[nodiscard]] SecretPoint multiply(const Point& point, std::span<const mp_limb_t> scalar) const;
+  /// For a few points. The scalars are any integers.
+  [[nodiscard]] Point sum_vartime(std::span<const Point> points,
+                                  std::span<const mpz_class> scalars) const;
+
+  /// The parts of check(), for many points.
+  [[nodiscard]] const Model& curve() const { return curve_; }
+  [[nodiscard]] bool needs_subgroup() const { return needs_subgroup_; }
+  /// The place of the first of the model's points that is outside the subgroup, if one is.
+  [[nodiscard]] std::optional<std::size_t> first_outside(const Law& law,
+                                                         std::span<const Point> points) const;
+
+  [[nodiscard]] Point to_model(const Point& point) const;
+  [[nodiscard]] Point from_model(const Point& point) const;
+
+  /// The model on lanes, for checking many points.
+  [[nodiscard]] const Law& lane_law() const { return *lane_law_; }
+  /// The buckets' model is edwards_map()'s if there is one. It comes on lanes, and on one.
+  [[nodiscard]] const std::optional<EdwardsMap>& edwards_map() const { return edwards_map_; }
+  [[nodiscard]] const Law& bucket_law() const { return *bucket_law_; }
+  [[nodiscard]] const Law& window_law() const { return window_law_ ? *window_law_ : law_; }
+
+ private:
+  [[nodiscard]] Slot base_of(const Point& point) const;
+  [[nodiscard]] Slot product(const Point& point, std::span<const mp_limb_t> scalar) const;
+  [[nodiscard]] Point point_of(const Projective& point) const;
+  [[nodiscard]] bool has_tables() const { return spec_.order > kLargestMultiple; }
+  void check_cofactor() const;
+
+  CurveSpec spec_;
+  Model curve_;
+  Model model_;
+  Scale scale_;
+  Scale unscale_;
+  Law law_;
+  SharedCoding scalar_field_;
+  std::optional<BlsStructure> bls_;
+  bool needs_subgroup_;
+  mpz_class exponent_;
+  Slot generator_{};  // as a base
+  Lazy<FixedPoint> fixed_generator_;
+  Lazy<OddMultiples> generator_multiples_;
+
+  std::optional<EdwardsMap> edwards_map_;
+  std::shared_ptr<const Law> lane_law_;
+  std::shared_ptr<const Law> bucket_law_;
+  std::optional<Law> window_law_;
+};
+
+}  // namespace pmns::detail::curves

@@ -1,0 +1,178 @@
+#include "curves/multiply.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+namespace pmns::detail::curves {
+namespace {
+
+constexpr int kWindow = 5;
+constexpr std::size_t kEntries = 1 << (kWindow - 1);
+
+int windows_of(int bits) { return (bits + kWindow - 1) / kWindow; }
+
+struct Digit {
+  mp_limb_t entry;  // (|digit| - 1) / 2
+  LaneMask negative;
+};
+
+// The digits of k | 1 in which every one is odd (Joye and Tunstall). With k_i = (k >> 5i) | 1, they
+// are k_i - 32 k_(i+1), and k_i itself at the top.
+Digit odd_digit(std::span<const mp_limb_t> k, int window, int windows) {
+  const mp_limb_t bits = bits_at(k, index(window * kWindow + 1), kWindow);
+  const mp_limb_t negative = window + 1 == windows ? 0 : (bits >> (kWindow - 1)) ^ 1;
+  return {(bits ^ -negative) & (kEntries - 1), negative};
+}
+
+// Reads all the entries.
+void select(Word* entry, const Word* table, std::size_t words, std::size_t entries,
+            mp_limb_t which) {
+  mpn_sec_tabselect(reinterpret_cast<mp_limb_t*>(entry), reinterpret_cast<const mp_limb_t*>(table),
+                    static_cast<mp_size_t>(words), static_cast<mp_size_t>(entries),
+                    static_cast<mp_size_t>(which));
+}
+
+// From (k | 1) P to k P.
+void undo_odd(const Law& law, Slot& sum, const Word* base, std::span<const mp_limb_t> k) {
+  Slot other{};
+  std::copy_n(base, law.base_words(), other.begin());
+  law.negate_base(other.data(), 1);
+  Slot less = sum;
+  law.add_base(less.data(), other.data());
+  mpn_cnd_swap(~k[0] & 1, reinterpret_cast<mp_limb_t*>(sum.data()),
+               reinterpret_cast<mp_limb_t*>(less.data()),
+               static_cast<mp_size_t>(law.point_words()));
+}
+
+Slot point_of(const Law& law, const Word* base) {
+  Slot point{};
+  law.chain_start(point.data(), base);
+  law.chain_end(point.data());
+  return point;
+}
+
+// Appends P, 3P, 5P and so on.
+void append_odd_multiples(std::vector<Slot>& multiples, const Law& law, Slot point,
+                          std::size_t count) {
+  Slot step = point;
+  law.twice(step.data(), 1);
+  multiples.push_back(point);
+  for (std::size_t i = 1; i < count; ++i) {
+    law.add(point.data(), step.data());
+    multiples.push_back(point);
+  }
+}
+
+// The non-adjacent form: an odd digit below 2^width in magnitude has `width` zeros after it.
+std::vector<int> sparse_digits(const mpz_class& k, int width) {
+  const int length = bit_length(k) + 1;
+  std::vector<int> digits(index(length));
+  int carry = 0;
+  for (int i = 0; i < length;) {
+    const int bits =
+        static_cast<int>(bits_at(limbs_in_place(k), index(i), index(width + 1))) + carry;
+    if (bits % 2 == 0) {
+      ++i;
+      continue;
+    }
+    carry = bits >> width;
+    digits[index(i)] = bits - (carry << (width + 1));
+    i += width + 1;
+  }
+  return digits;
+}
+
+}  // namespace
+
+// What is doubled is k_i P for some i > 0. That k_i is odd and below n, so it is never neutral.
+Slot multiply(const Law& law, const Word* base, std::span<const mp_limb_t> scalar, int bits) {
+  const std::size_t words = law.point_words();
+  std::vector<Slot> multiples;
+  multiples.reserve(kEntries);
+  append_odd_multiples(multiples, law, point_of(law, base), kEntries);
+  std::vector<Word> table(kEntries * words);
+  for (std::size_t i = 0; i < kEntries; ++i) {
+    std::copy_n(multiples[i].begin(), words, &table[i * words]);
+  }
+
+  const int windows = windows_of(bits);
+  Slot sum{};
+  Slot entry{};
+  select(sum.data(), table.data(), words, kEntries, odd_digit(scalar, windows - 1, windows).entry);
+  for (int window = windows - 1; window-- > 0;) {
+    const Digit digit = odd_digit(scalar, window, windows);
+    select(entry.data(), table.data(), words, kEntries, digit.entry);
+    law.negate(entry.data(), digit.negative);
+    law.twice(sum.data(), kWindow);
+    law.add(sum.data(), entry.data());
+  }
+  undo_odd(law, sum, base, scalar);
+  return sum;
+}
+
+OddMultiples::OddMultiples(const Law& law, const Word* base, int digit_width) : width(digit_width) {
+  std::vector<Slot> multiples;
+  append_odd_multiples(multiples, law, point_of(law, base), std::size_t{1} << (width - 1));
+  bases = law.bases_of(multiples);
+}
+
+Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms) {
+  std::vector<std::vector<int>> digits;
+  digits.reserve(terms.size());
+  std::size_t length = 0;
+  for (const Term& term : terms) {
+    digits.push_back(sparse_digits(term.scalar, term.multiples.width));
+    length = std::max(length, digits.back().size());
+  }
+  Slot chain = law.neutral_record();
+  Slot base{};
+  bool started = false;
+  int owed = 0;  // doublings
+  for (std::size_t bit = length; bit-- > 0;) {
+    if (started) ++owed;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      const int digit = bit < digits[i].size() ? digits[i][bit] : 0;
+      if (digit == 0) continue;
+      std::copy_n(&terms[i].multiples.bases[index(std::abs(digit) / 2) * law.base_words()],
+                  law.base_words(), base.begin());
+      if (digit < 0) law.negate_base(base.data(), 1);
+      if (owed > 0) law.chain_twice(chain.data(), std::exchange(owed, 0));
+      if (std::exchange(started, true)) {
+        law.chain_add(chain.data(), base.data());
+      } else {
+        law.chain_start(chain.data(), base.data());
+      }
+    }
+  }
+  if (owed > 0) law.chain_twice(chain.data(), owed);
+  if (started) law.chain_end(chain.data());
+  return law.decode_point(chain.data());
+}
+
+FixedPoint::FixedPoint(const Law& law, const Word* base, int bits)
+    : law_(law), windows_(windows_of(bits)) {
+  std::vector<Slot> multiples;
+  multiples.reserve(index(windows_) * kEntries);
+  Slot point = point_of(law, base);
+  for (int window = 0; window < windows_; ++window) {
+    append_odd_multiples(multiples, law, point, kEntries);
+    law.twice(point.data(), kWindow);
+  }
+  bases_ = law.bases_of(multiples);
+}
+
+Slot FixedPoint::multiply(std::span<const mp_limb_t> scalar) const {
+  const std::size_t words = law_.base_words();
+  Slot sum = law_.neutral_record();
+  Slot entry{};
+  for (int window = 0; window < windows_; ++window) {
+    const Digit digit = odd_digit(scalar, window, windows_);
+    select(entry.data(), &bases_[index(window) * kEntries * words], words, kEntries, digit.entry);
+    law_.negate_base(entry.data(), digit.negative);
+    law_.add_base(sum.data(), entry.data());
+  }
+  undo_odd(law_, sum, bases_.data(), scalar);
+  return sum;
+}
+
+}  // namespace pmns::detail::curves

@@ -1,0 +1,52 @@
+// Multiples of points, in a field of one lane.
+//
+// In the Weierstrass form the point has the odd prime order n, and the scalar is below n. A scalar
+// has at most `bits` bits.
+#pragma once
+#include <vector>
+
+#include "curves/law.hpp"
+
+namespace pmns::detail::curves {
+
+/// Constant time in the scalar.
+Slot multiply(const Law& law, const Word* base, std::span<const mp_limb_t> scalar, int bits);
+
+/// The odd multiples of a point that a width needs, as bases. None may be neutral.
+struct OddMultiples {
+  OddMultiples(const Law& law, const Word* base, int digit_width);
+
+  int width;  ///< Digits are odd, and below 2^width in magnitude.
+  std::vector<Word> bases;
+};
+
+/// The widths for a point that is used once, and for the generator.
+inline constexpr int kPointWidth = 4;
+inline constexpr int kGeneratorWidth = 7;
+/// An order above this leaves no neutral point in any table.
+inline constexpr int kLargestMultiple = 1 << kGeneratorWidth;
+
+struct Term {
+  const OddMultiples& multiples;
+  const mpz_class& scalar;
+};
+
+/// The sum of the terms, by Straus's method on a chain: Z = 0 if the formulas failed, or if the
+/// sum is the Weierstrass form's infinity.
+Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms);
+
+/// Every multiple of one point that any window needs, so that a product takes no doubling.
+class FixedPoint {
+ public:
+  FixedPoint(const Law& law, const Word* base, int bits);
+
+  /// Constant time in the scalar.
+  [[nodiscard]] Slot multiply(std::span<const mp_limb_t> scalar) const;
+
+ private:
+  const Law& law_;
+  int windows_;
+  std::vector<Word> bases_;
+};
+
+}  // namespace pmns::detail::curves
