@@ -11,7 +11,7 @@ gtest_discover_tests(pmns_curve_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 if(NOT PMNS_SANITIZE)
   foreach(isa IN LISTS PMNS_TARGETS PMNS_IFMA_TARGETS)
     add_test(NAME curve_kernel_symbols_${isa}
-      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa} -DTABLE=kCurve
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa}
         "-DOBJECTS=$<TARGET_OBJECTS:pmns_curves_internal_${isa}>"
         -P ${PROJECT_SOURCE_DIR}/tests/simd/kernel_symbols.cmake)
   endforeach()

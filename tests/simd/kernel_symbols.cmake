@@ -2,7 +2,7 @@
 # then give every caller the copy that needs AVX-512.
 execute_process(COMMAND ${NM} --defined-only --demangle ${OBJECTS}
   OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-if(NOT symbols MATCHES "${TARGET}::k(Spectral|Mont52)Kernels")
+if(NOT symbols MATCHES "${TARGET}::k(Spectral|Mont52|Curve[A-Za-z]+)Kernels")
   message(FATAL_ERROR "no kernels in ${OBJECTS}")
 endif()
 string(REGEX MATCHALL " [WT] [^\n]*" functions "${symbols}")
