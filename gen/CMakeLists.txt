@@ -3,7 +3,9 @@ add_library(pmns_gen_internal STATIC
   basis.cpp
   c_api.cpp
   externals.cpp
+  flint.cpp
   generate.cpp
+  hensel.cpp
   modulus.cpp
   power_roots.cpp
   roots.cpp

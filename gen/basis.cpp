@@ -146,7 +146,7 @@ Matrix reduced_basis(const mpz_class& modulus, const mpz_class& gamma, int n, Co
     context.report(stage, 1);
     return rows;
   }
-  throw NoSystem("the lattice reduction did not converge; try another seed");
+  throw NoSystem(Cause::bounds, "the lattice reduction did not converge; try another seed");
 }
 
 void deepen(Matrix& basis, const Context& context) {

@@ -7,10 +7,18 @@
 
 namespace pmns::detail {
 
+/// Why a method has no system, from the cause that says least about the request to the one that
+/// says most. A method that lacks only a root came nearest to serving it.
+enum class Cause { degree, bounds, root };
+
 /// A method has no system for this request. Method::automatic then tries another.
 class NoSystem : public Error {
  public:
-  using Error::Error;
+  NoSystem(Cause cause, const std::string& message) : Error(message), cause_(cause) {}
+  [[nodiscard]] Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
 
 class Context {

@@ -11,6 +11,10 @@
 
 namespace pmns::detail {
 
+/// FLINT keeps caches for each thread. This frees the calling thread's when it exits, and no
+/// sooner, since the host may be using them too.
+void free_flint_caches_at_thread_exit();
+
 /// Runs `release` at the end of the scope.
 template <class Release>
 class Finally {

@@ -1,8 +1,8 @@
-
 #include <algorithm>
 #include <pmns/generate.hpp>
 
 #include "gen/automatic.hpp"
+#include "gen/flint.hpp"
 #include "gen/modulus.hpp"
 #include "gen/search.hpp"
 #include "math/polynomial.hpp"
@@ -83,17 +83,20 @@ Parameters generate(const mpz_class& modulus, const GenerateOptions& options) {
   const auto candidates = methods_for(detail::bit_length(modulus), external, options);
   detail::check_modulus(modulus, options.factors);
 
+  detail::free_flint_caches_at_thread_exit();
   detail::Context context(options);
   detail::RootFinder roots(options.factors.empty() ? std::vector{modulus} : options.factors,
                            context);
-  for (auto candidate = candidates.begin();; ++candidate) {
-    const detail::Request request{**candidate, modulus, external, context, roots};
+  // Among equal causes the later one counts, as the later methods reach further.
+  std::optional<detail::NoSystem> reason;
+  for (const PmnsMethod* candidate : candidates) {
     try {
-      return Parameters(search(request));
+      return Parameters(search({*candidate, modulus, external, context, roots}));
     } catch (const detail::NoSystem& failure) {
-      if (candidate + 1 == candidates.end()) throw Error(failure.what());
+      if (!reason || failure.cause() >= reason->cause()) reason = failure;
     }
   }
+  throw Error(reason.value().what());
 }
 
 }  // namespace pmns

@@ -48,6 +48,7 @@ PowerRoots::PowerRoots(mpz_class p, int k) : p_(std::move(p)), k_(k), rest_(p_ -
       smooth_ *= prime;
     }
   }
+  count_ = gcd(smooth_, mpz_class(k_));
 }
 
 const mpz_class& PowerRoots::generator(Context& context) {
@@ -84,20 +85,29 @@ mpz_class PowerRoots::near_root(const mpz_class& a) {
   return near;
 }
 
+mpz_class PowerRoots::miss(const mpz_class& a) { return a * power_mod(near_root(a), -k_, p_) % p_; }
+
+bool PowerRoots::may_have_root(const mpz_class& a) const {
+  return k_ % 2 != 0 || mpz_jacobi(a.get_mpz_t(), p_.get_mpz_t()) != -1;
+}
+
+bool PowerRoots::has_root(const mpz_class& a) {
+  if (!may_have_root(a)) return false;
+  const mpz_class target = modulo(a, p_);
+  return target == 0 || count_ <= 2 || power_mod(miss(target), smooth_ / count_, p_) == 1;
+}
+
 std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) {
   const mpz_class target = modulo(a, p_);
   if (target == 0 || k_ == 1) return target;
-  if (k_ % 2 == 0 && mpz_jacobi(target.get_mpz_t(), p_.get_mpz_t()) != 1) return std::nullopt;
+  if (!has_root(target)) return std::nullopt;
 
-  const mpz_class near = near_root(target);
-  const mpz_class miss = target * power_mod(near, -k_, p_) % p_;
-  const mpz_class count = gcd(smooth_, mpz_class(k_));
-  const mpz_class period = smooth_ / count;
-  if (power_mod(miss, period, p_) != 1) return std::nullopt;
-
+  const mpz_class period = smooth_ / count_;
   const mpz_class& g = generator(context);
-  const mpz_class exponent = logarithm(g, miss, primes_, p_) / count * inverse(k_ / count, period);
-  return near * power_mod(g, (exponent + period * context.random_below(count)) % smooth_, p_) % p_;
+  const mpz_class exponent =
+      logarithm(g, miss(target), primes_, p_) / count_ * inverse(k_ / count_, period);
+  return near_root(target) *
+         power_mod(g, (exponent + period * context.random_below(count_)) % smooth_, p_) % p_;
 }
 
 }  // namespace pmns::detail

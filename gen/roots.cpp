@@ -2,18 +2,33 @@
 
 #include "gen/flint.hpp"
 // After gen/flint.hpp, which includes GMP.
-#include <flint/fmpz_mod.h>
-#include <flint/fmpz_mod_poly.h>
-#include <flint/fmpz_mod_poly_factor.h>
 #include <flint/fmpz_poly_factor.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
-#include "math/polynomial.hpp"
+#include "gen/hensel.hpp"
 
 namespace pmns::detail {
 namespace {
+
+// With this many distinct primes, most E have no root modulo one of them.
+constexpr std::size_t kManyPrimes = 3;
+
+// GMP's time for a power grows as about the 2.6th power of the size, from 2048 to 8192 bits.
+constexpr double kPowerGrowth = 2.6;
+
+// The f for which x = f(X^k).
+Polynomial deflated(const Polynomial& x, int k) {
+  Polynomial f;
+  for (std::size_t i = 0; i < x.size(); i += index(k)) f.push_back(x[i]);
+  return f;
+}
+
+mpz_class discriminant(const Polynomial& quadratic) {
+  return quadratic[1] * quadratic[1] - 4 * quadratic[0];
+}
 
 // X^p - X mod (f, p). f is small and sparse, so folding by it beats FLINT's general division.
 Polynomial frobenius(const Polynomial& f, const mpz_class& p, const Context& context) {
@@ -40,37 +55,6 @@ Polynomial frobenius(const Polynomial& f, const mpz_class& p, const Context& con
   return to_polynomial(power.get());
 }
 
-std::vector<mpz_class> roots_by_splitting(const Polynomial& f, const mpz_class& p,
-                                          const Context& context) {
-  FlintPolynomial vanishing(frobenius(f, p, context));
-  fmpz_mod_ctx_t field;
-  fmpz_mod_poly_t split;
-  fmpz_mod_poly_t other;
-  fmpz_mod_poly_factor_t factors;
-  fmpz_mod_ctx_init(field, FlintInteger(p).get());
-  fmpz_mod_poly_init(split, field);
-  fmpz_mod_poly_init(other, field);
-  fmpz_mod_poly_factor_init(factors, field);
-  const Finally release([&] {
-    fmpz_mod_poly_factor_clear(factors, field);
-    fmpz_mod_poly_clear(other, field);
-    fmpz_mod_poly_clear(split, field);
-    fmpz_mod_ctx_clear(field);
-  });
-  fmpz_mod_poly_set_fmpz_poly(split, FlintPolynomial(f).get(), field);
-  fmpz_mod_poly_set_fmpz_poly(other, vanishing.get(), field);
-  fmpz_mod_poly_gcd(split, split, other, field);
-  fmpz_mod_poly_roots(factors, split, 0, field);
-  std::vector<mpz_class> roots;
-  FlintInteger constant(0);
-  for (long i = 0; i < factors->num; ++i) {
-    fmpz_mod_poly_get_coeff_fmpz(constant.get(), factors->poly + i, 0, field);
-    roots.push_back(modulo(-to_mpz(constant.get()), p));
-  }
-  std::ranges::sort(roots);  // FLINT's order differs between its versions.
-  return roots;
-}
-
 }  // namespace
 
 std::vector<Polynomial> integer_factors(const Polynomial& x) {
@@ -85,6 +69,19 @@ std::vector<Polynomial> integer_factors(const Polynomial& x) {
   return factors;
 }
 
+// Factoring X^n + 1 is slow, and a search meets it at every n. By Capelli's theorem, X^n - lambda
+// factors just if lambda is a k-th power for some k that divides n, or is -4 b^4 where 4 does.
+bool is_irreducible(const Polynomial& x) {
+  if (!is_binomial(x)) return integer_factors(x).front() == x;
+  const auto is_power = [](mpz_class a, int k) {
+    return (a > 0 || k % 2 != 0) && mpz_root(a.get_mpz_t(), a.get_mpz_t(), index(k)) != 0;
+  };
+  for (int k = 2; k <= degree(x); ++k) {
+    if (degree(x) % k == 0 && is_power(-x[0], k)) return false;
+  }
+  return degree(x) % 4 != 0 || !is_power(4 * x[0], 4);
+}
+
 int spacing(const Polynomial& x) {
   int k = 0;
   for (int i = 1; i <= degree(x); ++i) {
@@ -93,18 +90,59 @@ int spacing(const Polynomial& x) {
   return k;
 }
 
-RootFinder::RootFinder(const std::vector<mpz_class>& primes, Context& context) : context_(context) {
-  for (const mpz_class& p : primes) primes_.push_back({p, {}, {}});
+PowerRoots& RootFinder::Prime::power_roots(int k) {
+  return powers.try_emplace(k, p, k).first->second;
+}
+
+RootFinder::RootFinder(const std::vector<mpz_class>& factors, Context& context)
+    : context_(context) {
+  for (const mpz_class& p : factors) {
+    const auto same = std::ranges::find(primes_, p, &Prime::p);
+    ++(same != primes_.end() ? *same : primes_.emplace_back(Prime{.p = p})).exponent;
+  }
+}
+
+bool RootFinder::has_many_primes() const { return primes_.size() >= kManyPrimes; }
+
+double RootFinder::work() const {
+  double total = 0;
+  for (const Prime& prime : primes_) {
+    std::size_t count = 0;
+    for (const auto& entry : prime.powers) count += entry.second.exponentiations();
+    total += static_cast<double>(count) * std::pow(bit_length(prime.p) / 2048.0, kPowerGrowth);
+  }
+  return total;
+}
+
+// Each test runs over all the primes before the next, which costs far more.
+bool RootFinder::rules_out(const Polynomial& external) {
+  const int k = spacing(external);
+  if (!has_many_primes() || degree(external) > 2 * k) return false;
+  const Polynomial f = deflated(external, k);
+  const auto fails = [&](auto test) { return !std::ranges::all_of(primes_, test); };
+  if (degree(f) == 2 &&
+      fails([&](Prime& prime) { return prime.power_roots(2).may_have_root(discriminant(f)); })) {
+    return true;
+  }
+  const auto no_root_passes = [&](auto test) {
+    return fails([&](Prime& prime) {
+      return std::ranges::any_of(all_roots(prime, f), std::bind_front(test, &prime.power_roots(k)));
+    });
+  };
+  return no_root_passes(&PowerRoots::may_have_root) || no_root_passes(&PowerRoots::has_root);
 }
 
 std::optional<mpz_class> RootFinder::find(const Polynomial& external) {
   mpz_class root = 0;
   mpz_class modulus = 1;
   for (Prime& prime : primes_) {
-    const auto part = find_modulo(prime, external);
+    auto part = find_modulo(prime, external);
+    if (part && prime.exponent > 1) part = lift_root(external, *part, prime.p, prime.exponent);
     if (!part) return std::nullopt;
-    root += modulus * modulo((*part - root) * power_mod(modulus, -1, prime.p), prime.p);
-    modulus *= prime.p;
+    mpz_class power;
+    mpz_pow_ui(power.get_mpz_t(), prime.p.get_mpz_t(), index(prime.exponent));
+    root += modulus * modulo((*part - root) * power_mod(modulus, -1, power), power);
+    modulus *= power;
   }
   return root == 0 ? std::nullopt : std::optional(root);
 }
@@ -112,32 +150,27 @@ std::optional<mpz_class> RootFinder::find(const Polynomial& external) {
 // E = f(X^k): a root of f, which has a low degree if k is large, and then its k-th root.
 std::optional<mpz_class> RootFinder::find_modulo(Prime& prime, const Polynomial& external) {
   const int k = spacing(external);
-  Polynomial f;
-  for (std::size_t i = 0; i < external.size(); i += index(k)) f.push_back(external[i]);
+  const Polynomial f = deflated(external, k);
   std::vector<mpz_class> roots = all_roots(prime, f);
   if (roots.empty()) return std::nullopt;
   std::swap(roots[0], roots[context_.random_index(roots.size())]);
   std::stable_partition(roots.begin(), roots.end(), [](const mpz_class& y) { return y != 0; });
   for (const mpz_class& y : roots) {
-    if (auto root = power_root(prime, y, k)) return root;
+    if (auto root = prime.power_roots(k).root(y, context_)) return root;
   }
   return std::nullopt;
-}
-
-std::optional<mpz_class> RootFinder::power_root(Prime& prime, const mpz_class& a, int k) {
-  return prime.powers.try_emplace(k, prime.p, k).first->second.root(a, context_);
 }
 
 std::vector<mpz_class> RootFinder::all_roots(Prime& prime, const Polynomial& f) {
   const mpz_class& p = prime.p;
   if (degree(f) == 1) return {modulo(-f[0], p)};
   // Quadratics are remembered by their discriminant, which many of them share.
-  const Polynomial key = degree(f) == 2 ? Polynomial{f[1] * f[1] - 4 * f[0]} : f;
+  const Polynomial key = degree(f) == 2 ? Polynomial{discriminant(f)} : f;
   if (!prime.known.contains(key)) {
     std::vector<mpz_class> found;
     if (degree(f) > 2) {
-      found = roots_by_splitting(f, p, context_);
-    } else if (const auto root = power_root(prime, key[0], 2)) {
+      found = common_roots(f, frobenius(f, p, context_), p);
+    } else if (const auto root = prime.power_roots(2).root(key[0], context_)) {
       found = {*root, -*root};
     }
     prime.known[key] = found;

@@ -8,7 +8,30 @@ namespace {
 
 constexpr int kMostFreeAdditions = 7;
 
+// In exponentiations of 2048 bits, which take 2 to 3 ms.
+constexpr double kMostRootWork = 1000;
+
 }  // namespace
+
+bool Request::is_spent() const {
+  return roots.has_many_primes() && roots.work() - earlier_work > kMostRootWork;
+}
+
+void Request::refuse_factors() const {
+  std::string others;
+  if (context.options().n) others += ", or leave n to the generator";
+  if (delta() > 0) others += ", or allow more E with a smaller delta";
+  if (!automatic()) others += ", or let auto try the other methods";
+  throw NoSystem(
+      Cause::root,
+      formatted("{} found no E that is small enough and has a root modulo {}. Use Field(n), which "
+                "takes any modulus and generates nothing{}",
+                automatic() ? "the PMNS methods" : method.spec.name,
+                roots.primes() == 1
+                    ? "this modulus"
+                    : formatted("all {} prime factors: each makes that rarer", roots.primes()),
+                others));
+}
 
 // Coefficients need log2(p) / d bits, where d is the degree of the factor that gamma is a root of.
 mpz_class Request::root_of_given(double least_degree) const {
@@ -21,11 +44,14 @@ mpz_class Request::root_of_given(double least_degree) const {
       return *gamma;
     }
   }
-  throw NoSystem(formatted(
-      "E = {} {}; leave E out, and the generator finds one that works", to_string(given),
-      skipped ? "factors over the integers, and no factor of high enough degree has a root modulo p"
-      : given[0] == 0 ? "has no root modulo p but 0"
-                      : "has no root modulo p"));
+  throw NoSystem(
+      Cause::root,
+      formatted(
+          "E = {} {}; leave E out, and the generator finds one that works", to_string(given),
+          skipped
+              ? "factors over the integers, and no factor of high enough degree has a root modulo p"
+          : given[0] == 0 ? "has no root modulo p but 0"
+                          : "has no root modulo p"));
 }
 
 System Request::start(const Polynomial& polynomial, const mpz_class& gamma) const {
@@ -34,15 +60,15 @@ System Request::start(const Polynomial& polynomial, const mpz_class& gamma) cons
           .composite = context.options().factors.size() > 1,
           .external = polynomial,
           .gamma = gamma,
-          .automatic = context.options().method == Method::automatic};
+          .automatic = automatic()};
 }
 
-std::optional<std::string> Request::settle(System& system) const {
+Fit Request::fit_to_bounds(System& system) const {
   const Bounds bounds = method.bounds(system);
   for (system.delta = context.options().delta.value_or(kMostFreeAdditions);; --system.delta) {
     system.rho = bounds.derive_rho(system.delta);
-    auto violation = bounds.violation(system.rho, system.delta);
-    if (!violation || system.delta == delta()) return violation;
+    const auto violation = bounds.violation(system.rho, system.delta);
+    if (!violation || system.delta == delta()) return {!violation, violation.value_or("")};
   }
 }
 

@@ -54,8 +54,10 @@ add_library(pmns_internal STATIC
   parameters/verify.cpp
   planes/arithmetic.cpp
   planes/backend.cpp
-  planes/conversion.cpp
+  planes/exporter.cpp
+  planes/importer.cpp
   planes/randomiser.cpp
+  planes/scratch.cpp
   primality/baillie_psw.cpp
   primality/probable_prime.cpp
   primes/search.cpp

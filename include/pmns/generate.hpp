@@ -20,13 +20,13 @@ struct GenerateOptions {
   bool least_n = false;              ///< Look for the least n instead of the fastest.
   std::string external{};            ///< E, as in "X^189 - 2". Empty: search for one.
   std::optional<int> delta{};        ///< Unset: as many additions as cost nothing, up to 7.
-  std::vector<mpz_class> factors{};  ///< The distinct prime factors of a composite modulus
+  std::vector<mpz_class> factors{};  ///< The prime factors of a composite, with repeats
   std::uint64_t seed = 0;            ///< The same seed gives the same system.
   /// Called now and then with the stage and the fraction of it done. It may throw to cancel.
   std::function<void(std::string_view stage, double done)> progress{};
 };
 
-/// A number system for an odd prime, or a product of distinct odd primes, of up to kMaxModulusBits.
+/// A number system for an odd prime, or a product of known odd primes, of up to kMaxModulusBits.
 PMNS_API Parameters generate(const mpz_class& modulus, const GenerateOptions& options = {});
 
 }  // namespace pmns

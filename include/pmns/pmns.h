@@ -60,7 +60,7 @@ typedef struct pmns_generate_options {
   const char* external; /* E, as in "X^189 - 2" */
   int has_delta;        /* Not zero: use `delta`, which may itself be zero. */
   int delta;
-  const mpz_srcptr* factors; /* The distinct prime factors of a composite modulus */
+  const mpz_srcptr* factors; /* The prime factors of a composite modulus, with repeats */
   size_t factor_count;
   uint64_t seed;
   /* Any status but PMNS_OK stops the generation, which then returns it. */

@@ -1,6 +1,7 @@
 #include "math/bounds.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "math/polynomial.hpp"
 #include "support/format.hpp"
@@ -11,6 +12,13 @@ namespace {
 
 // Exact reduction multiplies an operand of 2 alpha by the polynomial 1, which needs alpha >= 2.
 constexpr int kMinRho = 3;
+
+// The rho to try, in 32nds of the 1-norm. A reduction adds up to half of that norm, so rho must be
+// more than that, and the norm itself does if any does, provided that one column has both the
+// largest sum and the largest w. Where different columns have them, a rho to either side may be the
+// only one. The kernels' margins grow with rho, so the smallest come last, for when those fail.
+constexpr int kWholeNorm = 32;
+constexpr std::array kSharesOfNorm = {32, 30, 34, 28, 36, 26, 24, 22, 20, 18, 17};
 
 }  // namespace
 
@@ -52,9 +60,10 @@ std::optional<std::string> Bounds::violation(const mpz_class& rho, int delta) co
 }
 
 mpz_class Bounds::derive_rho(int delta) const {
+  // `added_` is the column sums times phi / 2. kMinRho lifts a tiny norm to a usable rho.
   mpz_class norm = (max_norm(added_) >> index(phi_bits_ - 1)) + kMinRho;
-  for (const int share : {32, 30, 34, 28, 36, 26, 24, 22, 20, 18, 17}) {
-    mpz_class rho = norm * share / 32;
+  for (const int share : kSharesOfNorm) {
+    mpz_class rho = norm * share / kWholeNorm;
     if (!violation(rho, delta)) return rho;
   }
   return norm;

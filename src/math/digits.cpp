@@ -1,6 +1,7 @@
 #include "math/digits.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace pmns::detail {
 
@@ -28,7 +29,19 @@ Polynomial from_digits(const Word* digits, const Layout& layout) {
   return coefficients;
 }
 
-bool all_below(const Word* digits, const Layout& layout, const mpz_class& bound) {
+bool is_balanced(const Word* digits, const Layout& layout) {
+  for (int k = 0; k < layout.planes; ++k, digits += layout.stride) {
+    const auto fits = [&](Word digit) {
+      const Word half = Word{1} << (layout.digit_bits - 1);
+      return digit >= -half && digit < half;
+    };
+    if (k + 1 < layout.planes && !std::all_of(digits, digits + layout.n, fits)) return false;
+    if (std::any_of(digits + layout.n, digits + layout.stride, std::identity())) return false;
+  }
+  return true;
+}
+
+double largest_coefficient(const Word* digits, const Layout& layout) {
   const double radix = std::ldexp(1, layout.digit_bits);
   double largest = 0;
   for (int i = 0; i < layout.n; ++i) {
@@ -38,7 +51,7 @@ bool all_below(const Word* digits, const Layout& layout, const mpz_class& bound)
     }
     largest = std::max(largest, std::abs(x));
   }
-  return largest < bound.get_d() * (1 + 0x1p-48);
+  return largest * (1 - 0x1p-48);  // At most 12 planes each round once.
 }
 
 void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int slot_bits,
@@ -48,13 +61,13 @@ void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int
   const int digit_bits = layout.digit_bits;
   for (int k = 0; k < layout.planes; ++k) {
     const int start = k * digit_bits;
-    const int width = std::clamp(bits - start, 0, k + 1 < layout.planes ? digit_bits : 63);
+    const int count = std::clamp(bits - start, 0, k + 1 < layout.planes ? digit_bits : 63);
     Word* plane = digits + k * stride;
-    if (width == 0) {
+    if (count == 0) {
       std::fill_n(plane, n, 0);
       continue;
     }
-    const mp_limb_t mask = (mp_limb_t{1} << width) - 1;
+    const mp_limb_t mask = (mp_limb_t{1} << count) - 1;
     std::size_t bit = index(first + start);
     for (std::ptrdiff_t i = 0; i < n; ++i, bit += index(slot_bits)) {
       const mp_limb_t* limb = slots + bit / 64;

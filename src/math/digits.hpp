@@ -15,8 +15,10 @@ inline std::size_t words_of(const Layout& layout) { return index(layout.planes *
 Buffer to_digits(const Polynomial& coefficients, const Layout& layout);
 Polynomial from_digits(const Word* digits, const Layout& layout);
 
-/// Whether every coefficient is below the bound, to a double's precision. For assertions.
-bool all_below(const Word* digits, const Layout& layout, const mpz_class& bound);
+/// For assertions: whether the digits and the padding are as Layout says, and the largest magnitude
+/// of a coefficient, rounded down.
+bool is_balanced(const Word* digits, const Layout& layout);
+double largest_coefficient(const Word* digits, const Layout& layout);
 
 /// Coefficient i becomes `bits` bits of slot i, from bit `first` on. A slot is `slot_bits` bits,
 /// and one more limb follows the last. The digits still have to be balanced. Constant time.

@@ -6,8 +6,8 @@
 
 namespace pmns::detail {
 
-Matrix zeros_of(const System& system) {
-  return system.basis.empty() ? rotations(system.m, system.external) : system.basis;
+Matrix zeros_of(const System& system, Zeros zeros) {
+  return zeros == Zeros::basis ? system.basis : rotations(system.m, system.external);
 }
 
 Polynomial column_sums(const Matrix& rows) {
@@ -62,8 +62,7 @@ std::vector<std::vector<Uint128>> negated_inverse(const Matrix& rows) {
   return work;
 }
 
-Lattice::Lattice(const System& system)
-    : rows_(zeros_of(system)), inverse_(negated_inverse(rows_)) {}
+Lattice::Lattice(Matrix rows) : rows_(std::move(rows)), inverse_(negated_inverse(rows_)) {}
 
 Polynomial Lattice::quotient(const Polynomial& c, int bits) const {
   std::vector<Uint128> sums(c.size());
@@ -91,8 +90,8 @@ Polynomial Lattice::divide(Polynomial c, int bits) const {
 
 // Each step divides what is left of the integer by 2^128, and adds at most half of a column's sum.
 // The last two make what is left, and then the excess over that half, too small to count.
-Polynomial represent_power_of_two(const System& system, int exponent) {
-  const Lattice lattice(system);
+Polynomial represent_power_of_two(const System& system, Zeros zeros, int exponent) {
+  const Lattice lattice(zeros_of(system, zeros));
   const int steps = bit_length(system.modulus) / 128 + 4;
   Polynomial x(system.external.size() - 1);
   x[0] = power_mod(2, exponent + 128 * steps, system.modulus);

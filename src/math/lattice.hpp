@@ -9,8 +9,12 @@
 
 namespace pmns::detail {
 
-/// The basis, or the rotations of M.
-Matrix zeros_of(const System& system);
+/// The polynomials that vanish at gamma, which a reduction adds: the rows of a basis, or the
+/// rotations of one polynomial M.
+enum class Zeros { basis, rotations };
+
+/// The rows of G.
+Matrix zeros_of(const System& system, Zeros zeros);
 
 /// The sums of magnitudes, column by column. The largest is the 1-norm.
 Polynomial column_sums(const Matrix& rows);
@@ -20,10 +24,10 @@ bool has_odd_determinant(const Matrix& rows);
 /// -rows^-1 mod 2^128. Needs an odd determinant.
 std::vector<std::vector<Uint128>> negated_inverse(const Matrix& rows);
 
-/// The Montgomery-like reduction of a system.
+/// The Montgomery-like reduction by the rows of G.
 class Lattice {
  public:
-  explicit Lattice(const System& system);
+  explicit Lattice(Matrix rows);
 
   /// The centred q for which c + q * G = 0 (mod 2^bits), with bits at most 128.
   [[nodiscard]] Polynomial quotient(const Polynomial& c, int bits) const;
@@ -36,6 +40,6 @@ class Lattice {
 };
 
 /// A polynomial with coefficients below rho whose value at gamma is 2^exponent.
-Polynomial represent_power_of_two(const System& system, int exponent);
+Polynomial represent_power_of_two(const System& system, Zeros zeros, int exponent);
 
 }  // namespace pmns::detail

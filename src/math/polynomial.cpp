@@ -155,9 +155,11 @@ Polynomial growth(const Polynomial& external) {
   const std::size_t n = external.size() - 1;
   Polynomial w;
   for (std::size_t j = 0; j < n; ++j) w.emplace_back(j + 1);
-  std::size_t terms = n;
-  for (const Polynomial& row : external_reduction(external)) {
-    --terms;
+  // The rows of `external_reduction`, one at a time: the generator asks this of thousands of E.
+  Polynomial row(n);
+  row.back() = 1;
+  for (std::size_t terms = n - 1; terms > 0; --terms) {
+    row = rotated(std::move(row), external);
     for (std::size_t j = 0; j < n; ++j) {
       if (row[j] != 0) w[j] += terms * abs(row[j]);
     }

@@ -1,4 +1,3 @@
-
 #include <pmns/parameters.hpp>
 
 #include "math/lattice.hpp"
@@ -39,7 +38,7 @@ std::string Parameters::describe() const {
   line("phi", formatted("2^{}", phi_bits()));
   line("1-norm",
        formatted("2^{:.2f}, of {}",
-                 log2_of(detail::max_norm(detail::column_sums(detail::zeros_of(s)))),
+                 log2_of(detail::max_norm(detail::column_sums(detail::zeros_of(s, rules.zeros)))),
                  rules.zeros == detail::Zeros::basis ? "the basis" : "the rotations of M"));
   line("rho", formatted("2^{:.2f}", log2_of(s.rho)));
   line("delta", s.delta);

@@ -30,7 +30,7 @@ void check_sizes(const System& system, const PmnsMethod& method) {
   }
 }
 
-void check_zeros(const System& system) {
+void check_zeros(const System& system, Zeros zeros) {
   const mpz_class& p = system.modulus;
   if (system.gamma <= 0 || system.gamma >= p) throw Error("gamma must be from 1 to p - 1");
   if (evaluate(system.external, system.gamma, p) != 0) {
@@ -51,16 +51,16 @@ void check_zeros(const System& system) {
     for (std::size_t j = 0; j < row.size(); ++j) value += row[j] * powers[j];
     if (value % p != 0) throw Error(name + " does not vanish at gamma");
   };
-  if (system.basis.empty()) check(system.m, "M");
+  if (zeros == Zeros::rotations) return check(system.m, "M");
   for (std::size_t i = 0; i < system.basis.size(); ++i) {
     check(system.basis[i], formatted("row {} of the basis", i));
   }
 }
 
-void check_invertible(const System& system) {
-  if (!has_odd_determinant(zeros_of(system))) {
-    throw Error(system.basis.empty() ? "M is not invertible modulo (E, phi)"
-                                     : "the basis is not invertible modulo phi");
+void check_invertible(const System& system, Zeros zeros) {
+  if (!has_odd_determinant(zeros_of(system, zeros))) {
+    throw Error(zeros == Zeros::rotations ? "M is not invertible modulo (E, phi)"
+                                          : "the basis is not invertible modulo phi");
   }
 }
 
@@ -90,8 +90,8 @@ void verify(System& system) {
   check_suits(method, system.external);
   check_delta(system.delta);
   check_sizes(system, method);
-  check_zeros(system);
-  check_invertible(system);
+  check_zeros(system, method.zeros);
+  check_invertible(system, method.zeros);
   const Bounds bounds = method.bounds(system);
   if (system.rho == 0) system.rho = bounds.derive_rho(system.delta);
   if (const auto violation = bounds.violation(system.rho, system.delta)) {

@@ -1,12 +1,18 @@
 #include "planes/arithmetic.hpp"
 
-#include <cassert>
 #include <cstring>
 
 #include "math/lattice.hpp"
 #include "simd/rounding.hpp"
 
 namespace pmns::detail {
+namespace {
+
+// A quarter of musl's 128 KiB stack. A product that needs more takes over a microsecond, which
+// hides the pool's one atomic exchange.
+constexpr int kMaxStackWords = (32 << 10) / sizeof(Word);
+
+}  // namespace
 
 Arithmetic::Arithmetic(const PmnsMethod& method, const System& system,
                        const BackendOptions& options)
@@ -14,14 +20,16 @@ Arithmetic::Arithmetic(const PmnsMethod& method, const System& system,
       engine_(method.make_engine(system, options)),
       digit_kernels_(PMNS_KERNELS_FOR(options.features, kDigitKernels)),
       profile_(options.tuning.profile),
-      zero_(buffer()),
-      unit_(to_digits({1}, layout())),
-      phi_(to_digits(represent_power_of_two(system, 2 * method.phi_bits(system)), layout())),
-      one_(buffer()),
-      rho_(system.rho) {
-  mul(one_.data(), phi_.data(), unit_.data(), Threads::one);
-  one_is_short_ =
-      2 * max_norm(from_digits(one_.data(), layout())) <= operand_bound(rho_, system.delta);
+      scratch_(engine_->scratch_words > kMaxStackWords ? engine_->scratch_words : 0),
+      rho_(system.rho.get_d()),
+      alpha_(operand_bound(system.rho, system.delta).get_d()),
+      element_over_phi_(to_digits({1}, layout())),
+      element_phi_(to_digits(
+          represent_power_of_two(system, method.zeros, 2 * method.phi_bits(system)), layout())),
+      element_one_(buffer()) {
+  mul(element_one_.data(), element_phi_.data(), element_over_phi_.data(), Threads::one);
+  one_is_short_ = 2 * max_norm(from_digits(element_one_.data(), layout())) <=
+                  operand_bound(system.rho, system.delta);
   if (engine_->parts > 1)
     dispatcher_ = std::make_unique<Dispatcher>(engine_->parts, options.scheduler,
                                                options.tuning.pin, options.tuning.always_partition);
@@ -33,24 +41,40 @@ void Arithmetic::copy(Word* r, const Word* a) const {
 
 void Arithmetic::run(Job job, Threads threads) const {
   const DefaultRounding rounding;
-  job.shared = static_cast<Word*>(
-      __builtin_alloca_with_align(index(engine_->shared_words) * sizeof(Word), 1024));
+  assert(are_factors(job.a, job.b == nullptr || job.prepared ? job.a : job.b));
+  const ScratchPool::Lease lease(scratch_);
+  const std::size_t stack_words = lease.words() != nullptr ? 1 : index(engine_->scratch_words);
+  void* stack = __builtin_alloca_with_align(stack_words * sizeof(Word), 1024);
+  job.shared = lease.words() != nullptr ? lease.words() : static_cast<Word*>(stack);
   Profile* profile = threads == Threads::all ? profile_ : nullptr;
   if (profile != nullptr) profile->start();
   if (dispatcher_ == nullptr || threads == Threads::one || !dispatcher_->run(job, profile)) {
     job.run(job, {0, 1, nullptr, profile});
   }
-  assert(all_below(job.r, layout(), rho_));
+  assert(is_balanced(job.r, layout()) && largest_coefficient(job.r, layout()) < rho_);
+}
+
+bool Arithmetic::are_terms(const Word* a, const Word* b) const {
+  const DefaultRounding rounding;
+  return largest_coefficient(a, layout()) <= alpha_ && largest_coefficient(b, layout()) <= alpha_;
+}
+
+bool Arithmetic::are_factors(const Word* a, const Word* b) const {
+  const double x = largest_coefficient(a, layout());
+  const double y = largest_coefficient(b, layout());
+  return is_balanced(a, layout()) && is_balanced(b, layout()) && x <= 2 * alpha_ && y <= alpha_ &&
+         x * y <= alpha_ * alpha_;
 }
 
 void Arithmetic::prepare(Word* prepared, const Word* b) const {
   const DefaultRounding rounding;
+  assert(are_factors(b, b));
   engine_->prepare(prepared, b);
 }
 
 int Arithmetic::add(Word* r, const Word* a, const Word* b, bool subtract, int magnitude,
                     Threads threads) const {
-  digit_kernels_.add(r, a, b, subtract, layout());
+  combine(r, a, b, subtract);
   if (magnitude <= max_magnitude_) return magnitude;
   reduce(r, r, threads);
   return 1;
@@ -59,10 +83,10 @@ int Arithmetic::add(Word* r, const Word* a, const Word* b, bool subtract, int ma
 // Algorithm 10 of the AMNS paper takes two reductions. One will do if |a| |one| <= alpha^2.
 void Arithmetic::reduce(Word* r, const Word* a, Threads threads) const {
   if (one_is_short_) {
-    mul(r, a, one_.data(), threads);
+    mul(r, a, element_one_.data(), threads);
   } else {
-    mul(r, a, unit_.data(), threads);
-    mul(r, r, phi_.data(), threads);
+    mul(r, a, element_over_phi_.data(), threads);
+    mul(r, r, element_phi_.data(), threads);
   }
 }
 

@@ -1,11 +1,14 @@
-// Arithmetic on digit planes, with no checks. Magnitudes are the caller's business.
+// Arithmetic on digit planes, with no checks. Magnitudes are the caller's business, and a debug
+// build asserts that every kernel's operands and results are within docs/bounds.md.
 #pragma once
+#include <cassert>
 #include <memory>
 
 #include "backend/backend.hpp"
 #include "math/digits.hpp"
 #include "parallel/dispatcher.hpp"
 #include "planes/method.hpp"
+#include "planes/scratch.hpp"
 
 namespace pmns::detail {
 
@@ -19,10 +22,7 @@ class Arithmetic {
   [[nodiscard]] int max_magnitude() const { return max_magnitude_; }
 
   [[nodiscard]] Buffer buffer() const { return Buffer(words_of(layout())); }
-  [[nodiscard]] const Buffer& zero() const { return zero_; }
-  [[nodiscard]] const Buffer& one() const { return one_; }
-  [[nodiscard]] const Buffer& phi() const { return phi_; }    ///< stored as phi^2
-  [[nodiscard]] const Buffer& unit() const { return unit_; }  ///< the polynomial 1
+  [[nodiscard]] const Buffer& element_one() const { return element_one_; }
 
   void copy(Word* r, const Word* a) const;
 
@@ -35,7 +35,12 @@ class Arithmetic {
     run({engine_->run, engine_->system, r, a, prepared, nullptr, true}, threads);
   }
 
-  /// r = a + b or a - b, where `magnitude` is the sum of theirs. Returns that of r.
+  /// r = a + b or a - b, with balanced digits even if theirs are not.
+  void combine(Word* r, const Word* a, const Word* b, bool subtract) const {
+    assert(are_terms(a, b));
+    digit_kernels_.add(r, a, b, subtract, layout());
+  }
+  /// The same, reduced if need be, where `magnitude` is the sum of theirs. Returns that of r.
   int add(Word* r, const Word* a, const Word* b, bool subtract, int magnitude,
           Threads threads) const;
 
@@ -44,18 +49,22 @@ class Arithmetic {
 
  private:
   void run(Job job, Threads threads) const;
+  [[nodiscard]] bool are_terms(const Word* a, const Word* b) const;
+  [[nodiscard]] bool are_factors(const Word* a, const Word* b) const;
 
   int max_magnitude_;
   std::unique_ptr<Engine> engine_;
   const DigitKernels& digit_kernels_;
   std::unique_ptr<Dispatcher> dispatcher_;
   Profile* profile_ = nullptr;
-  Buffer zero_;
-  Buffer unit_;
-  Buffer phi_;
-  Buffer one_;
+  ScratchPool scratch_;  ///< Empty if the stack will do.
+  double rho_;
+  double alpha_;
+  // Named by their values. An element is stored times phi, so 1 / phi is the polynomial 1.
+  Buffer element_over_phi_;
+  Buffer element_phi_;
+  Buffer element_one_;
   bool one_is_short_ = false;
-  mpz_class rho_;
 };
 
 }  // namespace pmns::detail

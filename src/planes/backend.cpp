@@ -4,7 +4,8 @@
 
 #include "math/polynomial.hpp"
 #include "planes/arithmetic.hpp"
-#include "planes/conversion.hpp"
+#include "planes/exporter.hpp"
+#include "planes/importer.hpp"
 #include "planes/randomiser.hpp"
 #include "support/format.hpp"
 
@@ -19,16 +20,20 @@ class PmnsBackend final : public Backend, Representatives {
         arithmetic_(method, system, options),
         importer_(arithmetic_, system),
         exporter_(arithmetic_, system, method.phi_bits(system)),
-        randomiser_(system) {
+        randomiser_(system, method.zeros) {
     const Engine& engine = arithmetic_.engine();
-    const FactorTraits factor{.words = engine.prepared_words, .scan_cost = engine.scan_cost};
+    const FactorTraits factor{.words = engine.prepared_words,
+                              .prepare_cost = engine.costs.prepare,
+                              .mul_cost = kMulCost - engine.costs.prepare,
+                              .scan_cost = engine.costs.scan};
     set_traits({.element_words = static_cast<int>(words_of(engine.layout)),
                 .max_magnitude = arithmetic_.max_magnitude(),
+                .sqr_cost = engine.costs.sqr,
                 .quick = factor,
                 .compact = factor,
                 .parts = engine.parts,
                 .splits = engine.splits});
-    set_one(arithmetic_.one());
+    set_one(arithmetic_.element_one());
   }
 
   void mul(Word* r, const Word* a, const Word* b, Threads threads) const override {
@@ -45,7 +50,7 @@ class PmnsBackend final : public Backend, Representatives {
     arithmetic_.mul_prepared(r, a, factor, threads);
   }
   void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
-    digit_kernels().add(r, a, b, subtract, arithmetic_.layout());
+    arithmetic_.combine(r, a, b, subtract);
   }
   void reduce(Word* r, const Word* a, Threads threads) const override {
     arithmetic_.reduce(r, a, threads);

@@ -7,10 +7,18 @@
 
 #include "backend/method.hpp"
 #include "math/bounds.hpp"
+#include "math/lattice.hpp"
 #include "parallel/job.hpp"
 #include "simd/digits.hpp"
 
 namespace pmns::detail {
+
+/// In the units of backend/backend.hpp. A prepared factor saves a product what it cost to prepare.
+struct Costs {
+  int sqr;
+  int prepare;
+  int scan;
+};
 
 /// A system's tables, laid out for one instruction set and thread count. Immutable once made.
 class Engine {
@@ -28,15 +36,11 @@ class Engine {
   const void* system = nullptr;  ///< for Job::system
   Layout layout{};
   int prepared_words = 0;
-  int shared_words = 0;
+  int scratch_words = 0;  ///< for Job::shared
   int parts = 1;
-  int scan_cost = 0;  ///< as in FactorTraits
+  Costs costs{};
   std::string splits;
 };
-
-/// The polynomials that vanish at gamma, which a reduction adds: the rows of a basis, or the
-/// rotations of one polynomial M.
-enum class Zeros { basis, rotations };
 
 /// The generator's search that finds a method's systems.
 enum class Search { one_word, two_words, spectral };

@@ -6,8 +6,9 @@
 
 namespace pmns::detail {
 
-Randomiser::Randomiser(const System& system)
-    : external_(system.external),
+Randomiser::Randomiser(const System& system, Zeros zeros)
+    : zeros_(zeros),
+      external_(system.external),
       m_(system.m),
       spread_(system.delta + 1),
       largest_(operand_bound(system.rho, system.delta)) {
@@ -23,9 +24,9 @@ Polynomial Randomiser::combination(const std::vector<long>& factors) const {
   Polynomial row = m_;
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t j = 0; j < n && factors[i] != 0; ++j) {
-      sum[j] += factors[i] * (m_.empty() ? from_words(basis_[i * n + j]) : row[j]);
+      sum[j] += factors[i] * (zeros_ == Zeros::basis ? from_words(basis_[i * n + j]) : row[j]);
     }
-    if (!m_.empty()) row = rotated(std::move(row), external_);
+    if (zeros_ == Zeros::rotations) row = rotated(std::move(row), external_);
   }
   return sum;
 }

@@ -10,7 +10,7 @@ namespace pmns::detail {
 /// Adds random representatives of zero to elements.
 class Randomiser {
  public:
-  explicit Randomiser(const System& system);
+  Randomiser(const System& system, Zeros zeros);
 
   /// Takes magnitude 1 and gives delta + 1. Not constant time.
   void operator()(const Arithmetic& arithmetic, Word* r,
@@ -19,6 +19,7 @@ class Randomiser {
  private:
   [[nodiscard]] Polynomial combination(const std::vector<long>& factors) const;
 
+  Zeros zeros_;
   Polynomial external_;
   Polynomial m_;
   std::vector<Int128> basis_;

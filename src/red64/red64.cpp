@@ -8,11 +8,11 @@ namespace {
 // See "One word" in docs/bounds.md.
 std::vector<Margin> margins(const WordSizes& sizes, double alpha) {
   const auto [terms, error] = sizes.headroom;
-  const double product = sizes.fold * sizes.lambda * alpha * alpha * 0x1p-64 *
+  const double product = sizes.fold_growth * sizes.lambda * alpha * alpha * 0x1p-64 *
                          (error + (sizes.fold_terms + 1) * terms);
   const double reduction = sizes.dense ? (sizes.n + 4) * sizes.norm / 2 : error * sizes.entry / 2;
   return {{"error of the high word's estimate", 1.001 * (product + reduction) * 0x1p-53 + 1, 32000},
-          {"largest sum of residues", (sizes.fold + 1) * terms * kMaxResidue * kMaxResidue,
+          {"largest sum of residues", (sizes.fold_growth + 1) * terms * kMaxResidue * kMaxResidue,
            0.999 * 0x1p53}};
 }
 
@@ -23,6 +23,7 @@ const WordWidth kOneWord = {.bits = 64,
                             .limb_bits = 64,
                             .quotient_excess_bits = 0,
                             .costs = {.leaf = 9, .two_way = 0.5, .three_way = 1},
+                            .prepare_cost = 0.7,
                             .threads_pay_from = 160,
                             .kernels = [](const Features& features) -> const WordKernels& {
                               return PMNS_KERNELS_FOR(features, kOneWordKernels);
@@ -30,6 +31,6 @@ const WordWidth kOneWord = {.bits = 64,
                             .margins = margins};
 
 const PmnsMethod kRed64 =
-    word_method<kOneWord, 64>(Method::red64, "red64", Search::one_word, Zeros::basis);
+    word_method<kOneWord, 64, Zeros::basis>(Method::red64, "red64", Search::one_word);
 
 }  // namespace pmns::detail

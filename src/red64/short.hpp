@@ -14,8 +14,10 @@ class ShortMultiplier {
     const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
       if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);
     };
-    alignas(64) Word scratch[(4 * OneWord::kPlanes + 2) * kSize];
-    Arena arena{scratch};
+    assert(system.n > kSize - kLanes && system.n <= kSize && system.lambda != 0);
+    constexpr int kScratchWords = (4 * OneWord::kPlanes + 2) * kSize;
+    alignas(64) Word scratch[static_cast<std::size_t>(kScratchWords)];
+    Arena arena(scratch, kScratchWords);
     const View a = arena.take(OneWord::kPlanes, kSize);
     const View q = arena.take(OneWord::kPlanes, kSize);
     const View c = arena.take(2, kSize);
@@ -86,19 +88,19 @@ class ShortMultiplier {
   }
 
   // As add_toeplitz_rows, for a matrix that was stored just now: it is shifted in registers.
-  template <class Ring>
-  static PMNS_INLINE void add_shifted(Tile<Ring, Vectors>& tile, View x, View matrix) {
+  template <Ring R>
+  static PMNS_INLINE void add_shifted(Tile<R, Vectors>& tile, View x, View matrix) {
     Words t[static_cast<std::size_t>(2 * Vectors)];
     PMNS_UNROLL
     for (int j = 0; j < 2 * Vectors; ++j) t[j] = load<Words>(matrix.at(0, j * kLanes - kSize));
     add_shifted_rows<0>(tile, x, t + Vectors);
   }
 
-  template <int Row, class Ring>
-  static PMNS_INLINE void add_shifted_rows(Tile<Ring, Vectors>& tile, View x, const Words* t) {
+  template <int Row, Ring R>
+  static PMNS_INLINE void add_shifted_rows(Tile<R, Vectors>& tile, View x, const Words* t) {
     asm volatile("" : "+r"(x.data) : : "memory");  // A broadcast from memory is the cheapest.
     add_diagonals(tile, 0, x.from(Row), [&](int d) PMNS_LAMBDA {
-      return Operand<Ring>{{as<typename Ring::Lanes>(shifted_back<Row>(t[d - 1], t[d]))}};
+      return Operand<R>{{as<typename R::Lanes>(shifted_back<Row>(t[d - 1], t[d]))}};
     });
     if constexpr (Row + 1 < kLanes) add_shifted_rows<Row + 1>(tile, x, t);
   }
@@ -109,10 +111,10 @@ class ShortMultiplier {
     tile.write(c.from_plane(channel));
   }
 
-  template <class Ring>
-  static PMNS_INLINE Tile<Ring, Vectors> times(View x, const Word* matrix, int plane,
-                                               const WordSystem& system) {
-    Tile<Ring, Vectors> tile{};
+  template <Ring R>
+  static PMNS_INLINE Tile<R, Vectors> times(View x, const Word* matrix, int plane,
+                                            const WordSystem& system) {
+    Tile<R, Vectors> tile{};
     if (system.dense) {
       add_dense_rows(tile, x, reinterpret_cast<const char*>(matrix), system.n);
     } else {

@@ -1,4 +1,6 @@
 #pragma once
+#include <cassert>
+
 #include "simd/lanes.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
@@ -17,14 +19,26 @@ struct View {
 PMNS_INLINE View input(const Word* data, int stride) { return {const_cast<Word*>(data), stride}; }
 
 /// Hands out scratch space. Passed by value, so that a callee's share is freed when it returns.
-struct Arena {
-  Word* next;
+class Arena {
+ public:
+  PMNS_INLINE Arena(Word* start, [[maybe_unused]] int words) : next_(start) {
+#ifndef NDEBUG
+    end_ = start + words;
+#endif
+  }
 
   PMNS_INLINE View take(int planes, int size) {
-    const View view{next, size};
-    next = view.at(planes, 0);
+    assert(size % kLanes == 0 && std::ptrdiff_t{planes} * size <= end_ - next_);
+    const View view{next_, size};
+    next_ = view.at(planes, 0);
     return view;
   }
+
+ private:
+  Word* next_;
+#ifndef NDEBUG
+  Word* end_;  // A release build passes an arena in one register.
+#endif
 };
 
 /// One vector from each of Count planes.

@@ -36,8 +36,8 @@ class Norms {
     return std::ldexp(std::sqrt(sum), -plane.shift);
   }
 
-  // Its maximum over coefficients of magnitude at most 1.
-  [[nodiscard]] double unit() const {
+  // Its maximum over coefficients of 1 and -1, and so over all of magnitude at most 1.
+  [[nodiscard]] double of_ones() const {
     double sum = 0;
     for (std::size_t j = 0; j < points_; ++j) sum += weight(j);
     return std::sqrt(sum * (1 + std::abs(a_) + c_));
@@ -66,35 +66,35 @@ class Predicate {
   Predicate(const System& system, const SpectralConstants& constants)
       : shape_(system.shape), norms_(system.external) {
     for (const auto& row : constants.quotient_rows) quotient_norms_.push_back(norms_of(row));
-    for (const auto& row : constants.fold_rows) fold_norms_.push_back(norms_of(row));
+    for (const auto& row : constants.reduction_rows) reduction_norms_.push_back(norms_of(row));
   }
 
   std::vector<Margin> operator()(const mpz_class& alpha) const {
-    const auto [s, b, t] = shape_;
+    const auto [s, b, h] = shape_;
     const double radix = std::ldexp(1, b);
-    const double digit = norms_.unit() * radix / 2;
+    const double digit = norms_.of_ones() * radix / 2;
     const double top = std::ldexp(alpha.get_d(), -b * (s - 1));
     const double digit_error = kEmbeddingError + norms_.transform_error();
 
     // Steps 2, 4 and 5. The planes of the quotient come last.
     std::vector<ProductSum> planes(index(2 * s + 2));
     for (int k = 0; k < 2 * s - 1; ++k) {
-      planes[index(k)] = product_plane(k, digit, norms_.unit() * (2 * top + 1),
-                                       norms_.unit() * (top + 1), 2 * digit_error);
+      planes[index(k)] = product_plane(k, digit, norms_.of_ones() * (2 * top + 1),
+                                       norms_.of_ones() * (top + 1), 2 * digit_error);
     }
     for (const auto& row : quotient_norms_) {
       for (std::size_t j = 0; j < 2; ++j) {
         planes[index(2 * s) + j].add(digit * row[j], digit_error + kConstantError);
       }
     }
-    planes[index(t)].add(digit / radix, digit_error);
-    for (const auto& row : fold_norms_) {
+    planes[index(h)].add(digit / radix, digit_error);
+    for (const auto& row : reduction_norms_) {
       for (std::size_t j = 0; j < row.size(); ++j) {
-        planes[index(t) + j].add(digit * row[j], digit_error + kConstantError);
+        planes[index(h) + j].add(digit * row[j], digit_error + kConstantError);
       }
     }
 
-    // Lemmas 5 and 6. Digit t - 2, which step 5 leaves out, is worth at most 1 / (2 radix).
+    // Lemmas 5 and 6. Digit h - 2, which step 5 leaves out, is worth at most 1 / (2 radix).
     double error = 0;
     double size = 0;
     for (const ProductSum& plane : planes) {
@@ -133,7 +133,7 @@ class Predicate {
   Shape shape_;
   Norms norms_;
   std::vector<std::vector<double>> quotient_norms_;
-  std::vector<std::vector<double>> fold_norms_;
+  std::vector<std::vector<double>> reduction_norms_;
 };
 
 void check_shape(const Shape& shape) {
@@ -160,7 +160,7 @@ bool suits_spectral(const Polynomial& external) {
 
 double error_factor(const Polynomial& external) {
   const Norms norms(external);
-  return norms.unit() * norms.unit() * norms.unembedding();
+  return norms.of_ones() * norms.of_ones() * norms.unembedding();
 }
 
 Bounds spectral_bounds(const System& system) {

@@ -21,24 +21,24 @@ std::vector<ConstantPlane> planes_of(Polynomial x, int count, int digit_bits, in
 }  // namespace
 
 SpectralConstants::SpectralConstants(const System& system) {
-  const auto [s, b, t] = system.shape;
-  const Lattice lattice(system);
+  const auto [s, b, h] = system.shape;
+  const Lattice lattice(rotations(system.m, system.external));
   Polynomial one(system.m.size());
   one[0] = 1;
-  for (Polynomial power = one; std::ssize(k) < t - 2;) {
+  for (Polynomial power = one; std::ssize(k) < h - 2;) {
     power = lattice.divide(power, b);
     k.insert(k.begin(), power);
   }
   Polynomial radix = one;
   radix[0] = power_of_two(b);
 
-  for (int row = 0; row < t; ++row) {
-    const Polynomial& power = row < t - 2 ? k[index(row)] : row == t - 2 ? one : radix;
+  for (int row = 0; row < h; ++row) {
+    const Polynomial& power = row < h - 2 ? k[index(row)] : row == h - 2 ? one : radix;
     quotient_rows.push_back(planes_of(lattice.quotient(power, 2 * b), 2, b, 0));
-    if (row < t - 2) fold_rows.push_back(planes_of(power, s - 2, b, 2 * b));
+    if (row < h - 2) reduction_rows.push_back(planes_of(power, s - 2, b, 2 * b));
   }
-  fold_rows.push_back(planes_of(system.m, s - 2, b, 2 * b));
-  fold_rows.push_back(planes_of(system.m, s - 1, b, b));
+  reduction_rows.push_back(planes_of(system.m, s - 2, b, 2 * b));
+  reduction_rows.push_back(planes_of(system.m, s - 1, b, b));
 }
 
 }  // namespace pmns::detail

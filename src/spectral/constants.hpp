@@ -11,15 +11,15 @@ struct ConstantPlane {
   int shift = 0;
 };
 
-/// With R the radix and t = phi_digits, K[k] stands for R^(k - t + 2). See docs/spectral.md.
+/// With R the radix and h = phi_digits, K[k] stands for R^(k - h + 2). See docs/spectral.md.
 struct SpectralConstants {
   explicit SpectralConstants(const System& system);
 
-  std::vector<Polynomial> k;  ///< the t - 2 that are not just a power of R
-  /// t rows: the two digits of -K[k] / M mod R^2.
+  std::vector<Polynomial> k;  ///< the h - 2 that are not just a power of R
+  /// h rows: the two digits of -K[k] / M mod R^2.
   std::vector<std::vector<ConstantPlane>> quotient_rows;
-  /// t rows: the planes of K[k] / R^2 for k below t - 2, of M / R^2, and of M / R.
-  std::vector<std::vector<ConstantPlane>> fold_rows;
+  /// h rows: the planes of K[k] / R^2 for k below h - 2, of M / R^2, and of M / R.
+  std::vector<std::vector<ConstantPlane>> reduction_rows;
 };
 
 }  // namespace pmns::detail

@@ -1,6 +1,8 @@
 // r = a * b / phi in the steps that docs/spectral.md numbers.
 #include "spectral/kernels.hpp"
 
+#include <cassert>
+
 #include "spectral/passes.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
@@ -9,11 +11,11 @@ namespace {
 struct Pointwise {
   void (*product)(Spectra v, Spectra a, Spectra b, int first, int last);
   void (*square)(Spectra v, Spectra a, Spectra b, int first, int last);
-  void (*fold)(Spectra v, const SpectralSystem& system, int first, int last);
+  void (*add_reduction)(Spectra v, const SpectralSystem& system, int first, int last);
 };
 
 template <int Digits>
-constexpr Pointwise kFor = {convolve<Digits, false>, convolve<Digits, true>, fold<Digits>};
+constexpr Pointwise kFor = {convolve<Digits, false>, convolve<Digits, true>, add_reduction<Digits>};
 
 constexpr Pointwise kPointwise[kMaxDigits - kMinDigits + 1] = {
     kFor<3>, kFor<4>, kFor<5>, kFor<6>, kFor<7>, kFor<8>, kFor<9>, kFor<10>, kFor<11>, kFor<12>};
@@ -26,7 +28,8 @@ void multiply(const Job& job, const Part& part) {
   using Pass = Passes<kVectors>;
   const auto& system = *static_cast<const SpectralSystem*>(job.system);
   const int s = system.digits;
-  const int t = system.phi_digits;
+  const int h = system.phi_digits;
+  assert(system.n == N && s >= kMinDigits && s <= kMaxDigits && (h == s || h == s + 1));
   const Pointwise& pointwise = kPointwise[s - kMinDigits];
   const auto share = [&](int total, int index) PMNS_LAMBDA {
     return part.count == 1 ? total * index : total * (part.index + index) / part.count;
@@ -41,6 +44,7 @@ void multiply(const Job& job, const Part& part) {
 
   const Spectra v{reinterpret_cast<Complex*>(job.shared), 2 * s};
   const Spectra a{v.vector(kVectors), s};
+  static_assert(kVectors * sizeof(Complex) == N * sizeof(Word) && kScratchPlanes == 2 + 1 + 1);
   const Spectra b{
       job.prepared ? reinterpret_cast<Complex*>(const_cast<Word*>(job.b)) : a.vector(kVectors), s};
   const int plane = share(s, 0);
@@ -57,16 +61,16 @@ void multiply(const Job& job, const Part& part) {
 
   typename Pass::Carries carries(system.digit_bits);
   if (part.index == 0) {
-    Pass::to_digit_spectra(v, t, carries, system);
+    Pass::to_digit_spectra(v, h, carries, system);
     quotient(v, system, kVectors);
     typename Pass::Carries dropped(system.digit_bits);
-    Pass::to_digit_spectra(v.from_plane(t - 2), 2, dropped, system);
+    Pass::to_digit_spectra(v.from_plane(h - 2), 2, dropped, system);
   }
   finish(Phase::quotient, true);
 
-  pointwise.fold(v, system, first, last);
+  pointwise.add_reduction(v, system, first, last);
   finish(Phase::reduction, true);
-  if (part.index == 0) Pass::to_digits(job.r, v.from_plane(t), s - 1, carries, system);
+  if (part.index == 0) Pass::to_digits(job.r, v.from_plane(h), s - 1, carries, system);
   finish(Phase::reduction, false);
 }
 
@@ -83,6 +87,7 @@ void prepare(Word* spectra, const Word* b, const SpectralSystem& system) {
 
 }  // namespace
 
-const SpectralKernels kSpectralKernels = {kLanes, multiplier, prepare};
+// `extern` is for the traced builds of the tests, which no header declares.
+extern const SpectralKernels kSpectralKernels = {kLanes, multiplier, prepare};
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -22,12 +22,12 @@ PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const 
   constexpr int kLeft = 2 * Digits - 1 - First;
   constexpr int kMost = kRegisters == 32 ? 6 : 3;
   constexpr int kBlocks = (kLeft + kMost - 1) / kMost;
-  constexpr int kWidth = (kLeft + kBlocks - 1) / kBlocks;
-  Complex sums[static_cast<std::size_t>(kWidth)] = {};
+  constexpr int kWindow = (kLeft + kBlocks - 1) / kBlocks;
+  Complex sums[static_cast<std::size_t>(kWindow)] = {};
   PMNS_UNROLL
   for (int i = 0; i < Digits; ++i) {
     PMNS_UNROLL
-    for (int k = 0; k < kWidth; ++k) {
+    for (int k = 0; k < kWindow; ++k) {
       const int j = First + k - i;
       if (j < (Square ? i + 1 : 0) || j >= Digits) continue;
       if (i == 0 || j == Digits - 1) {
@@ -38,7 +38,7 @@ PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const 
     }
   }
   PMNS_UNROLL
-  for (int k = First; k < First + kWidth; ++k) {
+  for (int k = First; k < First + kWindow; ++k) {
     Complex sum = sums[k - First];
     if constexpr (Square) {
       sum = sum + sum;
@@ -46,10 +46,10 @@ PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const 
     }
     v[k] = sum;
   }
-  if constexpr (kLeft > kWidth) {
+  if constexpr (kLeft > kWindow) {
     asm volatile(""
                  : "+r"(a), "+r"(b));  // Loading again is cheaper than the spills of not doing so.
-    convolve_planes<Digits, Square, First + kWidth>(v, a, Square ? a : b);
+    convolve_planes<Digits, Square, First + kWindow>(v, a, Square ? a : b);
   }
 }
 
@@ -62,66 +62,66 @@ PMNS_NOINLINE void convolve(Spectra v, Spectra a, Spectra b, int first, int last
   }
 }
 
-/// With the t low digits in v, puts the two planes of the quotient in place of the last two digits.
-/// The last digit, over the radix, goes into plane t.
+/// With the h low digits in v, puts the two planes of the quotient in place of the last two digits.
+/// The last digit, over the radix, goes into plane h.
 inline void quotient(Spectra v, const SpectralSystem& system, int vectors) {
-  const int t = system.phi_digits;
+  const int h = system.phi_digits;
   const Reals over_radix = splat(1 / static_cast<double>(Word{1} << system.digit_bits));
   const auto* row = reinterpret_cast<const Complex*>(system.quotient_rows);
-  for (int i = 0; i < vectors; i += 2, row += 4 * t) {
+  for (int i = 0; i < vectors; i += 2, row += 4 * h) {
     Complex sums[2][2] = {};
-    for (int k = 0; k < t - 1; ++k) {
+    for (int k = 0; k < h - 1; ++k) {
       PMNS_UNROLL
       for (int j = 0; j < 2; ++j) {
         const Complex digit = held(v.vector(i + j)[k]);
-        add_product(sums[j][0], digit, held(row[2 * (j * t + k)]));
-        add_product(sums[j][1], digit, held(row[2 * (j * t + k) + 1]));
+        add_product(sums[j][0], digit, held(row[2 * (j * h + k)]));
+        add_product(sums[j][1], digit, held(row[2 * (j * h + k) + 1]));
       }
     }
     PMNS_UNROLL
     for (int j = 0; j < 2; ++j) {
       Complex* planes = v.vector(i + j);
-      const Complex digit = planes[t - 1];
-      add_product(sums[j][1], digit, row[2 * (j * t + t - 1) + 1]);
-      planes[t] = {mul_add(digit.re, over_radix, planes[t].re),
-                   mul_add(digit.im, over_radix, planes[t].im)};
-      planes[t - 2] = sums[j][0];
-      planes[t - 1] = sums[j][1];
+      const Complex digit = planes[h - 1];
+      add_product(sums[j][1], digit, row[2 * (j * h + h - 1) + 1]);
+      planes[h] = {mul_add(digit.re, over_radix, planes[h].re),
+                   mul_add(digit.im, over_radix, planes[h].im)};
+      planes[h - 2] = sums[j][0];
+      planes[h - 1] = sums[j][1];
     }
   }
 }
 
-// Planes from First on of `fold`, for one vector.
+// Planes from First on of `add_reduction`, for one vector.
 template <int Digits, int First = 0>
-PMNS_INLINE void fold_planes(Complex* v, const Complex* rows, int t) {
+PMNS_INLINE void add_reduction_planes(Complex* v, const Complex* rows, int h) {
   constexpr int kLeft = Digits - 2 - First;
   constexpr int kMost = kRegisters / 2 - 2;
   constexpr int kBlocks = (kLeft + kMost - 1) / kMost;
-  constexpr int kWidth = (kLeft + kBlocks - 1) / kBlocks;
-  Complex sums[static_cast<std::size_t>(kWidth)];
+  constexpr int kWindow = (kLeft + kBlocks - 1) / kBlocks;
+  Complex sums[static_cast<std::size_t>(kWindow)];
   PMNS_UNROLL
-  for (int j = 0; j < kWidth; ++j) sums[j] = v[t + First + j];
+  for (int j = 0; j < kWindow; ++j) sums[j] = v[h + First + j];
   const Complex* row = rows + First;
-  for (int k = 0; k < t; ++k, row += Digits - 2) {
+  for (int k = 0; k < h; ++k, row += Digits - 2) {
     const Complex digit = held(v[k]);
     PMNS_UNROLL
-    for (int j = 0; j < kWidth; ++j) add_product(sums[j], digit, held(row[j]));
+    for (int j = 0; j < kWindow; ++j) add_product(sums[j], digit, held(row[j]));
   }
   PMNS_UNROLL
-  for (int j = 0; j < kWidth; ++j) v[t + First + j] = sums[j];
-  if constexpr (kLeft > kWidth) fold_planes<Digits, First + kWidth>(v, rows, t);
+  for (int j = 0; j < kWindow; ++j) v[h + First + j] = sums[j];
+  if constexpr (kLeft > kWindow) add_reduction_planes<Digits, First + kWindow>(v, rows, h);
 }
 
-/// Adds plane k times row k to the planes from t on, for each k below t.
+/// Step 5. Adds plane k times row k to the planes from h on, for each k below h.
 template <int Digits>
-PMNS_NOINLINE void fold(Spectra v, const SpectralSystem& system, int first, int last) {
-  const int t = system.phi_digits;
-  const std::ptrdiff_t size = t * (Digits - 2) + 1;
+PMNS_NOINLINE void add_reduction(Spectra v, const SpectralSystem& system, int first, int last) {
+  const int h = system.phi_digits;
+  const std::ptrdiff_t size = h * (Digits - 2) + 1;
   for (int i = first; i < last; ++i) {
-    const Complex* rows = reinterpret_cast<const Complex*>(system.fold_rows) + i * size;
+    const Complex* rows = reinterpret_cast<const Complex*>(system.reduction_rows) + i * size;
     Complex* planes = v.vector(i);
-    fold_planes<Digits>(planes, rows, t);
-    add_product(planes[t + Digits - 2], planes[t - 1], rows[size - 1]);
+    add_reduction_planes<Digits>(planes, rows, h);
+    add_product(planes[h + Digits - 2], planes[h - 1], rows[size - 1]);
   }
 }
 

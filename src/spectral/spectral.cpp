@@ -1,30 +1,35 @@
 // Lays out the spectral method's constants in the order that a target's kernels read them.
 #include "spectral/spectral.hpp"
 
+#include "backend/backend.hpp"
 #include "fft/tables.hpp"
 #include "math/polynomial.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
-#include "spectral/kernels.hpp"
+#include "spectral/operations.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
 namespace {
 
+// Both a factor and a multiplication grow with n times the digits, so this is much the same for
+// all.
+constexpr int kScanCost = 20;
+
 class SpectralEngine final : public Engine {
  public:
-  SpectralEngine(const System& source, const Roots& roots, const BackendOptions& options)
-      : kernels_(PMNS_KERNELS_FOR(options.features, kSpectralKernels)),
-        tables_(roots, degree(source.external) / 2, kernels_.lanes) {
+  SpectralEngine(const System& source, const Roots& roots, const SpectralKernels& kernels,
+                 const BackendOptions& options)
+      : kernels_(kernels), tables_(roots, degree(source.external) / 2, kernels_.lanes) {
     const int n = degree(source.external);
-    const auto [s, b, t] = source.shape;
+    const auto [s, b, h] = source.shape;
     const SpectralConstants constants(source);
     quotient_rows_ = spectra_of(roots, constants.quotient_rows);
-    fold_rows_ = spectra_of(roots, constants.fold_rows);
+    reduction_rows_ = spectra_of(roots, constants.reduction_rows);
     system_ = {.n = n,
                .digits = s,
                .digit_bits = b,
-               .phi_digits = t,
+               .phi_digits = h,
                .t_real = roots.t().real(),
                .t_imaginary = roots.t().imag(),
                .shear = roots.shear(),
@@ -33,12 +38,18 @@ class SpectralEngine final : public Engine {
                .twiddles = tables_.forward.data(),
                .inverse_twiddles = tables_.inverse.data(),
                .quotient_rows = quotient_rows_.data(),
-               .fold_rows = fold_rows_.data(),
+               .reduction_rows = reduction_rows_.data(),
                .worst_error = options.tuning.worst_error};
     layout = {n, n, s, b};
     prepared_words = s * n;
-    shared_words = 4 * s * n;
-    scan_cost = 20;
+    scratch_words = kScratchPlanes * s * n;
+    const Operations operations = count_operations(n, source.shape);
+    const auto share = [&](double count) {
+      return static_cast<int>(kMulCost * count / operations.product);
+    };
+    costs = {.sqr = share(operations.square),
+             .prepare = share(operations.preparation),
+             .scan = kScanCost};
     // A second core does not pay for its exchanges: see docs/performance.md.
     parts = options.tuning.always_partition ? options.threads : 1;
     run = kernels_.multiplier(n);
@@ -74,11 +85,16 @@ class SpectralEngine final : public Engine {
   const SpectralKernels& kernels_;
   TransformTables tables_;
   ComplexTable quotient_rows_;
-  ComplexTable fold_rows_;
+  ComplexTable reduction_rows_;
   SpectralSystem system_{};
 };
 
 }  // namespace
+
+std::unique_ptr<Engine> make_spectral_engine(const System& system, const SpectralKernels& kernels,
+                                             const BackendOptions& options) {
+  return std::make_unique<SpectralEngine>(system, Roots(system.external), kernels, options);
+}
 
 const PmnsMethod kSpectral = {
     .spec = {Method::spectral, "spectral", Kind::pmns, kMaxModulusBits},
@@ -90,9 +106,10 @@ const PmnsMethod kSpectral = {
     .phi_bits =
         [](const System& system) { return system.shape.phi_digits * system.shape.digit_bits; },
     .bounds = spectral_bounds,
-    .make_engine = [](const System& system,
-                      const BackendOptions& options) -> std::unique_ptr<Engine> {
-      return std::make_unique<SpectralEngine>(system, Roots(system.external), options);
-    }};
+    .make_engine =
+        [](const System& system, const BackendOptions& options) {
+          return make_spectral_engine(system, PMNS_KERNELS_FOR(options.features, kSpectralKernels),
+                                      options);
+        }};
 
 }  // namespace pmns::detail

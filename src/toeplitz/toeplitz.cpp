@@ -7,8 +7,8 @@
 namespace pmns::detail {
 
 const PmnsMethod kToeplitz =
-    word_method<kOneWord, 64>(Method::toeplitz, "toeplitz", Search::one_word, Zeros::rotations);
-const PmnsMethod kToeplitz128 = word_method<kTwoWords, 128>(Method::toeplitz128, "toeplitz128",
-                                                            Search::two_words, Zeros::rotations);
+    word_method<kOneWord, 64, Zeros::rotations>(Method::toeplitz, "toeplitz", Search::one_word);
+const PmnsMethod kToeplitz128 = word_method<kTwoWords, 128, Zeros::rotations>(
+    Method::toeplitz128, "toeplitz128", Search::two_words);
 
 }  // namespace pmns::detail

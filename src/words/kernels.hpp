@@ -24,14 +24,17 @@ struct WordSystem {
   const Word* inverse;  ///< -G^-1 or -M^-1 (mod phi)
   const Word* basis;    ///< G or M
   const Word* mask;     ///< All ones below n, then zeros
+  /// Job::shared holds `shared_words` of scratch for all the parts, and then part 0's `own_words`.
+  int shared_words;
+  int own_words;
+  Word* worker_scratch;  ///< That of the other parts. A field divides only one job at a time.
 };
-
-/// Scratch words, for each word of an element's stride and each plane, that a job shares.
-inline constexpr int kSharedStrides = 5;
 
 struct WordKernels {
   int operand_planes;  ///< of a prepared matrix
-  int widest_planes;   ///< of any operand or sum
+  int most_planes;     ///< of any operand or sum
+  int shared_planes;   ///< of scratch for all the parts, each a stride long
+  int own_planes;      ///< of each part's scratch, beside what its splits take
   int inverse_bytes;   ///< of a dense matrix's entry
   int basis_bytes;
   void (*multiply)(const Job& job, const Part& part);

@@ -1,33 +1,44 @@
 // The multiplication of all four word methods, alone or as one part of several.
-//
-// A Width says how a coefficient is held and multiplied:
-//
-//   Limbs, kPlanes   a coefficient as it is stored, and the planes that `lift` makes of it
-//   Low              the ring of products modulo phi, on the planes from 0
-//   Product, High    the rings of the rest of A * B and of q * G, on the planes from kHighPlane
-//   scale, wrap, divide
 #pragma once
 #include "words/kernels.hpp"
 #include "words/split.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 
-template <class Width>
+/// How a coefficient of one word, or of two, is held and multiplied. `Limbs` is a vector of them
+/// as they are stored.
+template <class W>
+concept Width = requires(typename W::Limbs x, Word lambda, View sums) {
+  requires Ring<typename W::Low>;      // products modulo phi, on the planes from 0
+  requires Ring<typename W::Product>;  // the rest of A * B, on the planes from kHighPlane
+  requires Ring<typename W::High>;     // q * G, on the same planes
+  requires W::kHighPlane + kInPlanes<typename W::High> == W::kPlanes;
+
+  { W::lift(x) } -> std::same_as<Stack<W::kPlanes>>;  // the planes that those rings multiply
+  { W::scale(x, lambda) } -> std::same_as<typename W::Limbs>;
+  { W::wrap(sums) } -> std::same_as<typename W::Limbs>;  // Low's sums modulo phi, centred
+  { W::divide(sums, sums, sums) } -> std::same_as<typename W::Limbs>;  // all three, over phi
+};
+
+template <Width W>
 class WordMultiplier {
-  using Limbs = typename Width::Limbs;
-  using Low = typename Width::Low;
-  using Product = typename Width::Product;
-  using High = typename Width::High;
+  using Limbs = typename W::Limbs;
+  using Low = typename W::Low;
+  using Product = typename W::Product;
+  using High = typename W::High;
   static constexpr int kLimbs = Low::kIn;
-  static constexpr int kWidest =
-      Width::kPlanes > kOutPlanes<High> ? Width::kPlanes : kOutPlanes<High>;
-  // Operands and results take 10 strides, and a product's own scratch at most 8.
-  static constexpr int kScratchStrides = 18;
+  static constexpr int kMostPlanes = W::kPlanes > kOutPlanes<High> ? W::kPlanes : kOutPlanes<High>;
+  // What `run` takes from its two arenas, in planes of one stride. It asserts that they suffice.
+  static constexpr int kProductPlanes = kOutPlanes<Low> + kOutPlanes<Product>;
+  static constexpr int kSharedPlanes = 2 * kProductPlanes + kLimbs;
+  static constexpr int kOwnPlanes = 4 * W::kPlanes + kProductPlanes + kLimbs + kMostPlanes;
 
  public:
   static constexpr WordKernels kernels(decltype(WordKernels::short_multiplier) short_multiplier) {
-    return {Width::kPlanes,
-            kWidest,
+    return {W::kPlanes,
+            kMostPlanes,
+            kSharedPlanes,
+            kOwnPlanes,
             Low::kEntryBytes / kLanes,
             High::kEntryBytes / kLanes,
             multiply,
@@ -52,16 +63,16 @@ class WordMultiplier {
         size_(geometry_.plan.size * geometry_.blocks),
         first_(part.index * geometry_.plan.size),
         last_(first_ + geometry_.plan.size),
-        arena_{scratch} {
+        arena_(scratch, system.own_words) {
     const int end = (system.n + kLanes - 1) / kLanes * kLanes;
     if (last_ > end) last_ = end;
   }
 
   static void multiply(const Job& job, const Part& part) {
     const auto& system = *static_cast<const WordSystem*>(job.system);
-    const auto bytes =
-        sizeof(Word) * static_cast<std::size_t>(kScratchStrides * kWidest * system.stride);
-    auto* scratch = static_cast<Word*>(__builtin_alloca_with_align(bytes, 512));
+    Word* scratch = part.index == 0
+                        ? job.shared + system.shared_words
+                        : system.worker_scratch + std::ptrdiff_t{part.index - 1} * system.own_words;
     WordMultiplier(system, part, scratch).run(job);
   }
 
@@ -69,16 +80,17 @@ class WordMultiplier {
   // The bounds on a, b and r are in docs/bounds.md.
   PMNS_INLINE void run(const Job& job) {
     const int stride = system_.stride;
-    Arena shared{job.shared};
+    assert(size_ >= system_.n && size_ <= stride);
+    Arena shared(job.shared, system_.shared_words);
     const View low_pieces = shared.take(kOutPlanes<Low>, 2 * stride);
     const View high_pieces = shared.take(kOutPlanes<Product>, 2 * stride);
     const View quotient = shared.take(kLimbs, stride);
 
-    const View lifted = arena_.take(Width::kPlanes, stride);
+    const View lifted = arena_.take(W::kPlanes, stride);
     if (job.b != nullptr) lift(lifted, input(job.a, stride));
     const Word* matrix = job.b;
     if (!job.prepared) {
-      Word* made = arena_.take(Width::kPlanes, 3 * stride).data;
+      Word* made = arena_.take(W::kPlanes, 3 * stride).data;
       prepare(made, job.b != nullptr ? job.b : job.a, system_);
       matrix = made;
     }
@@ -96,7 +108,7 @@ class WordMultiplier {
 
     const View c_low = assemble<Low>(low_pieces);
     const View c = arena_.take(kLimbs, stride);
-    const View sums = arena_.take(kWidest, stride);
+    const View sums = arena_.take(kMostPlanes, stride);
     wrap(c, c_low, 0, size_);
     times<Low>(sums, c, system_.inverse, 0);
     wrap(quotient, sums, first_, last_);
@@ -109,11 +121,10 @@ class WordMultiplier {
 
     const View q = lifted;
     lift(q, quotient);
-    times<High>(sums, high(q), system_.basis, Width::kHighPlane);
+    times<High>(sums, high(q), system_.basis, W::kHighPlane);
     const View c_high = assemble<Product>(high_pieces);
     for (int i = first_; i < last_; i += kLanes) {
-      masked(Width::divide(c_low.from(i), c_high.from(i), sums.from(i)), i)
-          .write({job.r, stride}, i);
+      masked(W::divide(c_low.from(i), c_high.from(i), sums.from(i)), i).write({job.r, stride}, i);
     }
     finish_phase(Phase::reduction, false);
   }
@@ -127,7 +138,7 @@ class WordMultiplier {
     if (then_wait && part_.count > 1) wait(part_);
   }
 
-  static PMNS_INLINE View high(View operand) { return operand.from_plane(Width::kHighPlane); }
+  static PMNS_INLINE View high(View operand) { return operand.from_plane(W::kHighPlane); }
 
   static PMNS_INLINE View matrix_view(const Word* matrix, const WordSystem& system) {
     return input(matrix + system.stride, (system.lambda != 0 ? 2 : 3) * system.stride);
@@ -141,12 +152,12 @@ class WordMultiplier {
 
   PMNS_INLINE void lift(View out, View x) const {
     int i = 0;
-    for (; i < system_.n; i += kLanes) Width::lift(Limbs::read(x, i)).write(out, i);
-    for (; i < size_; i += kLanes) Stack<Width::kPlanes>{}.write(out, i);
+    for (; i < system_.n; i += kLanes) W::lift(Limbs::read(x, i)).write(out, i);
+    for (; i < size_; i += kLanes) Stack<W::kPlanes>{}.write(out, i);
   }
 
   PMNS_INLINE void wrap(View out, View sums, int first, int last) const {
-    for (int i = first; i < last; i += kLanes) masked(Width::wrap(sums.from(i)), i).write(out, i);
+    for (int i = first; i < last; i += kLanes) masked(W::wrap(sums.from(i)), i).write(out, i);
   }
 
   // t[k] = b[k] and t[k - n] = lambda * b[k] for k below n, and zero elsewhere.
@@ -156,7 +167,7 @@ class WordMultiplier {
     const Word lambda = system.lambda;
     const View t = matrix_view(matrix, system);
     const View from = input(b, stride);
-    const Stack<Width::kPlanes> zero{};
+    const Stack<W::kPlanes> zero{};
     if (lambda == 0) {
       for (int i = 0; i < stride; i += kLanes) {
         zero.write(t, i - stride);
@@ -165,10 +176,10 @@ class WordMultiplier {
     } else {
       for (int i = -stride; i < -n; i += kLanes) zero.write(t, i);
       for (int i = 0; i < n; i += kLanes) {
-        Width::lift(Width::scale(Limbs::read(from, i), lambda)).write(t, i - n);
+        W::lift(W::scale(Limbs::read(from, i), lambda)).write(t, i - n);
       }
     }
-    for (int i = 0; i < stride; i += kLanes) Width::lift(Limbs::read(from, i)).write(t, i);
+    for (int i = 0; i < stride; i += kLanes) W::lift(Limbs::read(from, i)).write(t, i);
   }
 
   static void pack_row(Word* inverse, Word* basis, const Word* inverse_row, const Word* basis_row,
@@ -178,53 +189,53 @@ class WordMultiplier {
                        Limbs::read(input(inverse_row, system.stride), i).plane);
       High::write_entry(
           reinterpret_cast<char*>(basis) + packed_offset<High>(system.n, row, i),
-          Width::lift(Limbs::read(input(basis_row, system.stride), i)).plane + Width::kHighPlane);
+          W::lift(Limbs::read(input(basis_row, system.stride), i)).plane + W::kHighPlane);
     }
   }
 
   // This part's piece of a * b, over some of the row blocks: its columns of the product modulo
   // X^n - lambda, its columns of both halves of the plain product, or its sub-product of six.
-  template <class Ring>
+  template <Ring R>
   PMNS_INLINE void first_product(View pieces, View a, View b, int first, int last) const {
     if (part_.index >= geometry_.blocks) return;
     if (system_.lambda != 0 && geometry_.six_way) {
-      sub_product<Ring>(pieces, a, b);
+      sub_product<R>(pieces, a, b);
       return;
     }
     const int columns = (system_.lambda != 0 ? 1 : 2) * geometry_.blocks;
     for (int column = part_.index; column < columns; column += geometry_.blocks) {
-      block_product<Ring>(pieces, a, b, geometry_.plan, column, first, last, arena_);
+      block_product<R>(pieces, a, b, geometry_.plan, column, first, last, arena_);
     }
   }
 
-  template <class Ring>
+  template <Ring R>
   PMNS_NOINLINE void sub_product(View pieces, View a, View b) const {
     Arena arena = arena_;
     const int h = size_ / 3;
-    const Factors factors = factors_of<Ring>(Split<3>::kProducts[part_.index], a, b, h, arena);
+    const Factors factors = factors_of<R>(Split<3>::kProducts[part_.index], a, b, h, arena);
     for (int column = 0; column < 2; ++column) {
-      block_product<Ring>(pieces.from(part_.index * h), factors.x, factors.t, geometry_.plan,
-                          column, 0, 2, arena);
+      block_product<R>(pieces.from(part_.index * h), factors.x, factors.t, geometry_.plan, column,
+                       0, 2, arena);
     }
   }
 
   // a * b mod E, from everyone's pieces.
-  template <class Ring>
+  template <Ring R>
   PMNS_INLINE View assemble(View pieces) {
     if (system_.lambda != 0 && !geometry_.six_way) return pieces;
-    const View c = arena_.take(kOutPlanes<Ring>, system_.stride);
+    const View c = arena_.take(kOutPlanes<R>, system_.stride);
     if (system_.lambda != 0) {
-      join<Ring, 3>(c, pieces, size_ / 3, false);
+      join<R, 3>(c, pieces, size_ / 3, false);
     } else {
-      fold<Ring>(c, pieces);
+      fold<R>(c, pieces);
     }
     return c;
   }
 
-  template <class Ring>
+  template <Ring R>
   PMNS_NOINLINE void fold(View c, View product) const {
-    using Scalar = typename Ring::Scalar;
-    for (int k = 0; k < kOutPlanes<Ring>; ++k) {
+    using Scalar = typename R::Scalar;
+    for (int k = 0; k < kOutPlanes<R>; ++k) {
       for (int i = 0; i < size_; i += kLanes) store(c.at(k, i), load<Words>(product.at(k, i)));
       for (int f = 0; f < system_.fold_count; ++f) {
         const FoldTerm& term = system_.folds[f];
@@ -236,14 +247,14 @@ class WordMultiplier {
   }
 
   // This part's columns of x times one of the system's matrices.
-  template <class Ring>
+  template <Ring R>
   PMNS_INLINE void times(View out, View x, const Word* matrix, int plane) const {
     if (first_ >= last_) return;
     if (system_.dense) {
-      dense_product<Ring>(out, x, matrix, system_.n, first_, last_);
+      dense_product<R>(out, x, matrix, system_.n, first_, last_);
     } else {
-      block_product<Ring>(out, x, matrix_view(matrix, system_).from_plane(plane), geometry_.plan,
-                          part_.index, 0, geometry_.blocks, arena_);
+      block_product<R>(out, x, matrix_view(matrix, system_).from_plane(plane), geometry_.plan,
+                       part_.index, 0, geometry_.blocks, arena_);
     }
   }
 };

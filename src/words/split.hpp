@@ -44,25 +44,25 @@ struct Factors {
   View t;
 };
 
-template <class Ring>
+template <Ring R>
 PMNS_INLINE Factors factors_of(const SubProduct& product, View x, View t, int h, Arena& arena) {
-  using Lanes = typename Ring::Lanes;
+  using Lanes = typename R::Lanes;
   Factors factors{x.from(product.block * h), t.from(product.diagonal * h)};
   if (product.plus != kNone) {
-    factors.x = arena.take(kInPlanes<Ring>, h);
+    factors.x = arena.take(kInPlanes<R>, h);
     for (int i = 0; i < h; i += kLanes) {
       PMNS_UNROLL
-      for (int k = 0; k < kInPlanes<Ring>; ++k) {
+      for (int k = 0; k < kInPlanes<R>; ++k) {
         store(factors.x.at(k, i), load<Lanes>(x.at(k, product.block * h + i)) +
                                       load<Lanes>(x.at(k, product.plus * h + i)));
       }
     }
     return factors;
   }
-  factors.t = arena.take(kInPlanes<Ring>, 2 * h).from(h);
+  factors.t = arena.take(kInPlanes<R>, 2 * h).from(h);
   for (int i = -h; i < h; i += kLanes) {
     PMNS_UNROLL
-    for (int k = 0; k < kInPlanes<Ring>; ++k) {
+    for (int k = 0; k < kInPlanes<R>; ++k) {
       auto entry = load<Lanes>(t.at(k, product.diagonal * h + i));
       PMNS_UNROLL
       for (const int minus : product.minus) {
@@ -75,12 +75,12 @@ PMNS_INLINE Factors factors_of(const SubProduct& product, View x, View t, int h,
 }
 
 /// Joins the sub-products, which lie one after another in `products`.
-template <class Ring, int Ways>
+template <Ring R, int Ways>
 PMNS_INLINE void join(View out, View products, int h, bool add) {
-  using Lanes = typename Ring::Lanes;
+  using Lanes = typename R::Lanes;
   for (int i = 0; i < h; i += kLanes) {
     PMNS_UNROLL
-    for (int k = 0; k < kOutPlanes<Ring>; ++k) {
+    for (int k = 0; k < kOutPlanes<R>; ++k) {
       Lanes parts[static_cast<std::size_t>(Split<Ways>::kCount)];
       PMNS_UNROLL
       for (int p = 0; p < Split<Ways>::kCount; ++p)
@@ -104,23 +104,23 @@ struct Level {
   int size;
 };
 
-template <class Ring, int Ways>
+template <Ring R, int Ways>
 void split_product(View out, View x, View t, const Level& level, bool add, Arena arena);
 
-/// out = (add ? out : 0) + x * t. Takes at most 8 level.size words of the arena for each plane.
-template <class Ring>
+/// out = (add ? out : 0) + x * t. `split_scratch` in words/plan.hpp counts its use of the arena.
+template <Ring R>
 PMNS_INLINE void square_product(View out, View x, View t, const Level& level, bool add,
                                 Arena arena) {
   if (level.depth == 0) {
-    toeplitz_leaf<Ring>(out, x, t, level.size, add);
+    toeplitz_leaf<R>(out, x, t, level.size, add);
   } else if (*level.ways == 2) {
-    split_product<Ring, 2>(out, x, t, level, add, arena);
+    split_product<R, 2>(out, x, t, level, add, arena);
   } else {
-    split_product<Ring, 3>(out, x, t, level, add, arena);
+    split_product<R, 3>(out, x, t, level, add, arena);
   }
 }
 
-template <class Ring, int Ways>
+template <Ring R, int Ways>
 PMNS_NOINLINE void split_product(View out, View x, View t, const Level& level, bool add,
                                  Arena arena) {
   constexpr int kCount = Split<Ways>::kCount;
@@ -129,26 +129,26 @@ PMNS_NOINLINE void split_product(View out, View x, View t, const Level& level, b
   Factors factors[static_cast<std::size_t>(kCount)];
   PMNS_UNROLL
   for (int p = 0; p < kCount; ++p) {
-    factors[p] = factors_of<Ring>(Split<Ways>::kProducts[p], x, t, h, arena);
+    factors[p] = factors_of<R>(Split<Ways>::kProducts[p], x, t, h, arena);
   }
-  const View products = arena.take(kOutPlanes<Ring>, kCount * h);
+  const View products = arena.take(kOutPlanes<R>, kCount * h);
   const Level next{level.ways + 1, level.depth - 1, h};
   PMNS_ROLLED
   for (int p = 0; p < kCount; ++p) {
-    square_product<Ring>(products.from(p * h), factors[p].x, factors[p].t, next, false, arena);
+    square_product<R>(products.from(p * h), factors[p].x, factors[p].t, next, false, arena);
   }
-  join<Ring, Ways>(out, products, h, add);
+  join<R, Ways>(out, products, h, add);
 }
 
 /// Column block `column` of x * t, over the row blocks from `first` up to `last`. Row block 0
 /// overwrites `out`, and the others add to it.
-template <class Ring>
+template <Ring R>
 PMNS_INLINE void block_product(View out, View x, View t, const Plan& plan, int column, int first,
                                int last, Arena arena) {
   const Level level{plan.ways, plan.depth, plan.size};
   for (int row = first; row < last; ++row) {
-    square_product<Ring>(out.from(column * plan.size), x.from(row * plan.size),
-                         t.from((column - row) * plan.size), level, row != 0, arena);
+    square_product<R>(out.from(column * plan.size), x.from(row * plan.size),
+                      t.from((column - row) * plan.size), level, row != 0, arena);
   }
 }
 

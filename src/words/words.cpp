@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/backend.hpp"
 #include "math/digits.hpp"
 #include "math/lattice.hpp"
 #include "simd/buffer.hpp"
@@ -21,9 +22,21 @@ std::vector<FoldTerm> folds_of(const Polynomial& external) {
   return folds;
 }
 
+// Preparing a matrix and reading one take time in proportion to n, and a multiplication to nearly
+// n^2. A square saves only the lifting of A, which is half as long as a matrix.
+Costs costs_of(const WordWidth& width, Zeros zeros, int n, bool binomial, const Plan& plan) {
+  const double toeplitz = cost_of(plan, width.costs);
+  const double reduction = zeros == Zeros::basis ? dense_cost(n) : toeplitz;
+  const double prepare = width.prepare_cost * plan.size / kLine;
+  const double mul = prepare + (binomial ? 1 : 2) * toeplitz + reduction;
+  const auto share = static_cast<int>(kMulCost * prepare / mul);
+  return {.sqr = kMulCost - share / 2, .prepare = share, .scan = kMulCost / n};
+}
+
 class WordEngine final : public Engine {
  public:
-  WordEngine(const WordWidth& width, const System& source, const BackendOptions& options)
+  WordEngine(const WordWidth& width, Zeros zeros, const System& source,
+             const BackendOptions& options)
       : width_(width), kernels_(width.kernels(options.features)) {
     const int n = degree(source.external);
     const bool binomial = is_binomial(source.external);
@@ -35,9 +48,15 @@ class WordEngine final : public Engine {
 
     layout = {n, stride, width.limbs, width.limb_bits};
     prepared_words = kernels_.operand_planes * (binomial ? 2 : 3) * stride;
-    shared_words = kSharedStrides * kernels_.widest_planes * stride;
+    const int shared_words = kernels_.shared_planes * stride;
+    const int own_words =
+        kernels_.own_planes * stride +
+        std::max(split_scratch(alone, kernels_.operand_planes, kernels_.most_planes),
+                 split_scratch(divided, kernels_.operand_planes, kernels_.most_planes));
+    scratch_words = shared_words + own_words;
+    worker_scratch_ = Buffer(index((parts - 1) * own_words));
     splits = to_string(divided.plan);
-    scan_cost = 1000 / n;
+    costs = costs_of(width, zeros, n, binomial, alone.plan);
     run = parts == 1 && binomial && alone.plan.depth == 0 ? kernels_.short_multiplier(n) : nullptr;
     if (run == nullptr) run = kernels_.multiply;
     system = &system_;
@@ -52,11 +71,14 @@ class WordEngine final : public Engine {
                .lambda = binomial ? -source.external[0].get_si() : 0,
                .folds = folds_.data(),
                .fold_count = static_cast<int>(folds_.size()),
-               .dense = !source.basis.empty(),
+               .dense = zeros == Zeros::basis,
                .inverse = nullptr,
                .basis = nullptr,
-               .mask = mask_.data()};
-    place_matrices(zeros_of(source));
+               .mask = mask_.data(),
+               .shared_words = shared_words,
+               .own_words = own_words,
+               .worker_scratch = worker_scratch_.data()};
+    place_matrices(zeros_of(source, zeros));
   }
 
   void prepare(Word* prepared, const Word* b) const override {
@@ -97,19 +119,20 @@ class WordEngine final : public Engine {
   Buffer mask_;
   Buffer inverse_;
   Buffer basis_;
+  Buffer worker_scratch_;
   WordSystem system_{};
 };
 
-WordSizes sizes_of(const System& system, const Matrix& rows) {
+WordSizes sizes_of(const System& system, Zeros zeros, const Matrix& rows) {
   const int n = degree(system.external);
   WordSizes sizes{.n = n,
                   .lambda = 1,
-                  .fold = 1,
+                  .fold_growth = 1,
                   .fold_terms = 0,
                   .w = max_norm(growth(system.external)).get_d(),
                   .entry = 0,
                   .norm = max_norm(column_sums(rows)).get_d(),
-                  .dense = !system.basis.empty(),
+                  .dense = zeros == Zeros::basis,
                   .headroom = headroom(n)};
   for (const Polynomial& row : rows) sizes.entry = std::max(sizes.entry, max_norm(row).get_d());
   if (is_binomial(system.external)) {
@@ -118,7 +141,7 @@ WordSizes sizes_of(const System& system, const Matrix& rows) {
     if (!sizes.dense) sizes.entry = sizes.lambda * max_norm(system.m).get_d();
   } else {
     const double folded = max_norm(column_sums(external_reduction(system.external))).get_d();
-    sizes.fold = 1 + folded;
+    sizes.fold_growth = 1 + folded;
     sizes.fold_terms = std::min<double>(folded, n);
   }
   return sizes;
@@ -126,14 +149,14 @@ WordSizes sizes_of(const System& system, const Matrix& rows) {
 
 }  // namespace
 
-Bounds word_bounds(const WordWidth& width, const System& system) {
-  const Matrix rows = zeros_of(system);
+Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system) {
+  const Matrix rows = zeros_of(system, zeros);
   Polynomial added = column_sums(rows);
   const mpz_class quotient =
       power_of_two(width.bits - 1) + power_of_two(width.quotient_excess_bits) - 1;
   for (mpz_class& sum : added) sum *= quotient;
   return {system, width.bits, added,
-          [&width, sizes = sizes_of(system, rows)](const mpz_class& alpha) {
+          [&width, sizes = sizes_of(system, zeros, rows)](const mpz_class& alpha) {
             std::vector<Margin> margins = width.margins(sizes, alpha.get_d());
             const double operand = std::max(2.0, sizes.lambda) * alpha.get_d();
             margins.push_back({"largest operand or matrix entry", std::max(operand, sizes.entry),
@@ -142,9 +165,9 @@ Bounds word_bounds(const WordWidth& width, const System& system) {
           }};
 }
 
-std::unique_ptr<Engine> make_word_engine(const WordWidth& width, const System& system,
+std::unique_ptr<Engine> make_word_engine(const WordWidth& width, Zeros zeros, const System& system,
                                          const BackendOptions& options) {
-  return std::make_unique<WordEngine>(width, system, options);
+  return std::make_unique<WordEngine>(width, zeros, system, options);
 }
 
 }  // namespace pmns::detail

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "gen/basis.hpp"
+#include "gen/externals.hpp"
 #include "gen/roots.hpp"
 #include "math/lattice.hpp"
 #include "tests/support.hpp"
@@ -100,6 +101,15 @@ TEST(Generator, FindsARootExactlyWhenThereIsOne) {
   }
 }
 
+TEST(Generator, KnowsWhichBinomialsFactor) {
+  for (const int n : {2, 3, 4, 5, 6, 8, 9, 10, 12}) {
+    for (const Polynomial& x : detail::binomials(n, 330)) {
+      EXPECT_EQ(detail::is_irreducible(x), detail::integer_factors(x).front() == x)
+          << detail::to_string(x);
+    }
+  }
+}
+
 TEST(Generator, NamesTheCauseOfBadInput) {
   const mpz_class p = named_prime("modp1024");
   const mpz_class huge = power_of_two(9689) - 1;
@@ -109,10 +119,11 @@ TEST(Generator, NamesTheCauseOfBadInput) {
       {-7, {}, "at least 3"},
       {power_of_two(16384) + 1, {}, "over the limit of 16384"},
       {561, {}, "needs its prime factors"},
-      {45, {.factors = {3, 3, 5}}, "repeated"},
+      {561, {}, "Field(n)"},
+      {45, {.factors = {3, 3, 3, 5}}, "product"},
       {45, {.factors = {9, 5}}, "factor 1 is not prime"},
       {15, {.factors = {-3, -5}}, "not prime"},
-      {45, {.factors = {3, 5}}, "product"},
+      {45, {.factors = {3, 5}}, "as often as it divides"},
       {huge, {.method = Method::red64}, "red128, toeplitz128, spectral"},
       {p, {.method = Method::red64, .n = 10}, "too small"},
       {p, {.n = 1}, "n must be from 2 to 256"},

@@ -62,7 +62,8 @@ TEST(Published, SystemsMultiplyCorrectly) {
     check_representatives(entry, parameters);
     if (entry.contains("M_prime")) {
       const Polynomial printed = polynomial(entry["M_prime"]);
-      const auto inverse = detail::negated_inverse(detail::zeros_of(parameters.system())).front();
+      const auto rows = detail::zeros_of(parameters.system(), detail::Zeros::rotations);
+      const auto inverse = detail::negated_inverse(rows).front();
       for (std::size_t j = 0; j < printed.size(); ++j) {
         EXPECT_EQ(static_cast<std::uint64_t>(inverse[j]),
                   static_cast<std::uint64_t>(detail::low_words(printed[j])));
