@@ -6,6 +6,7 @@ add_executable(pmns_tests
   field/products_test.cpp
   field/relay_test.cpp
   field/powm_test.cpp
+  gen/composite_test.cpp
   gen/generator_test.cpp
   lanes/lanes_test.cpp
   parallel/sharing_test.cpp
@@ -15,6 +16,7 @@ add_executable(pmns_tests
   primality/baillie_psw_test.cpp
   primes/search_test.cpp
   simd/rounding_test.cpp
+  simd/isa_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
   support/text_test.cpp
@@ -30,6 +32,7 @@ gtest_discover_tests(pmns_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
 
 if(NOT PMNS_SANITIZE)
   target_sources(pmns_tests PRIVATE field/allocation_test.cpp field/large_test.cpp)
+  target_sources(pmns_tests PRIVATE field/stack_test.cpp gen/caches_test.cpp stack.cpp)
 
   # The sanitizers' runtimes have threads and signals of their own.
   add_library(pmns_test_plugin MODULE parallel/plugin.cpp)
@@ -72,6 +75,8 @@ gtest_discover_tests(pmns_embedding_tests DISCOVERY_MODE PRE_TEST)
 if(PMNS_BUILD_CURVES)
   add_subdirectory(curves)
 endif()
+add_subdirectory(fft)
+
 if(PMNS_BUILD_PROGRAM)
   add_subdirectory(cli)
   add_subdirectory(bench)

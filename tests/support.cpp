@@ -10,10 +10,16 @@ namespace pmns::test {
 
 std::vector<Isa> isas() {
   std::vector<Isa> usable;
-  for (const Isa isa : {Isa::portable, Isa::avx2, Isa::avx512}) {
+  for (const Isa isa : kIsas) {
     if (detail::usable_isa(isa) == isa) usable.push_back(isa);
   }
   return usable;
+}
+
+void EachIsa::SetUp() {
+  if (detail::usable_isa(GetParam()) != GetParam()) {
+    GTEST_SKIP() << "This CPU, or PMNS_ISA, lacks " << to_string(GetParam());
+  }
 }
 
 mpz_class random_below(const mpz_class& limit) {

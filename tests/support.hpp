@@ -23,8 +23,19 @@ inline const std::vector kWordMethods = {Method::red64, Method::red128, Method::
 inline const std::vector kMethods = {Method::red64, Method::red128, Method::toeplitz,
                                      Method::toeplitz128, Method::spectral};
 
-/// The instruction sets that this CPU has.
+inline const std::vector kIsas = {Isa::portable, Isa::avx2, Isa::avx512};
+
+/// The instruction sets that this CPU has. tests/simd/isa_test.cpp shows the others as skipped.
 std::vector<Isa> isas();
+
+/// A suite with a test for each instruction set, which is skipped if the CPU or PMNS_ISA lacks it.
+class EachIsa : public testing::TestWithParam<Isa> {
+ protected:
+  void SetUp() override;
+};
+#define PMNS_FOR_EACH_ISA(prefix, suite)                            \
+  INSTANTIATE_TEST_SUITE_P(prefix, suite, testing::ValuesIn(kIsas), \
+                           [](const auto& isa) { return std::string(to_string(isa.param)); })
 
 /// Seeded, so every run sees the same values.
 mpz_class random_below(const mpz_class& limit);

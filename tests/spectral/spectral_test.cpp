@@ -1,9 +1,10 @@
 #include <complex>
+#include <map>
 #include <numbers>
 
 #include "math/polynomial.hpp"
-#include "parameters/registry.hpp"
 #include "spectral/kernels.hpp"
+#include "tests/spectral/shapes.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {
@@ -29,13 +30,14 @@ Polynomial aligned_operand(const Parameters& parameters, int frequency, double d
   return x;
 }
 
+double error_bound(const System& system) {
+  return detail::spectral_bounds(system).margins(system.rho, system.delta)[0].value;
+}
+
 void check_error_bound(const Parameters& parameters) {
   SCOPED_TRACE(parameters.describe());
   const System& system = parameters.system();
-  const double bound = detail::pmns_method(Method::spectral)
-                           .bounds(system)
-                           .margins(system.rho, system.delta)[0]
-                           .value;
+  const double bound = error_bound(system);
   for (const Isa isa : isas()) {
     double worst = 0;
     const Field field = detail::tuned_field(parameters, {.isa = isa}, {.worst_error = &worst});
@@ -68,14 +70,31 @@ TEST_P(StandardPrime, StaysUnderItsErrorBound) {
   const Parameters parameters = spectral(named_prime(GetParam()));
   check_everywhere(parameters, 100);
   check_error_bound(parameters);
+
+  // Computed independently of the predicate, so that one which is too small cannot pass.
+  const std::map<std::string, double> pinned = {{"modp2048", 0.126},
+                                                {"modp3072", 0.282},
+                                                {"modp4096", 0.256},
+                                                {"modp6144", 0.485},
+                                                {"modp8192", 0.409}};
+  if (pinned.contains(GetParam())) {
+    EXPECT_NEAR(error_bound(parameters.system()), pinned.at(GetParam()), 0.0005);
+  }
 }
 
 TEST(Spectral, HasAKernelForEveryShape) {
   for (const int n : {32, 64, 128}) {
-    System system = generate(named_prime("p521"), {.method = Method::spectral, .n = n}).system();
     for (int digits = detail::kMinDigits; digits <= detail::kMaxDigits; ++digits) {
-      system.shape = {digits, 13 + digits % 3, digits + (digits + n / 32) % 2};
-      check_everywhere(Parameters(system), 3);
+      const Parameters parameters(full_system(n, digits));
+      const System& system = parameters.system();
+      // Operands reach into the top digit, and only the limit on the modulus keeps results from it.
+      const int top = (digits - 1) * system.shape.digit_bits;
+      EXPECT_GT(detail::bit_length(detail::operand_bound(system.rho, system.delta)), top + 1)
+          << n << ' ' << digits;
+      EXPECT_TRUE(detail::bit_length(system.rho) > top + 1 ||
+                  detail::bit_length(system.modulus) > kMaxModulusBits - 3 * n)
+          << n << ' ' << digits;
+      check_everywhere(parameters, 3);
     }
   }
 }

@@ -23,20 +23,25 @@ Parameters stretched(const Parameters& parameters) {
 class EachWordMethod : public testing::TestWithParam<Method> {};
 INSTANTIATE_TEST_SUITE_P(Words, EachWordMethod, testing::ValuesIn(kWordMethods), kMethodName);
 
-TEST_P(EachWordMethod, GivesTheSameCoefficientsUnderEverySplitPlan) {
-  const Parameters parameters =
-      stretched(generate(named_prime("p256"), {.method = GetParam(), .n = 107}));
-  const auto expected = check_field(Field(parameters), parameters, 3);
-  const auto plans = detail::possible_splits(parameters.n());
-  EXPECT_THAT(plans, testing::IsSupersetOf({"", "2", "3", "23", "32", "222", "333"}));
-  for (const std::string& splits : plans) {
-    const Isa isa = isas()[splits.size() % isas().size()];
-    const Field field = detail::tuned_field(parameters, {.isa = isa}, {.splits = splits});
-    EXPECT_EQ(detail::splits_in_use(field), splits);
-    EXPECT_TRUE(check_field(field, parameters, 3) == expected) << splits;
+class SplitPlans : public EachIsa {};
+PMNS_FOR_EACH_ISA(Words, SplitPlans);
+
+TEST_P(SplitPlans, AllGiveTheSameCoefficients) {
+  const auto plans = detail::possible_splits(107);
+  EXPECT_THAT(plans, testing::IsSupersetOf({"", "2", "3", "23", "32", "222", "323", "333"}));
+  for (const Method method : kWordMethods) {
+    SCOPED_TRACE(to_string(method));
+    const Parameters parameters =
+        stretched(generate(named_prime("p256"), {.method = method, .n = 107}));
+    const auto expected = check_field(Field(parameters, {.isa = Isa::portable}), parameters, 3);
+    for (const std::string& splits : plans) {
+      const Field field = detail::tuned_field(parameters, {.isa = GetParam()}, {.splits = splits});
+      EXPECT_EQ(detail::splits_in_use(field), splits);
+      EXPECT_TRUE(check_field(field, parameters, 3) == expected) << splits;
+    }
+    EXPECT_THAT(error_of([&] { detail::tuned_field(parameters, {}, {.splits = "5"}); }),
+                HasSubstr("do not suit"));
   }
-  EXPECT_THAT(error_of([&] { detail::tuned_field(parameters, {}, {.splits = "5"}); }),
-              HasSubstr("do not suit"));
 }
 
 TEST_P(EachWordMethod, IsExactAtTheEdgeOfItsBounds) {
