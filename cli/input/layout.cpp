@@ -88,9 +88,13 @@ bool plainly_one(const std::vector<Piece>& pieces, const Join& all) {
          (all.rows.size() == 1 || plainly_wrapped(all.rows));
 }
 
+/// The last piece does not count if it is short, since a generator or an exponent may follow a
+/// prime.
 bool each_is_prime(const std::vector<Piece>& pieces, const Join& all) {
   return std::ranges::all_of(pieces, [&](const Piece& piece) {
-    return piece.digits.size() != all.width || is_usable_prime(mpz_class(piece.digits, all.base));
+    const bool long_first = &piece == pieces.data() && piece.digits.size() >= kNarrowestWrap;
+    const bool counts = long_first || piece.digits.size() == all.width;
+    return !counts || is_usable_prime(mpz_class(piece.digits, all.base));
   });
 }
 

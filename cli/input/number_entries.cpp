@@ -57,6 +57,17 @@ std::ptrdiff_t open_brackets(std::string_view text) {
   return count('(') + count('{') + count('[') - count(')') - count('}') - count(']');
 }
 
+/// Whether a line goes on with the value before it. Before words, - and * are more often bullets.
+bool continues(std::string_view line, bool after_formula) {
+  if (line.starts_with('.')) return is_call(line);  // As in .subtract(ONE)
+  const std::string_view operand =
+      trim(line.substr(line.starts_with("<<") || line.starts_with("**") ? 2 : 1));
+  if (!consists_of(line.substr(0, 1), "+-*/^<") || consists_of(operand.substr(0, 1), "+-*/"))
+    return false;
+  if (line.starts_with('+') || (after_formula && !line.starts_with('<'))) return true;
+  return starts_with_digit(operand) && count_words(operand) == 0 && !line.starts_with('-');
+}
+
 /// A line of OpenSSH's moduli file: time, type, tests, tries, size, generator and modulus.
 std::optional<mpz_class> ssh_modulus(const Statement& statement) {
   const auto fields = split(statement.text, " \t");
@@ -144,14 +155,11 @@ class Scanner {
     std::size_t last = at_;
     std::ptrdiff_t open = open_brackets(code);
     const bool plain = !cut(bare_value(code)).empty();
-    // A line that starts with - or * goes on with a formula, but after anything else it is a
-    // bullet.
     const bool formula = !plain && code.find_first_of("*^<") != code.npos;
     for (; last + 1 < statements_.size(); ++last) {
       const std::string& next = statements_[last + 1].text;
       const bool backslash = code.ends_with('\\') && !plain;
-      const bool leads = consists_of(next.substr(0, 1), formula ? "+-*/" : "+") &&
-                         !consists_of(next.substr(1, 1), "+-*/") && !ends_with_one_of(code, ".;");
+      const bool leads = !ends_with_one_of(code, ".;") && continues(next, formula);
       const bool goes_on = open > 0 || backslash || leads || ends_with_one_of(code, "+-*/^");
       if (!goes_on || contains(next, "=")) break;
       if (backslash) code.pop_back();

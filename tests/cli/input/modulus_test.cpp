@@ -110,7 +110,9 @@ TEST(ModulusText, JoinsACompositeByItsLayoutAlone) {
         } while (mpz_probab_prime_p(mpz_class(text.substr(0, width), base).get_mpz_t(), 1) != 0);
         n = mpz_class(text, base);
         expect_exactly(cut(text, width, "\n"), n);
-        expect_exactly(cut((base == 16 ? "n = 0x" : "n = ") + text, width + 6, "\r\n"), n);
+        expect_exactly(
+            cut((base == 16 ? "n = 0x" : "n = ") + text, std::max(width, std::size_t{40}), "\r\n"),
+            n);
         expect_exactly("bits = 2048\n" + cut(text, width, "\n"), n);
       }
     }
@@ -155,6 +157,8 @@ TEST(ModulusText, ReadsSourceCode) {
   }
   expect_read_as("p = new BigInteger(\"101\", 16);\n", 257);
   expect_read_as("p = decode(\"\"\"\n" + as_in_an_rfc(n / 3) + "\"\"\")\n", n / 3);
+  expect_read_as("p = 3\n  * 5\n* checked\n", 15);
+  expect_refused("p = new BigInteger(\"101\")\n  .subtract(ONE);\n", "line 1");
   expect_refused("p = next_prime(\n" + n.get_str() + "\n)\n", "line 1");
   expect_refused("p = \"" + hex + "\" +\n  suffix\n", "line 1");
 }
