@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <forward_list>
 #include <fstream>
 #include <string>
 
@@ -35,7 +36,9 @@ double kept_bytes(const std::function<std::shared_ptr<void>()>& make) {
 }
 
 std::optional<double> peak_bytes(const std::function<void()>& work) {
-  malloc_trim(0);  // Or the work would reuse free pages unseen.
+  // The work would reuse free blocks unseen, so ballast takes them up, 32 bytes at a time.
+  malloc_trim(0);
+  const std::forward_list<char> ballast(mallinfo2().fordblks / 32);
   // proc(5): this resets the peak to what is resident now.
   if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) return std::nullopt;
   const auto before = resident_peak();

@@ -20,7 +20,9 @@ Rows Session::measure(const std::vector<Case>& cases, Extras extras) {
       trials.push_back(entrants.emplace_back(spec, store).trial());
       row_of.push_back(rows.size() - 1);
     } catch (const Error& error) {
-      rows.back().skipped = error.what();
+      // Field(n)'s advice would mislead here, where "auto" is a PMNS.
+      const std::string_view why = error.what();
+      rows.back().skipped = why.substr(0, why.find("; auto takes any modulus"));
     }
   }
 

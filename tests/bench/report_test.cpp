@@ -1,7 +1,9 @@
 // What is derived from rows, on made-up times.
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include "bench/compare.hpp"
+#include "bench/memory.hpp"
 #include "bench/projection.hpp"
 #include "bench/report/chart.hpp"
 #include "bench/report/verdict.hpp"
@@ -21,7 +23,8 @@ Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
   Row row{.spec = {.op = op, .subject = subject, .method = method, .threads = threads},
           .timing =
               Timing{.least = ns, .median = ns * 1.1, .first_decile = ns * 1.04, .repetitions = 9}};
-  if (!is_baseline(method)) row.setup = {.method = method, .arithmetic = method, .threads = threads};
+  if (!is_baseline(method))
+    row.setup = {.method = method, .arithmetic = method, .threads = threads};
   return row;
 }
 
@@ -68,6 +71,19 @@ TEST(Compare, TellsTheKernelsGainFromTheAlgorithms) {
   EXPECT_EQ(rows[2].kernel_gain, 3);
 }
 
+TEST(Memory, CountsWhatIsHeldAndWhatIsTouched) {
+  if (mallinfo2().uordblks == 0) GTEST_SKIP() << "a sanitizer has replaced malloc";
+  EXPECT_NEAR(kept_bytes([] { return std::make_shared<std::vector<char>>(5000); }), 5000, 200);
+  constexpr int kBytes = 16 << 20;
+  const auto peak = peak_bytes([] {
+    std::vector<char> block(kBytes, 1);
+    asm volatile("" : : "r"(block.data()) : "memory");
+  });
+  if (peak) {
+    EXPECT_NEAR(*peak, kBytes, kBytes / 4.0);
+  }
+}
+
 TEST(Choose, CountsGenerationAndSetUp) {
   Row pmns = timed("spectral", 1, 100), integer = timed("twin", 1, 150);
   pmns.setup_ns = 6e6;
@@ -92,8 +108,10 @@ TEST(Choose, LeadsWithTheTrueWinner) {
                                .cpp = {}},
                               rows);
   EXPECT_THAT(table.title, testing::StartsWith("Winner: gmp-montgomery"));
-  EXPECT_THAT(table.paragraphs, testing::Contains(HasSubstr("after about 1,300,000 operations, but never")));
-  EXPECT_THAT(table.paragraphs, testing::Contains(HasSubstr("auto would pick toeplitz, not red64")));
+  EXPECT_THAT(table.paragraphs,
+              testing::Contains(HasSubstr("after about 1,300,000 operations, but never")));
+  EXPECT_THAT(table.paragraphs,
+              testing::Contains(HasSubstr("auto would pick toeplitz, not red64")));
   EXPECT_THAT(table.paragraphs, testing::Each(Not(HasSubstr("Field(n) would"))));
   EXPECT_THAT(table.code, ElementsAre("pmns gen", "pmns mul"));
 }
