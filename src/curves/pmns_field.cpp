@@ -51,7 +51,8 @@ using Coefficients = std::array<Word, kMaxScalarDegree>;
 
 Coefficients power_of_two_in(const System& system, int exponent) {
   Coefficients words{};
-  std::ranges::transform(represent_power_of_two(system, exponent), words.begin(),
+  const Zeros zeros = system.basis.empty() ? Zeros::rotations : Zeros::basis;
+  std::ranges::transform(represent_power_of_two(system, zeros, exponent), words.begin(),
                          [](const mpz_class& x) { return x.get_si(); });
   return words;
 }

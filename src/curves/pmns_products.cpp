@@ -31,7 +31,7 @@ bool is_sparse(const System& system) {
     rotations[i][i] = -1;
     rotations[i][(i + 1) % kSparseDegree] = power_of_two(kSparseShift + (i + 1 == kSparseDegree));
   }
-  return zeros_of(system) == rotations;
+  return zeros_of(system, system.basis.empty() ? Zeros::rotations : Zeros::basis) == rotations;
 }
 
 template <bool Square>

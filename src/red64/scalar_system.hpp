@@ -12,7 +12,8 @@ namespace pmns::detail {
 template <int N>
 ScalarSystem<N> make_scalar_system(const System& source) {
   assert(degree(source.external) == N);
-  const Matrix rows = zeros_of(source);
+  const Matrix rows =
+      zeros_of(source, source.method == Method::red64 ? Zeros::basis : Zeros::rotations);
   const auto inverse = negated_inverse(rows);
   ScalarSystem<N> system{};
   system.lambda = -source.external[0].get_si();
