@@ -9,7 +9,8 @@
 
 namespace pmns::detail::PMNS_TARGET {
 
-#if defined(__FMA__) || defined(__aarch64__)
+/// Whether `mul_add` rounds once.
+#if defined(__AVX2__) || defined(__aarch64__)
 inline constexpr bool kFusedMultiplyAdd = true;
 #else
 inline constexpr bool kFusedMultiplyAdd = false;

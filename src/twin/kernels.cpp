@@ -130,8 +130,8 @@ void sqr(Word* r, const Word* a, const TwinSystem& system) {
 
 void prepare(Word* factor, const Word* b, const TwinSystem& system) {
   const Transforms transforms(system);
-  transforms.to_quotient(vectors(factor), vectors(b));
   transforms.forward(1, vectors(factor) + vector_count(system), vectors(b));
+  transforms.to_quotient(vectors(factor), vectors(b));
   transforms.forward(0, vectors(factor), vectors(factor));
 }
 
