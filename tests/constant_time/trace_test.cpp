@@ -1,5 +1,5 @@
-// Constant time on the AVX-512 kernels, which valgrind cannot run. A step takes microseconds, so the
-// exponents are short.
+// Constant time on the AVX-512 kernels, which valgrind cannot run. A step takes microseconds, so
+// the exponents are short.
 #include "tests/constant_time/trace.hpp"
 
 #include <gtest/gtest.h>
@@ -10,6 +10,7 @@
 #include <pmns/pmns.hpp>
 
 #include "field/state.hpp"
+#include "lanes/lanes.hpp"
 #include "parameters/registry.hpp"
 #include "simd/buckets.hpp"
 
@@ -59,7 +60,8 @@ void check_products(const Field& field) {
   const int words = backend.traits().element_words;
   detail::Buffer table(2 * static_cast<std::size_t>(words));
   const Element value = field.from_integer(field.modulus() / 3);
-  backend.digit_kernels().insert(table.data(), 2, words, 1, detail::Access::state(field).read(value));
+  backend.digit_kernels().insert(table.data(), 2, words, 1,
+                                 detail::Access::state(field).read(value));
   detail::Buffer x = backend.element();
   detail::Buffer factor(static_cast<std::size_t>(
       std::max(backend.traits().quick.words, backend.traits().compact.words)));
@@ -122,16 +124,33 @@ TEST_F(Trace, OfLargerSystemsIsTheSameForAnySecret) {
 }
 
 TEST_F(Trace, OfPowmSecIsTheSameForAnySecret) {
-  for (const int bits : {256, 1024}) {
-    const mpz_class modulus = odd_modulus(bits);
+  // With IFMA, these go to mont52, limbs and twin.
+  for (const mpz_class& modulus :
+       {odd_modulus(1024), mpz_class(2 * odd_modulus(255)), mpz_class(2 * odd_modulus(639))}) {
+    const std::size_t bits = mpz_sizeinbase(modulus.get_mpz_t(), 2);
     mpz_class base;
     mpz_class exponent;
-    expect_constant_time("powm_sec, " + std::to_string(bits) + " bits",
-                         static_cast<std::size_t>(bits / 8 + 8), [&](Secret secret) {
+    expect_constant_time("powm_sec, " + std::to_string(bits) + " bits", bits / 8 + 8,
+                         [&](Secret secret) {
                            assign(exponent, secret.first(8));
                            assign(base, secret.subspan(8));
                            static_cast<void>(powm_sec(base, exponent, modulus));
                          });
+  }
+}
+
+TEST_F(Trace, OfLanesIsTheSameForAnySecret) {
+  detail::Features features = detail::usable_features();
+  const mpz_class modulus = odd_modulus(256);
+  for (const bool ifma : {false, true}) {
+    if (ifma && !detail::usable_features().ifma) GTEST_SKIP() << "needs IFMA";
+    features.ifma = ifma;
+    expect_constant_time(ifma ? "lanes on IFMA" : "lanes on doubles", 40, [&](Secret secret) {
+      const detail::Limbs exponent = detail::limbs_of(secret.first(8));
+      const std::vector powers(
+          2, detail::LanePower{detail::limbs_of(secret.subspan(8)), exponent, &modulus});
+      detail::lane_powers(detail::lane_kernels(features), powers);
+    });
   }
 }
 
@@ -141,9 +160,8 @@ TEST_F(Trace, OfTheBucketsIsTheSameForAnySecret) {
   detail::Buffer table(std::size_t{detail::kBuckets} * kWords);
   detail::Buffer x(kWords);
   expect_constant_time("buckets", 2, [&](Secret secret) {
-    detail::avx512::kBucketKernels.trade(x.data(), table.data(), kWords,
-                                         secret[0] % detail::kBuckets,
-                                         secret[1] % detail::kBuckets);
+    detail::avx512::kBucketKernels.trade(
+        x.data(), table.data(), kWords, secret[0] % detail::kBuckets, secret[1] % detail::kBuckets);
   });
 }
 
