@@ -47,6 +47,14 @@ class Placement {
   cpu_set_t before_{};
 };
 
+int openmp_grant(int wanted) {
+  const Placement placement(wanted, false);
+  int granted = 0;
+#pragma omp parallel num_threads(wanted) reduction(+ : granted)
+  ++granted;
+  return granted;
+}
+
 class Witnessing {
  public:
   explicit Witnessing(std::set<std::string_view>& names) { detail::witness = &names; }
@@ -76,7 +84,8 @@ double sum(const Phases& phases) { return std::accumulate(phases.begin(), phases
 
 Setup setup_of(const Field& field, const std::optional<Parameters>& parameters) {
   const std::string method(to_string(field.method()));
-  return {.method = method, .arithmetic = method,
+  return {.method = method,
+          .arithmetic = method,
           .n = parameters ? parameters->n() : 0,
           .isa = field.isa(),
           .splits = detail::splits_in_use(field)};
@@ -88,7 +97,13 @@ Entrant::Entrant(const Case& spec, Store& store)
     : spec_(spec),
       operands_(store.operands(spec)),
       oversubscribed_(spec.threads > detail::available_cores()) {
+  const int granted = spec.threads > 1 && uses_openmp() ? openmp_grant(spec.threads) : spec.threads;
+  openmp_suffices_ = granted == spec.threads;
   if (is_baseline(spec.method)) {
+    // Our batch would be compared with a baseline on fewer threads.
+    if (!openmp_suffices_) {
+      throw Error(fmt::format("OpenMP grants {} of {} threads", granted, spec.threads));
+    }
     contestant_ = baseline_contestant(spec, *operands_);
   } else if (const std::string why = method_obstacle(spec); !why.empty()) {
     throw Error(why);
@@ -118,7 +133,8 @@ void Entrant::enter_field(Store& store) {
                     : is_serial(spec_.op) ? 1
                                           : detail::threads_per_multiplication(field);
   shares_products_ = !is_batch(spec_.op) && setup_->threads > 1;
-  contestant_ = field_contestant(spec_.op == Op::setup ? make : [field] { return field; }, *operands_);
+  contestant_ = field_contestant(
+      spec_.op == Op::setup ? make : [field] { return field; }, *operands_);
 }
 
 // The row describes the field of the second prime, which is no shorter in a seeded key.
@@ -144,11 +160,12 @@ void Entrant::enter_rsa(Store& store) {
 }
 
 std::function<Field()> Entrant::field_maker(detail::Profile* profile) const {
-  const FieldOptions options{
-      .threads = spec_.threads,
-      .scheduler = spec_.scheduler,
-      .isa = spec_.isa.value_or(Isa::avx512),
-      .method = parameters_ || spec_.method == kField ? Method::automatic : parse_method(spec_.method)};
+  const FieldOptions options{.threads = spec_.threads,
+                             .scheduler = spec_.scheduler,
+                             .isa = spec_.isa.value_or(Isa::avx512),
+                             .method = parameters_ || spec_.method == kField
+                                           ? Method::automatic
+                                           : parse_method(spec_.method)};
   const detail::Tuning tuning{.splits = spec_.splits,
                               .always_partition = spec_.always_partition,
                               .pin = !oversubscribed_,
@@ -159,14 +176,18 @@ std::function<Field()> Entrant::field_maker(detail::Profile* profile) const {
   };
 }
 
+bool Entrant::uses_openmp() const {
+  return (is_baseline(spec_.method) && spec_.method != kGmpLimbs) ||
+         spec_.scheduler == Scheduler::openmp;
+}
+
 // Refills the caches after another contestant's turn, and wakes any sleeping threads.
 std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
   std::shared_ptr<Placement> placement;
   if (spec_.threads > 1) {
     // The library's pool follows the caller's affinity, so a caller that may use it stays free.
-    const bool openmp_batch = !setup_ && spec_.method != kGmpLimbs;
-    const bool openmp = openmp_batch || spec_.scheduler == Scheduler::openmp;
-    placement = std::make_shared<Placement>(openmp ? spec_.threads : 1,
+    const bool openmp_batch = !setup_ && uses_openmp();
+    placement = std::make_shared<Placement>(uses_openmp() ? spec_.threads : 1,
                                             !oversubscribed_ && (openmp_batch || shares_products_));
   }
   const bool long_step = is_long(spec_.op) || is_algorithm(spec_.op);
@@ -177,16 +198,24 @@ std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
 
 void Entrant::run_observed(long steps) {
   const Witnessing witnessing(arithmetics_);
-  detail::tally() = {};
+  detail::tally() = tally_;
   contestant_->run(steps);
-  most_threads_ = std::max(most_threads_, detail::tally().most_threads);
+  tally_ = detail::tally();
+}
+
+double Entrant::fell_back() const {
+  const long requests = tally_.shared + tally_.alone;
+  return requests == 0 ? 0 : static_cast<double>(tally_.alone) / static_cast<double>(requests);
 }
 
 std::optional<Setup> Entrant::setup() const {
   std::optional<Setup> setup = setup_;
   if (!setup) return setup;
   if (!arithmetics_.empty()) setup->arithmetic = fmt::format("{}", fmt::join(arithmetics_, "+"));
-  setup->threads = std::max(setup->threads, most_threads_);
+  setup->threads = std::max(setup->threads, tally_.most_threads);
+  // A batch too small to share asks for no threads, and OpenMP may grant too few.
+  const bool asked = tally_.shared + tally_.alone > 0;
+  if (!asked || !openmp_suffices_) setup->threads = tally_.most_threads;
   return setup;
 }
 

@@ -9,6 +9,7 @@
 #include "bench/store.hpp"
 #include "bench/timer.hpp"
 #include "parallel/profile.hpp"
+#include "parallel/tally.hpp"
 
 namespace pmns::bench {
 
@@ -35,8 +36,11 @@ class Entrant {
   /// Nothing for a baseline. What a call chooses for itself is known once the trial has run.
   [[nodiscard]] std::optional<Setup> setup() const;
   [[nodiscard]] bool oversubscribed() const { return oversubscribed_; }
+  /// As in Row.
+  [[nodiscard]] double fell_back() const;
 
  private:
+  [[nodiscard]] bool uses_openmp() const;
   void run_observed(long steps);
   void enter_field(Store& store);
   void enter_rsa(Store& store);
@@ -51,7 +55,8 @@ class Entrant {
   double setup_ns_ = 0;
   bool shares_products_ = false;
   std::set<std::string_view> arithmetics_;
-  int most_threads_ = 1;
+  detail::Tally tally_;
+  bool openmp_suffices_ = true;
   std::unique_ptr<Contestant> contestant_;
 };
 

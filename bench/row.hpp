@@ -54,6 +54,7 @@ struct Row {
   std::string skipped{};  ///< Why there is no time
   bool wrong = false;     ///< The result differed from GMP's.
   bool oversubscribed = false;
+  double fell_back = 0;  ///< The share of the work meant for several threads that one did alone
   std::optional<Timing> timing{};
   std::optional<Setup> setup{};
   double setup_ns = 0;                 ///< One timing of making the field

@@ -33,6 +33,7 @@ Rows Session::measure(const std::vector<Case>& cases, Extras extras) {
     Row& row = rows[row_of[i]];
     row.setup = entrants[i].setup();
     row.oversubscribed = entrants[i].oversubscribed();
+    row.fell_back = entrants[i].fell_back();
     row.setup_ns = entrants[i].setup_ns();
     row.kept_bytes = entrants[i].kept();
     if (extras.memory) row.peak_bytes = entrants[i].peak();

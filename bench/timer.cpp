@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -105,6 +106,25 @@ std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(std::ostream& buffer
       buffer, benchmark::ConsoleReporter::OO_None);
 }
 
+// Google Benchmark 1.6.1 does not hand out the reporter that its flags choose.
+std::unique_ptr<benchmark::BenchmarkReporter> display_reporter(std::string_view format,
+                                                               std::optional<bool> colour,
+                                                               bool tabular) {
+  using Console = benchmark::ConsoleReporter;
+  if (format == "json") return std::make_unique<benchmark::JSONReporter>();
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  if (format == "csv")
+    return std::unique_ptr<benchmark::BenchmarkReporter>(new benchmark::CSVReporter);
+#pragma GCC diagnostic pop
+  const bool coloured = colour.value_or(isatty(STDOUT_FILENO) != 0);
+  return std::make_unique<Console>(
+      static_cast<Console::OutputOptions>((coloured ? Console::OO_Color : Console::OO_None) |
+                                          (tabular ? Console::OO_Tabular : Console::OO_None)));
+}
+
+bool is_true(std::string_view value) { return value != "false" && value != "no" && value != "0"; }
+
 struct Pace {
   long steps;      // In one sample
   double seconds;  // For one sample, with its preparation
@@ -184,10 +204,14 @@ void Timer::take_flag(const std::string& flag) {
   } else if (name == "--benchmark_format") {
     require_one_of(name, value, {"json", "console", "csv"});
     prints_ = true;
+    format_ = value;
   } else if (name == "--benchmark_time_unit") {
     require_one_of(name, value, {"ns", "us", "ms", "s"});
   } else if (name == "--benchmark_color") {
     require_one_of(name, value, {"auto", "true", "false", "yes", "no", "1", "0"});
+    colour_ = value == "auto" ? std::nullopt : std::optional(is_true(value));
+  } else if (name == "--benchmark_counters_tabular") {
+    tabular_ = is_true(value);
   } else if (name == "--benchmark_list_tests") {
     require_one_of(name, value, {"true", "false", ""});
     lists_ = value != "false";
@@ -236,10 +260,8 @@ std::vector<std::optional<Timing>> Timer::run(const std::vector<Trial>& trials) 
     expected += repetitions;
   }
 
-  // Some versions hand out one shared default reporter, and others a new one for each call.
-  static benchmark::BenchmarkReporter* display = nullptr;
-  if (prints_ && display == nullptr) display = benchmark::CreateDefaultDisplayReporter();
-  Collector collector(prints_ ? display : nullptr);
+  const auto display = prints_ ? display_reporter(format_, colour_, tabular_) : nullptr;
+  Collector collector(display.get());
   std::ostringstream buffer;
   const auto file = out_file_.empty() ? nullptr : file_reporter(buffer, out_as_json_);
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&collector, file.get());

@@ -42,6 +42,9 @@ class Timer {
   std::filesystem::path out_file_;
   bool out_as_json_ = true;
   bool prints_ = false;
+  std::string format_;
+  std::optional<bool> colour_;
+  bool tabular_ = false;
   bool lists_ = false;
 };
 

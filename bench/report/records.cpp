@@ -30,6 +30,7 @@ void add_measurement(Json& json, const Row& row) {
   json["repetitions"] = timing.repetitions;
   json["efficiency"] = number(row.efficiency);
   json["oversubscribed"] = row.oversubscribed;
+  json["fell_back"] = number(row.fell_back);
   json["projected"] = row.projection.has_value();
   json["too_close_to"] = row.too_close;
   json["skipped"] = text_or_null(row.skipped);
@@ -42,12 +43,13 @@ void add_settings(Json& json, const Row& row) {
   json["baseline"] = is_baseline(spec.method);
   if (is_counted(spec.op)) json["batch"] = spec.items();
   if (has_exponent(spec.op)) json["exponent_bits"] = spec.exponent_bits();
-  if (!is_baseline(spec.method) && !(is_batch | is_function | is_rsa)(spec.op)) {
+  if (!is_baseline(spec.method) && !(is_function | is_rsa)(spec.op)) {
     json["scheduler"] = to_string(spec.scheduler);
   }
   json["pmns"] = row.family() == Family::pmns;
-  json["arithmetic"] = row.setup ? Json(row.setup->arithmetic)
-                       : is_baseline(spec.method) ? Json(spec.method) : Json();
+  json["arithmetic"] = row.setup                  ? Json(row.setup->arithmetic)
+                       : is_baseline(spec.method) ? Json(spec.method)
+                                                  : Json();
   if (!row.setup) return;
   if (spec.method != kFunction) json["resolved_method"] = row.setup->method;
   if (is_pmns(spec.method)) json["n"] = row.setup->n;

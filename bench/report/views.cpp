@@ -17,6 +17,7 @@ std::string note_for(const Row& row) {
   std::vector<std::string> notes;
   if (row.projection) notes.emplace_back("projection");
   if (row.oversubscribed) notes.emplace_back("oversubscribed");
+  if (row.fell_back >= 0.05) notes.push_back(percent(row.fell_back) + " fell back to one thread");
   if (row.kernel_gain) notes.push_back(fmt::format("kernel {:.2f}", *row.kernel_gain));
   if (row.of_mul) notes.push_back(fmt::format("{:.2f} of mul", *row.of_mul));
   if (row.gmp_muls)

@@ -71,10 +71,7 @@ std::vector<Case> field_variants(const Sweep& sweep, Case base, Store& store) {
     vary(by_plan, plans_for(sweep, one, store), [](Case& spec, auto plan) { spec.splits = plan; });
     cases.insert(cases.end(), by_plan.begin(), by_plan.end());
   }
-  // A batch always runs on OpenMP.
-  if (!is_batch(base.op)) {
-    vary(cases, sweep.schedulers, [](Case& spec, Scheduler s) { spec.scheduler = s; });
-  }
+  vary(cases, sweep.schedulers, [](Case& spec, Scheduler s) { spec.scheduler = s; });
   return cases;
 }
 
@@ -186,9 +183,9 @@ void check_sweep(const Sweep& sweep) {
 std::vector<Subject> subjects_for(const Sweep& sweep, Op op, Store& store) {
   std::vector<Subject> subjects = sweep.subjects;
   for (const int bits : sweep.sizes) {
-    subjects.push_back(is_rsa(op)     ? store.rsa_subject(bits)
+    subjects.push_back(is_rsa(op)                             ? store.rsa_subject(bits)
                        : sweep.random || op == Op::next_prime ? random_subject(bits)
-                                      : store.subject_of_size(bits));
+                                                              : store.subject_of_size(bits));
   }
   return subjects;
 }
@@ -214,7 +211,8 @@ std::vector<Case> cases_of(const Sweep& sweep, Store& store) {
 }
 
 Report run_sweep(Session& session, const Sweep& sweep) {
-  Rows rows = session.measure(cases_of(sweep, session.store), {.phases = sweep.phases || sweep.project, .memory = sweep.memory});
+  Rows rows = session.measure(cases_of(sweep, session.store),
+                              {.phases = sweep.phases || sweep.project, .memory = sweep.memory});
   if (sweep.project) add_projections(rows);
   std::vector<Table> tables = timing_tables(rows);
   for (const Table& table : breakdown_tables(rows)) tables.push_back(table);

@@ -61,11 +61,12 @@ TEST_F(Bench, RunsEveryOperationOnAComposite) {
 }
 
 TEST_F(Bench, TakesAnyModulus) {
-  for (const char* modulus : {"--modulus 1000", "--modulus 1000036000099", "--bits 300 --random",
-                              "--bits 32768"}) {
+  for (const char* modulus :
+       {"--modulus 1000", "--modulus 1000036000099", "--bits 300 --random", "--bits 32768"}) {
     const json rows = results(std::string(modulus) + " --op mul,sqr,add,setup --threads 1");
     for (const char* op : {"mul", "sqr", "add", "setup"}) {
-      const json field = row(rows, {{"op", op}, {"method", "field"}, {"pmns", false}, {"baseline", false}});
+      const json field =
+          row(rows, {{"op", op}, {"method", "field"}, {"pmns", false}, {"baseline", false}});
       EXPECT_GT(field["speedup"], 0) << modulus;
       EXPECT_GT(row(rows, {{"op", op}, {"method", field["arithmetic"]}})["speedup"], 0);
       EXPECT_THAT(row(rows, {{"op", op}, {"pmns", true}})["skipped"], HasSubstr("a PMNS"));
@@ -81,10 +82,13 @@ TEST_F(Bench, TimesFunctionsAndAlgorithms) {
       "--op powm,powm_sec,powm_batch,fixed_pow,fixed_setup,multi_pow,sqr_repeated,inverse,"
       "inverse_vartime,inverse_batch,is_prime,next_prime,rsa,rsa_batch");
   for (const json& each : rows) EXPECT_GT(each["speedup"], 0) << each;
-  row(rows, {{"op", "powm"}, {"method", "function"}, {"exponent_bits", 17}, {"modulus", "random256"}});
+  row(rows,
+      {{"op", "powm"}, {"method", "function"}, {"exponent_bits", 17}, {"modulus", "random256"}});
   row(rows, {{"op", "rsa_batch"}, {"method", "openssl"}, {"batch", 5}, {"modulus", "rsa256"}});
-  const json ours = row(rows, {{"op", "multi_pow"}, {"method", "field"}, {"batch", 2}, {"exponent_bits", 64}});
-  const json same = row(rows, {{"op", "multi_pow"}, {"method", "gmp-limbs"}, {"batch", 2}, {"exponent_bits", 64}});
+  const json ours =
+      row(rows, {{"op", "multi_pow"}, {"method", "field"}, {"batch", 2}, {"exponent_bits", 64}});
+  const json same = row(
+      rows, {{"op", "multi_pow"}, {"method", "gmp-limbs"}, {"batch", 2}, {"exponent_bits", 64}});
   EXPECT_NEAR(ours["kernel_gain"], double(same["ns"]) / double(ours["ns"]), 0.001);
 }
 
@@ -114,6 +118,29 @@ TEST_F(Bench, MarksOversubscribedRows) {
   EXPECT_EQ(row(rows, {{"threads", threads}})["oversubscribed"],
             threads > detail::available_cores());
   EXPECT_EQ(row(rows, {{"method", "red64"}, {"threads", 1}})["oversubscribed"], false);
+}
+
+TEST_F(Bench, SaysWhenARowFellBack) {
+  const std::string command = "OMP_THREAD_LIMIT=1 " + kBench +
+                              "--bits 256 --methods red64 --op mul,mul_batch --threads 1,2 "
+                              "--schedulers openmp --baselines gmp-montgomery";
+  const json rows = json::parse(output(command + " --format json")).at("results");
+  const json limited = row(rows, {{"op", "mul"}, {"method", "red64"}, {"threads", 2}});
+  EXPECT_EQ(limited["threads_used"], 1);
+  EXPECT_EQ(limited["fell_back"], 1);
+  EXPECT_EQ(row(rows, {{"op", "mul_batch"}, {"method", "red64"}, {"threads", 2}})["threads_used"],
+            1);
+  EXPECT_EQ(row(rows, {{"op", "mul"}, {"method", "red64"}, {"threads", 1}})["fell_back"], 0);
+  EXPECT_EQ(row(rows, {{"method", "gmp-montgomery"}, {"threads", 2}})["skipped"],
+            "OpenMP grants 1 of 2 threads");
+  EXPECT_NE(output(command).find("100% fell back to one thread"), std::string::npos);
+}
+
+TEST_F(Bench, CountsEveryCoreWhenOpenMpBindsThreads) {
+  const json report =
+      json::parse(output("OMP_PROC_BIND=true " + kBench +
+                         "--format json --bits 256 --methods red64 --baselines none"));
+  EXPECT_EQ(report["machine"]["cores"], detail::available_cores());
 }
 
 TEST_F(Bench, PutsThePapersRatiosBesideOurs) {
