@@ -6,6 +6,7 @@
 #include "parallel/batch.hpp"
 #include "simd/rounding.hpp"
 #include "support/format.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail::curves {
 namespace {
@@ -32,6 +33,7 @@ Bases::Bases(std::shared_ptr<const Group> group, std::span<const Point> points, 
   std::size_t failed = points.size();
   std::string failure;
   for_each_index(blocks_of(points.size()), threads, Scheduler::pthread, [&](std::size_t block) {
+    checkpoint();
     const std::size_t first = block * kBlock;
     if (const std::lock_guard lock(mutex); failed < first) return;
     try {
@@ -95,7 +97,10 @@ Scalars Bases::residues(std::span<const mpz_class> scalars, int threads) const {
     for (std::size_t i = block * kBlock; i < std::min(size(), (block + 1) * kBlock); ++i) {
       if (neutral_[i] != 0) continue;
       const bool in_range = scalars[i] >= 0 && scalars[i] < exponent;
-      if (!in_range) residue = modulo(scalars[i], exponent);
+      if (!in_range) {
+        checkpoint();
+        residue = modulo(scalars[i], exponent);
+      }
       const mpz_class& scalar = in_range ? scalars[i] : residue;
       std::ranges::copy(limbs_in_place(scalar), &result.all[i * limbs]);
       longest = std::max(longest, bit_length(scalar));

@@ -6,11 +6,13 @@
 
 #include "parallel/batch.hpp"
 #include "simd/rounding.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail::curves {
 namespace {
 
 constexpr int kMaxWindowBits = 16;
+constexpr std::size_t kBetweenCheckpoints = 256;  // additions
 // For the buckets of all threads together.
 constexpr std::size_t kMaxBucketBytes = std::size_t{192} << 20;
 
@@ -45,6 +47,7 @@ class WindowGroup {
     Buffer base(law_.base_words());
     Step next = step_for(scalars[first]);
     for (std::size_t i = first; i < end; ++i) {
+      if (i % kBetweenCheckpoints == 0) checkpoint();
       const Step step = next;
       if (i + 1 < end) next = step_for(scalars[i + 1]);
       if (!step.needed) continue;
@@ -64,6 +67,7 @@ class WindowGroup {
     law_.set_neutral(total.data());
     std::array<Word*, kMaxLanes> row{};
     for (std::size_t j = count_; --j > 0;) {
+      if (j % kBetweenCheckpoints == 0) checkpoint();
       for (std::size_t lane = 0; lane < law_.lanes(); ++lane) row[lane] = bucket(j, lane);
       law_.gather_point(point_.data(), row.data());
       law_.add(running.data(), point_.data());

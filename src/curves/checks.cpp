@@ -2,6 +2,7 @@
 #include "curves/group.hpp"
 #include "simd/rounding.hpp"
 #include "support/format.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail::curves {
 namespace {
@@ -112,6 +113,7 @@ std::optional<std::size_t> Group::first_outside(const Law& law,
   Buffer chain(law.point_words());
   const LaneRecords records;
   for (std::size_t first = 0; first < points.size(); first += law.lanes()) {
+    checkpoint();
     const auto some = points.subspan(first, std::min(law.lanes(), points.size() - first));
     law.load_bases(base.data(), some);
     chain_multiple(law, chain.data(), base.data(), scalar);

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "support/integers.hpp"
+#include "curves/inverse.hpp"
 #include "support/remainder.hpp"
 
 namespace pmns::detail::curves {
@@ -29,35 +29,10 @@ mpz_class Coding::decode_integer(const Word* record) const {
   return x;
 }
 
-// Fermat's a^(p - 2), by sliding windows. The exponent is public.
 void Coding::invert(Word* r, const Word* a) const {
-  constexpr int kWindow = 5;
-  using Element = std::array<Word, kMaxRecordWords>;
-  std::array<Element, 1 << (kWindow - 1)> odd_powers{};
-  Element power{};
-  std::copy_n(a, record_words_, odd_powers[0].begin());
-  sqr(power.data(), a);
-  for (std::size_t i = 1; i < odd_powers.size(); ++i) {
-    mul(odd_powers[i].data(), odd_powers[i - 1].data(), power.data());
-  }
-  const mpz_class exponent = modulus_ - 2;
-  const auto bits = [&](int first, int count) {
-    return bits_at(limbs_in_place(exponent), index(first), index(count));
-  };
-  const int length = bit_length(exponent);
-  for (int top = length; top > 0;) {
-    int width = bits(top - 1, 1) == 0 ? 1 : std::min(kWindow, top);
-    while (width > 1 && bits(top - width, 1) == 0) --width;
-    const mp_limb_t window = bits(top - width, width);
-    if (top == length) {
-      power = odd_powers[window / 2];
-    } else {
-      for (int i = 0; i < width; ++i) sqr(power.data(), power.data());
-      if (window != 0) mul(power.data(), power.data(), odd_powers[window / 2].data());
-    }
-    top -= width;
-  }
-  std::copy_n(power.begin(), record_words_, r);
+  Limbs x(limbs());
+  decode(x, a);
+  encode(r, secret_inverse(x, modulus_));
 }
 
 Limbs reduced(std::span<const mp_limb_t> x, const mpz_class& modulus) {

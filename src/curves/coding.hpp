@@ -27,10 +27,8 @@ class Coding {
   void encode_integer(Word* record, const mpz_class& x) const;
   [[nodiscard]] mpz_class decode_integer(const Word* record) const;
 
-  /// These three are for one lane, and take constant time. r may be an operand. Zero inverts to
-  /// zero.
+  /// Both are for one lane, and take constant time. r may be an operand. Zero inverts to zero.
   void mul(Word* r, const Word* a, const Word* b) const { kernels_.mul(context_, r, a, b); }
-  void sqr(Word* r, const Word* a) const { kernels_.sqr(context_, r, a); }
   void invert(Word* r, const Word* a) const;
 
   [[nodiscard]] const mpz_class& modulus() const { return modulus_; }

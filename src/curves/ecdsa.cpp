@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "curves/inverse.hpp"
 #include "support/format.hpp"
 
 namespace pmns::detail::curves {
@@ -50,28 +51,24 @@ Limbs draw_nonce(const mpz_class& order) {
   return reduced(random, order);
 }
 
-// r = (k G).x and s = (e + r * secret) / k.
+// (a * b + c) mod the order, where all have as many limbs.
+Limbs mul_add(const Limbs& a, const Limbs& b, Limbs c, const mpz_class& order) {
+  const std::size_t limbs = a.size();
+  c.resize(2 * limbs);
+  for (std::size_t i = 0; i < limbs; ++i) {
+    c[limbs + i] = mpn_addmul_1(&c[i], a.data(), std::ssize(a), b[i]);
+  }
+  return reduced(c, order);
+}
+
+// r = (k G).x and s = (r * secret + e) / k.
 SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class& e,
                         const Limbs& nonce) {
   const mpz_class& order = group.spec().order;
-  const Coding& field = group.scalar_field();
-  const std::size_t limbs = field.limbs();
-  const auto count = static_cast<mp_size_t>(limbs);
   const Limbs k = reduced(nonce, order);
-  SecretSignature signature{reduced(group.multiply(group.spec().generator, k).x, order),
-                            Limbs(limbs)};
-  Limbs sum = limbs_of(e, 2 * limbs);
-  for (std::size_t i = 0; i < limbs; ++i) {
-    sum[limbs + i] = mpn_addmul_1(&sum[i], secret.data(), count, signature.r[i]);
-  }
-  Slot numerator{};
-  Slot inverse{};
-  field.encode(numerator.data(), reduced(sum, order));
-  field.encode(inverse.data(), k);
-  field.invert(inverse.data(), inverse.data());
-  field.mul(numerator.data(), numerator.data(), inverse.data());
-  field.decode(signature.s, numerator.data());
-  return signature;
+  const Limbs r = reduced(group.multiply(group.spec().generator, k).x, order);
+  const Limbs numerator = mul_add(r, secret, limbs_of(e, r.size()), order);
+  return {r, mul_add(numerator, secret_inverse(k, order), {}, order)};
 }
 
 }  // namespace

@@ -40,7 +40,6 @@ Group::Group(CurveSpec checked, const SharedCoding& coding, const Features& feat
       scale_(shorten(model_)),
       unscale_{inverse_modulo(scale_.x, spec_.p), inverse_modulo(scale_.y, spec_.p)},
       law_(model_, coding),
-      scalar_field_(montgomery_coding(spec_.order)),
       bls_(bls_structure(spec_)),
       needs_subgroup_(!takes_every_point(spec_)),
       exponent_(needs_subgroup_ ? spec_.order : spec_.order * spec_.cofactor),

@@ -61,8 +61,6 @@ class Group {
   [[nodiscard]] const Law& law() const { return law_; }
   /// A multiple of the order of every point that check() allows.
   [[nodiscard]] const mpz_class& exponent() const { return exponent_; }
-  /// Modulo the order.
-  [[nodiscard]] const Coding& scalar_field() const { return *scalar_field_; }
 
   /// These take and give the user's points. All but check() take only checked ones.
   void check(const Point& point, std::string_view what) const;
@@ -105,7 +103,6 @@ class Group {
   Scale scale_;
   Scale unscale_;
   Law law_;
-  SharedCoding scalar_field_;
   std::optional<BlsStructure> bls_;
   bool needs_subgroup_;
   mpz_class exponent_;

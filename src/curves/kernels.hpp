@@ -51,7 +51,6 @@ struct Kernels {
   void (*broadcast)(const Context&, Word* to, const Word* record, int elements);
   /// On operands of magnitude at most 2. r may be one of them.
   void (*mul)(const Context&, Word* r, const Word* a, const Word* b);
-  void (*sqr)(const Context&, Word* r, const Word* a);
   Formulas weierstrass;
   Formulas edwards;
 };

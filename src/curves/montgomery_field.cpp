@@ -86,7 +86,7 @@ class MontgomeryCoding final : public Coding {
       : Coding(
             p, kKernels,
             {.modulus = &constants_, .size = size, .constants = nullptr, .shape = Shape::general},
-            size, formatted("Montgomery, {} limbs", size)),
+            size, formatted("Montgomery, {} limb{}", size, size == 1 ? "" : "s")),
         radix_squared_(limbs_of(modulo(power_of_two(128 * size), p), limbs())) {
     assert(index(static_cast<int>(mpn_sec_mul_itch(size, size) + mpn_sec_sqr_itch(size))) <=
            Wide().size());

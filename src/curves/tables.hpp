@@ -39,19 +39,12 @@ void mul_words(const Context& c, Word* r, const Word* a, const Word* b) {
 }
 
 template <CurveField F>
-void sqr_words(const Context& c, Word* r, const Word* a) {
-  using Unit = typename F::Unit;
-  F::template sqr<2>(c, reinterpret_cast<Unit*>(r), reinterpret_cast<const Unit*>(a));
-}
-
-template <CurveField F>
 constexpr Kernels kernels_of() {
   return {.lanes = F::kWidth,
           .gather = F::gather,
           .scatter = F::scatter,
           .broadcast = F::broadcast,
           .mul = mul_words<F>,
-          .sqr = sqr_words<F>,
           .weierstrass = Weierstrass<F>::kFormulas,
           .edwards = Edwards<F>::kFormulas};
 }

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "curves/inverse.hpp"
 #include "oracle.hpp"
 
 namespace pmns::test {
@@ -70,6 +71,23 @@ TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
       EXPECT_TRUE(curve.ecdsa_verify(public_key, digest, theirs));
       digest[0] ^= 1;
       EXPECT_FALSE(curve.ecdsa_verify(public_key, digest, theirs));
+    }
+  }
+}
+
+// The sizes are on both sides of whole digits and whole limbs.
+TEST(Ecdsa, InvertsAsGmpDoes) {
+  for (const int bits : {2, 5, 56, 57, 62, 63, 64, 65, 118, 119, 124, 256, 521, 738, 739, 768}) {
+    mpz_class p = (mpz_class(1) << detail::index(bits)) - 1;
+    while (!detail::is_prime(p)) p -= 2;
+    std::vector<mpz_class> values = {0, 1, 2, p - 1, p - 2, p / 2, p / 2 + 1};
+    for (int i = 1; i < bits; i += 7) values.emplace_back(mpz_class(1) << detail::index(i));
+    for (int i = 0; i < 100; ++i) values.push_back(seeded_below(p));
+    for (const mpz_class& x : values) {
+      const auto limbs = detail::limbs_of(x, mpz_size(p.get_mpz_t()));
+      mpz_class expected;
+      if (x != 0) mpz_invert(expected.get_mpz_t(), x.get_mpz_t(), p.get_mpz_t());
+      ASSERT_EQ(detail::integer_of(detail::curves::secret_inverse(limbs, p)), expected) << p;
     }
   }
 }
