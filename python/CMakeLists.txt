@@ -10,6 +10,7 @@ find_package(nanobind CONFIG REQUIRED)
 # The domain gives the module function types of its own, which it makes picklable.
 nanobind_add_module(pmns_python NB_DOMAIN pmns NB_SUPPRESS_WARNINGS PROTECT_STACK
   src/calls.cpp
+  src/curves.cpp
   src/element.cpp
   src/field.cpp
   src/fixed_base.cpp
@@ -21,7 +22,8 @@ nanobind_add_module(pmns_python NB_DOMAIN pmns NB_SUPPRESS_WARNINGS PROTECT_STAC
   src/rsa.cpp)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pmns)
 set_target_properties(pmns_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(pmns_python PRIVATE pmns_internal fmt::fmt-header-only pmns_warnings)
+target_link_libraries(pmns_python
+  PRIVATE pmns_curves_internal pmns_internal fmt::fmt-header-only pmns_warnings)
 target_link_options(pmns_python PRIVATE LINKER:--exclude-libs,ALL)
 if(PMNS_BUILD_GENERATOR)
   target_link_libraries(pmns_python PRIVATE pmns_gen_internal)

@@ -14,11 +14,14 @@ A Field keeps its set-up, and its elements mix with int:
 
 from pmns import _pickling
 from pmns._native import (
+    Curve,
     Element,
     Field,
     FixedBase,
     Parameters,
+    PreparedBases,
     RsaKey,
+    curve_names,
     generate,
     invert,
     is_prime,
@@ -33,12 +36,15 @@ from pmns._native import (
 )
 
 __all__ = [
+    "Curve",
     "Element",
     "Error",
     "Field",
     "FixedBase",
     "Parameters",
+    "PreparedBases",
     "RsaKey",
+    "curve_names",
     "generate",
     "invert",
     "is_prime",

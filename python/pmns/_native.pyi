@@ -2,7 +2,7 @@
 """The compiled part of pmns. Import its names from the package."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import SupportsIndex, final, overload
 
 def powmod(x: SupportsIndex, y: SupportsIndex, m: SupportsIndex) -> int:
@@ -416,5 +416,142 @@ class RsaKey:
 
     def private_operation_batch(self, inputs: Iterable[SupportsIndex]) -> list[int]:
         """Apply the key to many integers, on the key's threads."""
+
+    def __repr__(self) -> str: ...
+
+def curve_names() -> list[str]:
+    """The names that Curve takes."""
+
+@final
+class PreparedBases:
+    """Points that Curve.prepare has checked and converted, for many sums."""
+
+    def msm(
+        self, scalars: Iterable[SupportsIndex], threads: SupportsIndex = 1
+    ) -> tuple[int, int] | None:
+        """The sum of each scalar times its point. Not constant time."""
+
+    def __len__(self) -> int: ...
+    def __repr__(self) -> str: ...
+
+@final
+class Curve:
+    """
+    An elliptic curve. A point is (x, y), and infinity is None.
+
+    This is research code with no audit.
+    """
+
+    @overload
+    def __init__(self, name: str) -> None:
+        """Make one of curve_names()."""
+
+    @overload
+    def __init__(
+        self,
+        *,
+        p: SupportsIndex,
+        a: SupportsIndex,
+        b: SupportsIndex | None = None,
+        d: SupportsIndex | None = None,
+        generator: Sequence[SupportsIndex] | None | None,
+        order: SupportsIndex,
+        cofactor: SupportsIndex = 1,
+        parameters: Parameters | None = None,
+    ) -> None:
+        """Define y^2 = x^3 + ax + b, or ax^2 + y^2 = 1 + dx^2y^2, modulo p."""
+
+    @property
+    def form(self) -> str:
+        """Either 'weierstrass' or 'edwards'."""
+
+    @property
+    def p(self) -> int:
+        """The prime of the coordinates."""
+
+    @property
+    def a(self) -> int:
+        """The coefficient a."""
+
+    @property
+    def b(self) -> int | None:
+        """The coefficient b of a Weierstrass curve."""
+
+    @property
+    def d(self) -> int | None:
+        """The coefficient d of an Edwards curve."""
+
+    @property
+    def generator(self) -> tuple[int, int]:
+        """The base point."""
+
+    @property
+    def order(self) -> int:
+        """The prime order of the generator."""
+
+    @property
+    def cofactor(self) -> int:
+        """The count of points over the order."""
+
+    @property
+    def field(self) -> str:
+        """The arithmetic that works on single points."""
+
+    @property
+    def msm_field(self) -> str:
+        """The arithmetic that adds the buckets of msm."""
+
+    @property
+    def parameters(self) -> Parameters | None:
+        """The PMNS of the field, if it is one."""
+
+    def contains(self, point: Sequence[SupportsIndex] | None | None) -> bool:
+        """Whether the other methods take this point."""
+
+    def add(
+        self, p: Sequence[SupportsIndex] | None | None, q: Sequence[SupportsIndex] | None | None
+    ) -> tuple[int, int] | None:
+        """The sum of two points."""
+
+    def neg(self, point: Sequence[SupportsIndex] | None | None) -> tuple[int, int] | None:
+        """The opposite point."""
+
+    def mul(
+        self, point: Sequence[SupportsIndex] | None | None, scalar: SupportsIndex
+    ) -> tuple[int, int] | None:
+        """Any multiple of a point, by steps that do not depend on the scalar."""
+
+    def mul_vartime(
+        self, point: Sequence[SupportsIndex] | None | None, scalar: SupportsIndex
+    ) -> tuple[int, int] | None:
+        """The same for a public scalar, and faster."""
+
+    def msm(
+        self,
+        points: Iterable[Sequence[SupportsIndex] | None],
+        scalars: Iterable[SupportsIndex],
+        threads: SupportsIndex = 1,
+    ) -> tuple[int, int] | None:
+        """The sum of each scalar times its point. Not constant time."""
+
+    def prepare(
+        self, points: Iterable[Sequence[SupportsIndex] | None], threads: SupportsIndex = 1
+    ) -> PreparedBases:
+        """Check and convert points once, for many sums."""
+
+    def ecdsa_sign(
+        self, secret: SupportsIndex, digest: bytes, nonce: SupportsIndex | None = None
+    ) -> tuple[int, int]:
+        """
+        Sign a digest, and return (r, s). By default the operating system draws the nonce.
+        """
+
+    def ecdsa_verify(
+        self,
+        public: Sequence[SupportsIndex] | None | None,
+        digest: bytes,
+        signature: Sequence[SupportsIndex],
+    ) -> bool:
+        """Whether (r, s) is valid for this key."""
 
     def __repr__(self) -> str: ...

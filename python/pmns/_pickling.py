@@ -1,4 +1,4 @@
-"""Pickles of parameters, fields, elements, fixed bases and functions.
+"""Pickles of parameters, fields, elements, fixed bases, curves and functions.
 
 A pickle holds what would make the object again, and nothing that depends on the CPU. Each object's
 own values are sealed with a checksum, since a damaged number would otherwise still be a number.
@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from pmns._native import Element, Field, FixedBase, Parameters
+from pmns._native import Curve, Element, Field, FixedBase, Parameters
 
 Reduced = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -73,6 +73,18 @@ def restore_fixed_base(base: Element, sealed: bytes) -> FixedBase:
     return FixedBase(base.field, base, exponent_bits, table_bytes)
 
 
+def _reduce_curve(c: Curve) -> Reduced:
+    numbers = (c.p, c.a, c.b or c.d or 0, *c.generator, c.order, c.cofactor)
+    return restore_curve, (c.parameters, _seal(" ".join((c.form, *map(str, numbers))).encode()))
+
+
+def restore_curve(parameters: Parameters | None, sealed: bytes) -> Curve:
+    form, *numbers = _unseal(sealed, "a Curve").split()
+    p, a, last, x, y, n, h = map(int, numbers)
+    b, d = (last, None) if form == b"weierstrass" else (None, last)
+    return Curve(p=p, a=a, b=b, d=d, generator=(x, y), order=n, cofactor=h, parameters=parameters)
+
+
 def _reduce_function(function: Any) -> str:
     return str(function.__qualname__)
 
@@ -87,6 +99,7 @@ def register() -> None:
     copyreg.pickle(Field, _reduce_field)
     copyreg.pickle(Element, _reduce_element)
     copyreg.pickle(FixedBase, _reduce_fixed_base)
+    copyreg.pickle(Curve, _reduce_curve)
     # As in pool.starmap(pmns.powmod, jobs). These are nanobind's types, and not Python's.
     for function in (Parameters.load, Field.one):
         copyreg.pickle(type(function), _reduce_function)

@@ -34,4 +34,5 @@ NB_MODULE(_native, module) {
   bind_element(module);
   bind_fixed_base(module);
   bind_rsa(module);
+  bind_curves(module);
 }

@@ -14,5 +14,6 @@ void bind_field(nb::module_& module);
 void bind_element(nb::module_& module);
 void bind_fixed_base(nb::module_& module);
 void bind_rsa(nb::module_& module);
+void bind_curves(nb::module_& module);
 
 }  // namespace pmns::python
