@@ -7,13 +7,17 @@ add_library(pmns_bench STATIC
   contestants/baselines.cpp contestants/cios.cpp contestants/contestant.cpp contestants/flint.cpp
   contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/library.cpp
   contestants/mpz.cpp contestants/openssl.cpp contestants/operands.cpp
+  curves/points.cpp curves/products.cpp curves/races.cpp
   report/plot.cpp report/records.cpp report/report.cpp report/svg.cpp report/text.cpp
   report/verdict.cpp report/views.cpp
   studies/choose.cpp studies/paper_tables.cpp studies/roadmap.cpp studies/sweep.cpp)
 target_link_libraries(pmns_bench
-  PUBLIC pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
+  PUBLIC pmns_curves_internal pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
   PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
           pmns_warnings)
+
+# What these two time is whole calls to a library, so optimising them would only cost compile time.
+set_property(SOURCE curves/points.cpp curves/races.cpp PROPERTY COMPILE_OPTIONS -O0)
 
 # Cached parameters are filed under a digest of the generator, so a changed one starts afresh.
 file(GLOB generator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gen/*.?pp)

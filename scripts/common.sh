@@ -45,5 +45,5 @@ make_venv() {
 build_program() {
   "$root/scripts/install-dependencies" build
   configure "$root/build" -DPMNS_BUILD_PROGRAM=ON "$@"
-  cmake --build "$root/build" --target pmns pmns_gen >&2
+  cmake --build "$root/build" --target pmns pmns_gen pmns_curves >&2
 }

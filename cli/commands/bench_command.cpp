@@ -84,6 +84,28 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
       ->group(kWhat);
 }
 
+// It comes last, since the curves' benchmark takes none of the options that say what to measure.
+void add_curve_options(CLI::App& command, BenchRequest& request) {
+  const auto others = command.get_options([](const CLI::Option* option) {
+    const std::string name = option->get_name();
+    return option->get_group() == kWhat || name == "--plot" || name == "--phases" ||
+           name == "--project" || name == "--paper-tables" || name == "--table";
+  });
+  for (CLI::Option* option :
+       {command.add_flag("--curves", request.curves, "Time the elliptic curves instead"),
+        add_list(command, "--curve-op", request.curve_ops, "Only tables, mul, ecdsa or msm"),
+        command.add_option("--points", request.points, "Points in an MSM (default: 65536)")
+            ->type_name("N")}) {
+    option->group("Curves");
+    // CLI11 would list every exclusion in the help.
+    option->each([others, name = option->get_name()](const std::string&) {
+      for (const CLI::Option* other : others) {
+        if (!other->empty()) throw CLI::ExcludesError(name, other->get_name());
+      }
+    });
+  }
+}
+
 void add_bench(CLI::App& app) {
   const auto request = std::make_shared<BenchRequest>();
   CLI::App& command = *app.add_subcommand("bench", "Time the methods beside GMP and others");
@@ -99,6 +121,7 @@ void add_bench(CLI::App& app) {
   command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");
   add_list(command, "--table", request->tables, "Rerun only these tables")->group("Options");
   add_sweep_options(command, *request);
+  add_curve_options(command, *request);
 
   command.callback([request, &command] {
     const auto given = command.get_options(

@@ -6,6 +6,7 @@
 #include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
+#include "bench/curves/races.hpp"
 #include "bench/report/chart.hpp"
 #include "bench/studies/studies.hpp"
 #include "cli/errors.hpp"
@@ -124,13 +125,7 @@ class Run {
     progress_.reset();
     // First, because a reader of standard output may leave early and so end this process.
     if (plot) detail::write_atomically(*plot, bench::plot(report.rows, machine_));
-    const std::string text = bench::render(report, machine_, format_);
-    if (request_.output) {
-      detail::write_atomically(*request_.output, text);
-    } else if (!session_.timer.owns_output()) {
-      fmt::print("{}", text);
-      std::fflush(stdout);
-    }
+    write(bench::render(report, machine_, format_));
     if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
       fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
     }
@@ -139,7 +134,23 @@ class Run {
     }
   }
 
+  void race(bench::Races races) {
+    const std::string wrong = bench::run_races(races, session_.timer);
+    progress_.reset();
+    write(bench::render(races, machine_, format_));
+    if (!wrong.empty()) throw CheckFailed(wrong + " gave a wrong result");
+  }
+
  private:
+  void write(const std::string& text) const {
+    if (request_.output) {
+      detail::write_atomically(*request_.output, text);
+    } else if (!session_.timer.owns_output()) {
+      fmt::print("{}", text);
+      std::fflush(stdout);
+    }
+  }
+
   [[nodiscard]] Words with_repetitions(Words flags) const {
     if (request_.repetitions) flags.push_back("--benchmark_repetitions=" + *request_.repetitions);
     return flags;
@@ -187,6 +198,10 @@ void run_bench(const BenchRequest& request) {
   guard_outputs({request.output.value_or(kStandardOutput), request.plot,
                  benchmark_out(request.benchmark_flags)});
   Run run(request, request.benchmark_flags);
+  if (request.curves || !request.curve_ops.empty() || request.points) {
+    const int points = read_count("--points", request.points.value_or("65536"), 1, kLargestBatch);
+    return run.race(bench::curve_races(request.curve_ops, points));
+  }
   bench::Report report;
   if (request.paper_tables || !tables.empty()) {
     report = bench::run_paper_tables(run.session(), tables);

@@ -33,6 +33,9 @@ struct BenchRequest : MeasureRequest {
   bool memory = false;
   bool project = false;
   bool paper_tables = false;
+  bool curves = false;
+  Words curve_ops;
+  std::optional<std::string> points;
   bool is_sweep = false;  ///< An option narrows or widens what the roadmap would measure.
 };
 

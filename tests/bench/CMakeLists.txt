@@ -1,5 +1,6 @@
 add_executable(pmns_bench_tests
-  contestants_test.cpp program_test.cpp report_test.cpp store_test.cpp ../cli/workspace.cpp)
+  contestants_test.cpp curves_test.cpp program_test.cpp report_test.cpp store_test.cpp
+  ../cli/workspace.cpp)
 target_link_libraries(pmns_bench_tests
   PRIVATE pmns_bench nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_bench_tests PRIVATE PMNS_PROGRAM="$<TARGET_FILE:pmns>")

@@ -1,0 +1,161 @@
+#include "bench/curves/races.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "bench/report/views.hpp"
+#include "parallel/cores.hpp"
+#include "support/text.hpp"
+
+namespace pmns::bench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Heading {
+  std::string_view op;
+  std::string_view title;
+  std::string_view unit;
+  double nanoseconds;
+};
+
+constexpr Heading kHeadings[] = {
+    {"table3", "Table 3 of the elliptic-curve paper: a product, against OpenSSL", "ns", 1},
+    {"table5", "Table 5 of the elliptic-curve paper: a product, against GMP", "ns", 1},
+    {"mul", "A multiple of any point, from affine to affine", "us", 1e3},
+    {"sign", "ECDSA: signing", "us", 1e3},
+    {"verify", "ECDSA: verifying", "us", 1e3},
+    {"prepare", "Checking and converting the points of an MSM", "ms", 1e6},
+    {"msm", "An MSM of prepared points", "ms", 1e6}};
+
+std::string trial_name(const Race& race, const Runner& runner) {
+  return fmt::format("{}/{}/{}", race.op, race.subject, runner.name);
+}
+
+std::optional<double> speedup(const Race& race, const Runner& runner) {
+  if (!race.has_reference) return std::nullopt;
+  return race.runners[0].timing->least / runner.timing->least;
+}
+
+std::optional<double> paper_ratio(const Race& race, const Runner& runner) {
+  if (!race.has_reference || runner.paper_cycles == 0) return std::nullopt;
+  return static_cast<double>(race.runners[0].paper_cycles) / runner.paper_cycles;
+}
+
+std::vector<Table> tables_of(const Races& races) {
+  std::vector<Table> tables = {{.paragraphs = {
+                                    "Times are the least of each row's samples. Speed-ups are over "
+                                    "the first row of each subject, so below 1 is slower."}}};
+  for (const Heading& heading : kHeadings) {
+    const bool paper = heading.op.starts_with("table");
+    Table table{.title = std::string(heading.title),
+                .headings = {"<subject", "<contestant", std::string(heading.unit), "speed-up",
+                             paper ? "paper" : "<field"}};
+    if (paper) table.headings.emplace_back("<field");
+    for (const Race& race : races) {
+      if (race.op != heading.op) continue;
+      for (const Runner& runner : race.runners) {
+        Table::Line line{{race.subject, runner.name,
+                          time_cell(runner.timing->least / heading.nanoseconds),
+                          ratio_cell(speedup(race, runner))}};
+        if (paper) line.cells.push_back(ratio_cell(paper_ratio(race, runner)));
+        if (!runner.field.empty()) line.cells.push_back(runner.field);
+        table.lines.push_back(line);
+      }
+    }
+    if (!table.lines.empty()) tables.push_back(table);
+  }
+  return tables;
+}
+
+Json records_of(const Races& races) {
+  const auto number = [](std::optional<double> x) { return x ? Json(*x) : Json(); };
+  Json records = Json::array();
+  for (const Race& race : races) {
+    for (const Runner& runner : race.runners) {
+      records.push_back({{"op", race.op},
+                         {"subject", race.subject},
+                         {"contestant", runner.name},
+                         {"field", runner.field},
+                         {"min_ns", runner.timing->least},
+                         {"median_ns", runner.timing->median},
+                         {"repetitions", runner.timing->repetitions},
+                         {"speedup", number(speedup(race, runner))},
+                         {"paper_ratio", number(paper_ratio(race, runner))}});
+    }
+  }
+  return records;
+}
+
+// Every string is the program's own and has no quote, so its JSON is its CSV.
+std::string csv_of(const Json& records) {
+  std::string text;
+  if (records.empty()) return text;
+  for (const auto& column : records[0].items()) text += column.key() + ",";
+  text.back() = '\n';
+  for (const Json& record : records) {
+    for (const Json& value : record) text += (value.is_null() ? "" : value.dump()) + ",";
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+Races curve_races(const std::vector<std::string>& names, int points) {
+  constexpr std::array<std::string_view, 4> kNames = {"tables", "mul", "ecdsa", "msm"};
+  std::array<bool, kNames.size()> wanted{};
+  wanted.fill(names.empty());
+  for (const std::string& name : names) {
+    wanted[detail::find_name("curve operation", name, kNames)] = true;
+  }
+  std::vector<int> threads = {1};
+  if (detail::available_cores() > 1) threads.push_back(2);
+  if (detail::available_cores() > 2) threads.push_back(std::min(detail::available_cores(), 8));
+  Races races;
+  const auto append = [&](const Races& more) {
+    races.insert(races.end(), more.begin(), more.end());
+  };
+  if (wanted[0]) append(table_races());
+  if (wanted[1]) append(scalar_races());
+  if (wanted[2]) append(ecdsa_races());
+  if (wanted[3]) append(msm_races(points, threads));
+  return races;
+}
+
+std::string run_races(Races& races, Timer& timer) {
+  std::vector<Trial> trials;
+  for (const Race& race : races) {
+    for (const Runner& runner : race.runners) {
+      trials.push_back(
+          {.name = trial_name(race, runner), .run = runner.run, .prepare = [] { return nullptr; }});
+    }
+  }
+  const auto timings = timer.run(trials);
+  auto timing = timings.begin();
+  std::string wrong;
+  for (Race& race : races) {
+    for (Runner& runner : race.runners) {
+      runner.timing = *timing++;
+      if (runner.timing && !runner.is_right()) {
+ wrong = trial_name(race, runner);
+ runner.field = "WRONG RESULT";
+}
+    }
+    if (!race.runners[0].timing) race.has_reference = false;
+    std::erase_if(race.runners, [](const Runner& runner) { return !runner.timing; });
+  }
+  return wrong;
+}
+
+std::string render(const Races& races, const Machine& machine, Format format) {
+  if (format == Format::csv) return csv_of(records_of(races));
+  if (format != Format::json) return render(Report{.tables = tables_of(races)}, machine, format);
+  Json report = Json::parse(to_json(Report{}, machine));
+  report["results"] = records_of(races);
+  return report.dump(2) + "\n";
+}
+
+}  // namespace pmns::bench

@@ -1,0 +1,48 @@
+// The benchmark of pmns::curves. A race is one task, and the runners that do it.
+#pragma once
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/report/report.hpp"
+#include "bench/timer.hpp"
+
+namespace pmns::bench {
+
+struct Runner {
+  std::string name;
+  std::function<void(long steps)> run;
+  /// Whether what it computed is right, by a calculation that is not its own.
+  std::function<bool()> is_right;
+  std::string field{};  ///< The arithmetic, if it is ours
+  int paper_cycles = 0;
+  std::optional<Timing> timing{};
+};
+
+struct Race {
+  std::string op;
+  std::string subject;
+  std::vector<Runner> runners{};
+  bool has_reference = true;  ///< Speed-ups are over the first runner.
+};
+
+using Races = std::vector<Race>;
+
+/// Tables 3 and 5 of "PMNS arithmetic for elliptic curve cryptography".
+Races table_races();
+Races scalar_races();
+Races ecdsa_races();
+Races msm_races(int points, const std::vector<int>& threads);
+
+/// The races that these names stand for: tables, mul, ecdsa and msm. No name means all, and an
+/// unknown one is an Error.
+Races curve_races(const std::vector<std::string>& names, int points);
+
+/// Times the runners, and drops those that the timer's filter leaves out. Returns the name of one
+/// whose result was wrong, or "".
+std::string run_races(Races& races, Timer& timer);
+
+std::string render(const Races& races, const Machine& machine, Format format);
+
+}  // namespace pmns::bench
