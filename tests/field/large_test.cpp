@@ -10,7 +10,7 @@ namespace {
 // The largest generations are the deepest, so they also show that each fits in a small stack.
 Parameters generated(const mpz_class& modulus, const GenerateOptions& options = {}) {
   std::optional<Parameters> parameters;
-  on_small_stack([&] { parameters = generate(modulus, options); });
+  on_small_stack([&] { parameters = generate(modulus, options); }, kDeepInGmpKib);
   return parameters.value();
 }
 

@@ -139,10 +139,30 @@ TEST(SmallStacks, HoldTheLargestPowers) {
   for (const mpz_class& n : {odd, mpz_class(odd - 1)}) {
     for (const mpz_class& exponent : {mpz_class(12345), random_below(power_of_two(100))}) {
       const mpz_class expected = power_mod(base, exponent, n);
-      on_small_stack([&] { EXPECT_TRUE(powm(base, exponent, n) == expected); }, 112);
+      on_small_stack([&] { EXPECT_TRUE(powm(base, exponent, n) == expected); }, kDeepInGmpKib);
       on_small_stack([&] { EXPECT_TRUE(powm_sec(base, exponent, n) == expected); });
     }
   }
+}
+
+TEST(SmallStacks, HoldWhatIsBuiltOnFields) {
+  const mpz_class p = power_of_two(9689) - 1;
+  const mpz_class q = power_of_two(4423) - 1;
+  std::vector<mpz_class> moduli;
+  for (int i = 0; i < 16; ++i)
+    moduli.emplace_back(random_below(power_of_two(2048 << i / 8)) * 2 + 1);
+  const std::vector<mpz_class> small = {65537};
+  std::vector<mpz_class> powers;
+  mpz_class signature;
+  on_small_stack(
+      [&] {
+        powers = powm_batch(small, small, moduli, 2);
+        EXPECT_TRUE(next_prime(q - 2, 2) == q);
+        signature = RsaKey(p, q, small[0], 2).private_operation(small[0]);
+      },
+      kDeepInGmpKib);
+  EXPECT_TRUE(powers.back() == power_mod(small[0], small[0], moduli.back()));
+  EXPECT_TRUE(signature == power_mod(small[0], small[0], p * q));
 }
 
 // Each caller needs scratch of its own, while one of them also has the field's workers.
