@@ -2,6 +2,7 @@ add_library(pmns_internal STATIC
   backend/backend.cpp
   c/c_api.cpp
   c/powers.cpp
+  c/values.cpp
   choice/fastest.cpp
   fft/roots.cpp
   fft/tables.cpp

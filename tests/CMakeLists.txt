@@ -65,10 +65,13 @@ endif()
 add_executable(pmns_embedding_tests
   c/c_api_test.cpp
   c/powers_test.cpp
+  c/values_test.cpp
   rsa/batch_test.cpp
   rsa/rsa_test.cpp)
 target_link_libraries(pmns_embedding_tests
   PRIVATE pmns::gen GTest::gmock GTest::gtest_main pmns_warnings)
+set_property(SOURCE c/values_test.cpp PROPERTY COMPILE_DEFINITIONS
+  PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(pmns_embedding_tests PRIVATE -O0)  # Compiling takes longer than running.
 gtest_discover_tests(pmns_embedding_tests DISCOVERY_MODE PRE_TEST)
 

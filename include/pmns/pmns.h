@@ -77,6 +77,36 @@ PMNS_API pmns_status pmns_params_from_json(pmns_params** params, const char* tex
 PMNS_API pmns_status pmns_params_save(const pmns_params* params, const char* file);
 PMNS_API void pmns_params_free(pmns_params* params);
 
+/* Both make a string, as others make a handle. */
+PMNS_API pmns_status pmns_params_to_json(char** text, const pmns_params* params);
+PMNS_API pmns_status pmns_params_describe(char** text, const pmns_params* params);
+PMNS_API void pmns_string_free(char* text);
+
+/* The small values of a system. Its name of a method stays valid for good. */
+typedef struct pmns_params_info {
+  const char* method;
+  int composite; /* 1 if the modulus is not prime */
+  int automatic; /* 1 if "auto" chose the method */
+  int n;
+  int delta;
+  int phi_bits;
+  int basis_rows; /* n, or 0 for a system that has M instead */
+  int digits;     /* This and the next two are the shape of a spectral system, or 0. */
+  int digit_bits;
+  int phi_digits;
+} pmns_params_info;
+
+PMNS_API pmns_status pmns_params_get_info(const pmns_params* params, pmns_params_info* info);
+PMNS_API pmns_status pmns_params_modulus(const pmns_params* params, mpz_t modulus);
+PMNS_API pmns_status pmns_params_gamma(const pmns_params* params, mpz_t gamma);
+PMNS_API pmns_status pmns_params_rho(const pmns_params* params, mpz_t rho);
+/* Coefficients, lowest degree first. `count` is n + 1 for E, and n for any other polynomial. */
+PMNS_API pmns_status pmns_params_external(const pmns_params* params, const mpz_ptr* r,
+                                          size_t count);
+PMNS_API pmns_status pmns_params_basis_row(const pmns_params* params, const mpz_ptr* r,
+                                           size_t count, size_t row);
+PMNS_API pmns_status pmns_params_m(const pmns_params* params, const mpz_ptr* r, size_t count);
+
 /* Zero in a field asks for its default. */
 typedef struct pmns_field_options {
   int threads;
@@ -95,9 +125,20 @@ PMNS_API pmns_status pmns_field_modulus(const pmns_field* field, mpz_t modulus);
 /* 0 for NULL. */
 PMNS_API size_t pmns_field_byte_length(const pmns_field* field);
 
+/* What a field uses. The names stay valid for good. */
+typedef struct pmns_field_info {
+  const char* method;
+  const char* isa;
+  int threads;
+} pmns_field_info;
+
+PMNS_API pmns_status pmns_field_get_info(const pmns_field* field, pmns_field_info* info);
+
 /* A new element is zero. */
 PMNS_API pmns_status pmns_element_new(pmns_element** element, const pmns_field* field);
 PMNS_API void pmns_element_free(pmns_element* element);
+/* 0 for NULL. */
+PMNS_API int pmns_element_magnitude(const pmns_element* element);
 
 /* After the field comes the destination, which may be the same as any operand. Bytes are
  * big-endian, and there are pmns_field_byte_length() of them. */
@@ -107,6 +148,18 @@ PMNS_API pmns_status pmns_from_bytes(const pmns_field* field, pmns_element* r, c
                                      size_t length);
 PMNS_API pmns_status pmns_to_bytes(const pmns_field* field, uint8_t* bytes, size_t length,
                                    const pmns_element* a);
+
+PMNS_API pmns_status pmns_zero(const pmns_field* field, pmns_element* r);
+PMNS_API pmns_status pmns_one(const pmns_field* field, pmns_element* r);
+PMNS_API pmns_status pmns_copy(const pmns_field* field, pmns_element* r, const pmns_element* a);
+
+/* These need a PMNS. `random` gives 64 uniform bits a call, and `count` is n. */
+PMNS_API pmns_status pmns_from_mpz_random(const pmns_field* field, pmns_element* r, const mpz_t x,
+                                          uint64_t (*random)(void* context), void* context);
+PMNS_API pmns_status pmns_coefficients(const pmns_field* field, const mpz_ptr* r, size_t count,
+                                       const pmns_element* a);
+PMNS_API pmns_status pmns_from_coefficients(const pmns_field* field, pmns_element* r,
+                                            const mpz_srcptr* coefficients, size_t count);
 
 PMNS_API pmns_status pmns_mul(const pmns_field* field, pmns_element* r, const pmns_element* a,
                               const pmns_element* b);
@@ -166,6 +219,7 @@ PMNS_API pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p,
 PMNS_API pmns_status pmns_rsa_key_from_primes(pmns_rsa_key** key, const mpz_t p, const mpz_t q,
                                               const mpz_t d, int threads);
 PMNS_API void pmns_rsa_key_free(pmns_rsa_key* key);
+PMNS_API pmns_status pmns_rsa_modulus(const pmns_rsa_key* key, mpz_t modulus);
 /* 0 for NULL. */
 PMNS_API size_t pmns_rsa_byte_length(const pmns_rsa_key* key);
 PMNS_API pmns_status pmns_rsa_private(const pmns_rsa_key* key, mpz_t result, const mpz_t input);

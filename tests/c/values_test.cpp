@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+#include <gmpxx.h>
+#include <pmns/pmns.h>
+
+#include <pmns/pmns.hpp>
+#include <random>
+#include <stdexcept>
+
+namespace {
+
+using testing::HasSubstr;
+
+void ok(pmns_status status) {
+  if (status != PMNS_OK) throw std::runtime_error(pmns_last_error());
+}
+
+void expect_refusal(pmns_status status, const char* cause) {
+  EXPECT_NE(status, PMNS_OK) << cause;
+  EXPECT_THAT(pmns_last_error(), HasSubstr(cause));
+}
+
+/// The polynomial that read(destinations, count) writes.
+template <class Read>
+pmns::Polynomial polynomial(std::size_t count, Read read) {
+  pmns::Polynomial x(count);
+  std::vector<mpz_ptr> places;
+  places.reserve(count);
+  for (mpz_class& coefficient : x) places.push_back(coefficient.get_mpz_t());
+  ok(read(places.data(), count));
+  return x;
+}
+
+/// A system read through C, beside the same read through C++.
+class CValues : public testing::TestWithParam<std::string> {
+ protected:
+  CValues() {
+    ok(pmns_params_load(&params, file.c_str()));
+    const pmns_field_options options = {2, nullptr, "portable"};
+    ok(pmns_field_new(&field, params, &options));
+    for (pmns_element** element : {&r, &a}) ok(pmns_element_new(element, field));
+  }
+
+  ~CValues() override {
+    pmns_params_free(params);
+    pmns_field_free(field);
+    for (pmns_element* element : {r, a}) pmns_element_free(element);
+  }
+
+  [[nodiscard]] mpz_class value(const pmns_element* element) const {
+    mpz_class x;
+    ok(pmns_to_mpz(field, x.get_mpz_t(), element));
+    return x;
+  }
+
+  [[nodiscard]] pmns::Polynomial coefficients(const pmns_element* element) const {
+    return polynomial(n, [&](auto x, auto k) { return pmns_coefficients(field, x, k, element); });
+  }
+
+  const std::string file = PMNS_TEST_DATA "/" + GetParam() + ".json";
+  const pmns::Parameters expected = pmns::Parameters::load(file);
+  const pmns::System& system = expected.system();
+  const std::size_t n = system.external.size() - 1;
+  pmns_params* params = nullptr;
+  pmns_field* field = nullptr;
+  pmns_element* r = nullptr;
+  pmns_element* a = nullptr;
+};
+
+INSTANTIATE_TEST_SUITE_P(, CValues, testing::Values("red64", "spectral"));
+
+TEST_P(CValues, WritesText) {
+  char* text = nullptr;
+  ok(pmns_params_to_json(&text, params));
+  EXPECT_EQ(text, expected.to_json());
+  pmns_string_free(text);
+  ok(pmns_params_describe(&text, params));
+  EXPECT_EQ(text, expected.describe());
+  pmns_string_free(text);
+  expect_refusal(pmns_params_to_json(&text, nullptr), "NULL");
+  EXPECT_EQ(text, nullptr);
+}
+
+TEST_P(CValues, ReadsTheSystem) {
+  pmns_params_info info;
+  ok(pmns_params_get_info(params, &info));
+  EXPECT_EQ(info.method, GetParam());
+  EXPECT_EQ((std::vector{info.composite, info.automatic, info.n, info.delta, info.phi_bits,
+                         info.basis_rows, info.digits, info.digit_bits, info.phi_digits}),
+            (std::vector{0, int{system.automatic}, expected.n(), system.delta, expected.phi_bits(),
+                         static_cast<int>(system.basis.size()), system.shape.digits,
+                         system.shape.digit_bits, system.shape.phi_digits}));
+  pmns::Polynomial values(3);
+  ok(pmns_params_modulus(params, values[0].get_mpz_t()));
+  ok(pmns_params_gamma(params, values[1].get_mpz_t()));
+  ok(pmns_params_rho(params, values[2].get_mpz_t()));
+  EXPECT_EQ(values, (pmns::Polynomial{system.modulus, system.gamma, system.rho}));
+
+  EXPECT_EQ(polynomial(n + 1, [&](auto x, auto k) { return pmns_params_external(params, x, k); }),
+            system.external);
+  expect_refusal(pmns_params_external(params, nullptr, n), "coefficients");
+  expect_refusal(pmns_params_basis_row(params, nullptr, n, system.basis.size()), "rows");
+  if (system.basis.empty()) {
+    EXPECT_EQ(polynomial(n, [&](auto x, auto k) { return pmns_params_m(params, x, k); }), system.m);
+  } else {
+    EXPECT_EQ(polynomial(n, [&](auto x, auto k) { return pmns_params_basis_row(params, x, k, 1); }),
+              system.basis[1]);
+    expect_refusal(pmns_params_m(params, nullptr, n), "no M");
+  }
+
+  pmns_field_info in_use;
+  ok(pmns_field_get_info(field, &in_use));
+  EXPECT_EQ(in_use.method, GetParam());
+  EXPECT_STREQ(in_use.isa, "portable");
+  EXPECT_EQ(in_use.threads, 2);
+}
+
+TEST_P(CValues, SetsAndCopiesElements) {
+  ok(pmns_one(field, a));
+  ok(pmns_copy(field, r, a));
+  ok(pmns_copy(field, r, r));
+  ok(pmns_zero(field, a));
+  EXPECT_EQ(value(r), 1);
+  EXPECT_EQ(value(a), 0);
+  EXPECT_EQ(pmns_element_magnitude(r), 1);
+
+  pmns_field* other = nullptr;
+  pmns_element* stranger = nullptr;
+  ok(pmns_field_new(&other, params, nullptr));
+  ok(pmns_element_new(&stranger, other));
+  expect_refusal(pmns_copy(field, r, stranger), "another field");
+  expect_refusal(pmns_one(field, stranger), "another field");
+  EXPECT_EQ(value(r), 1);
+  pmns_element_free(stranger);
+  pmns_field_free(other);
+}
+
+TEST_P(CValues, ShowsRepresentatives) {
+  std::mt19937_64 engine(1);
+  const auto next = [](void* context) -> uint64_t {
+    return (*static_cast<std::mt19937_64*>(context))();
+  };
+  const mpz_class x = 12345;
+  ok(pmns_from_mpz(field, a, x.get_mpz_t()));
+  std::vector<mpz_srcptr> places;
+  const pmns::Polynomial stored = coefficients(a);
+  places.reserve(n);
+  for (const mpz_class& coefficient : stored) places.push_back(coefficient.get_mpz_t());
+  ok(pmns_from_coefficients(field, r, places.data(), n));
+  EXPECT_EQ(value(r), x);
+
+  ok(pmns_from_mpz_random(field, r, x.get_mpz_t(), next, &engine));
+  EXPECT_EQ(value(r), x);
+  EXPECT_NE(coefficients(r), stored);
+  expect_refusal(pmns_from_mpz_random(field, r, x.get_mpz_t(), nullptr, nullptr), "NULL");
+}
+
+TEST(CRsa, GivesItsModulus) {
+  pmns_rsa_key* key = nullptr;
+  mpz_class x = 413;
+  ok(pmns_rsa_key_from_primes(&key, mpz_class(61).get_mpz_t(), mpz_class(53).get_mpz_t(),
+                              x.get_mpz_t(), 1));
+  ok(pmns_rsa_modulus(key, x.get_mpz_t()));
+  EXPECT_EQ(x, 3233);
+  pmns_rsa_key_free(key);
+}
+
+}  // namespace
