@@ -4,6 +4,7 @@
 #include <random>
 
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 
@@ -28,6 +29,7 @@ class Context {
   [[nodiscard]] const GenerateOptions& options() const { return options_; }
 
   void report(std::string_view stage, double done) const {
+    checkpoint();
     if (options_.progress) options_.progress(stage, done);
   }
 

@@ -72,6 +72,7 @@ add_library(pmns_internal STATIC
   spectral/spectral.cpp
   support/files.cpp
   support/format.cpp
+  support/steps.cpp
   support/text.cpp
   support/watch.cpp
   toeplitz/toeplitz.cpp

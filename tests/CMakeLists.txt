@@ -21,6 +21,7 @@ add_executable(pmns_tests
   support/files_test.cpp
   support/text_test.cpp
   twin/twin_test.cpp
+  support/watch_test.cpp
   words/words_test.cpp
   support.cpp)
 target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX

@@ -6,31 +6,13 @@
 #include <pmns/primes.hpp>
 
 #include "python/src/integers.hpp"
-#include "support/watch.hpp"
+#include "support/steps.hpp"
 
 namespace pmns::python {
 namespace {
 
 // In GMP, and so in gmpy2, the Baillie-PSW test stands for this many rounds.
 constexpr std::int64_t kBailliePswRounds = 24;
-
-// With n - 1 = d 2^s and d odd: a^d = 1, or a^(d 2^r) = -1 for some r < s. Needs an odd n > 3.
-bool passes_miller_rabin(const mpz_class& n, std::int64_t rounds) {
-  const mpz_class minus_one = n - 1;
-  const mp_bitcnt_t s = mpz_scan1(minus_one.get_mpz_t(), 0);
-  gmp_randclass random(gmp_randinit_default);
-  for (std::int64_t round = 0; round < rounds; ++round) {
-    detail::checkpoint();
-    mpz_class x = powm(2 + random.get_z_range(n - 3), minus_one >> s, n);
-    if (x == 1) continue;
-    for (mp_bitcnt_t r = 1; r < s && x != minus_one; ++r) {
-      detail::checkpoint();
-      x = x * x % n;
-    }
-    if (x != minus_one) return false;
-  }
-  return true;
-}
 
 bool is_prime(Index x, Index round_count) {
   const mpz_class n = integer(x, "the number to test", kMaxPowmodBits);
@@ -40,7 +22,7 @@ bool is_prime(Index x, Index round_count) {
   // No composite below 2^64 passes the Baillie-PSW test.
   if (bits_of(n) <= 64) return is_probable_prime(n);
   return released(
-      [&] { return is_probable_prime(n) && (extra <= 0 || passes_miller_rabin(n, extra)); });
+      [&] { return is_probable_prime(n) && detail::passes_miller_rabin(n, extra, powm); });
 }
 
 nb::int_ prime_after(Index x, Index thread_argument) {

@@ -3,6 +3,7 @@
 
 #include "field/products.hpp"
 #include "parallel/batch.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -26,6 +27,7 @@ class Buckets {
     std::ranges::fill(filled_, 0);
     std::array<std::size_t, kMaxWindowsPerPass> targets{};
     for (const Term& term : terms) {
+      checkpoint();
       std::size_t products = 0;
       for (std::size_t window = 0; window < count; ++window) {
         const std::size_t digit = bits_at(term.exponent, (first + window) * width_, width_);
@@ -57,6 +59,7 @@ class Buckets {
     Word* running = buckets_[top];
     bool changed = true;
     for (std::size_t bucket = top; bucket > zero; --bucket) {
+      checkpoint();
       buckets_.prefetch(bucket - 1);
       if (changed) running_.set(running);
       running_.times(r, r);
@@ -129,6 +132,7 @@ Buffer bucket_product(const FieldState& state, std::span<const Term> terms, cons
   Word* r = product.data();
   backend.copy(r, backend.one());
   for (std::size_t window = windows; window-- > 0;) {
+    checkpoint();
     for (std::size_t slice = 0; slice < plan.slices; ++slice) {
       backend.mul(r, r, totals[window * plan.slices + slice], Threads::all);
     }

@@ -4,6 +4,7 @@
 
 #include "field/windows.hpp"
 #include "parallel/batch.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -75,7 +76,10 @@ Comb::Comb(const FieldState& state, const Word* base, const CombShape& shape)
   Rows teeth(backend_, shape.tables * shape.teeth);
   for (std::size_t tooth = 0; tooth < shape.tables * shape.teeth; ++tooth) {
     backend_.copy(teeth[tooth], x);
-    for (std::size_t i = 0; i < shape.spacing; ++i) backend_.sqr(x, x, Threads::all);
+    for (std::size_t i = 0; i < shape.spacing; ++i) {
+      checkpoint();
+      backend_.sqr(x, x, Threads::all);
+    }
   }
   for_each_index(shape.tables, useful_threads(backend_, shape.tables << shape.teeth, state.threads),
                  state.scheduler, [&](std::size_t table) { fill_table(table, teeth); });
@@ -95,6 +99,7 @@ void Comb::fill_table(std::size_t table, const Rows& teeth) {
   Buffer entry(index(words));
   const std::size_t first = table << shape_.teeth;
   for (std::size_t d = 0; d < index(entries); ++d) {
+    checkpoint();
     const std::size_t k = index(std::popcount(d));
     if (d != 0) {
       backend_.mul_prepared(partial[k], partial[k - 1], factors[index(std::countr_zero(d))],
@@ -130,6 +135,7 @@ void Comb::walk(Word* r, std::span<const mp_limb_t> exponent, std::size_t tables
   const int words = backend_.traits(shape_.form).words;
   Buffer selected(shape_.lookup == Lookup::scan ? index(words) : 0);
   for (std::size_t step = 0, table = 0; step < digits.size(); ++step) {
+    checkpoint();
     if (table == 0 && step > 0) backend_.sqr(r, r, Threads::all);
     const std::size_t next = table + 1 < tables ? table + 1 : 0;
     if (shape_.lookup == Lookup::scan) {

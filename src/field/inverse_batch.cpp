@@ -5,6 +5,7 @@
 #include "field/batch_errors.hpp"
 #include "field/inverse.hpp"
 #include "parallel/batch.hpp"
+#include "support/watch.hpp"
 
 namespace pmns {
 namespace detail {
@@ -19,6 +20,7 @@ struct Failure {
 std::optional<Failure> invert_run(const Backend& backend, Rows& r, std::span<const Placed> a,
                                   std::size_t first, std::size_t end, Invert invert) {
   for (std::size_t i = first; i < end; ++i) {
+    checkpoint();
     backend.mul(r[i], i == first ? backend.one() : r[i - 1], a[i].words, Threads::one);
   }
   Buffer inverse;
@@ -27,6 +29,7 @@ std::optional<Failure> invert_run(const Backend& backend, Rows& r, std::span<con
   } catch (const Error& cause) {
     // The running products have inverses up to the first element that has none.
     for (std::size_t last = end - 1; first < last;) {
+      checkpoint();
       const std::size_t middle = (first + last) / 2;
       try {
         invert(backend, r[middle], Threads::one);
@@ -39,6 +42,7 @@ std::optional<Failure> invert_run(const Backend& backend, Rows& r, std::span<con
   }
   SharedFactor factor(backend, 2, Threads::one);
   for (std::size_t i = end - 1; i > first; --i) {
+    checkpoint();
     factor.set(inverse.data());
     factor.times(r[i], r[i - 1]);
     factor.times(inverse.data(), a[i].words);

@@ -7,6 +7,7 @@
 #include "field/state.hpp"
 #include "field/windows.hpp"
 #include "support/format.hpp"
+#include "support/watch.hpp"
 
 namespace pmns {
 
@@ -31,14 +32,16 @@ void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {
   const Base base(backend, state_->read(a), exponent, Threads::all);
   const auto limbs = detail::limbs_in_place(exponent);
   state_->write(r, [&](Word* out) {
-    detail::threaded_power(backend, out, base.words(), limbs, 64 * limbs.size(), state_->threads, state_->scheduler);
+    detail::threaded_power(backend, out, base.words(), limbs, 64 * limbs.size(), state_->threads,
+                           state_->scheduler);
   });
 }
 
 void Field::pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t> exponent) const {
   const Word* base = state_->read(a);
   state_->write(r, [&](Word* out) {
-    detail::threaded_power(*state_->backend, out, base, detail::limbs_of(exponent), 8 * exponent.size(), state_->threads, state_->scheduler);
+    detail::threaded_power(*state_->backend, out, base, detail::limbs_of(exponent),
+                           8 * exponent.size(), state_->threads, state_->scheduler);
   });
 }
 
@@ -56,7 +59,10 @@ void Field::sqr_repeated(Element& r, const Element& a, std::int64_t count) const
   const Word* x = state_->read(a);
   state_->write(r, [&](Word* out) {
     backend.copy(out, x);
-    for (std::int64_t i = 0; i < count; ++i) backend.sqr(out, out, Threads::all);
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (i % 64 == 0) detail::checkpoint();
+      backend.sqr(out, out, Threads::all);
+    }
     return count == 0 ? a.magnitude() : 1;
   });
 }

@@ -17,6 +17,8 @@ using detail::Threads;
 
 namespace {
 
+constexpr std::size_t kLeastSteppedBits = 8192;
+
 void check_modulus(mpz_srcptr modulus) {
   if (mpz_sgn(modulus) == 0) throw Error("the modulus is zero");
 }
@@ -25,13 +27,18 @@ void check_modulus(mpz_srcptr modulus) {
 // 2^k as u + m ((v - u) / m mod 2^k). GMP finds v. Returns false if it should find u as well.
 bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
   const std::size_t exponent_bits = mpz_sizeinbase(exponent, 2);
-  if (exponent_bits < detail::kLeastPayingExponentBits || mpz_sgn(base) == 0 ||
-      mpz_sizeinbase(modulus, 2) < detail::kLeastPayingModulusBits) {
+  const std::size_t bits = mpz_sizeinbase(modulus, 2);
+  // Steps are slow for a small modulus, where any back end beats them.
+  const bool forced = bits < kLeastSteppedBits && detail::needs_steps(modulus, exponent_bits);
+  if (!forced && (exponent_bits < detail::kLeastPayingExponentBits || mpz_sgn(base) == 0 ||
+                  bits < detail::kLeastPayingModulusBits)) {
     return false;
   }
   const mp_bitcnt_t k = mpz_scan1(modulus, 0);
   const mpz_class m = abs(mpz_class(modulus)) >> k;
-  const auto backend = detail::backend_that_beats_gmp(m, exponent_bits, detail::usable_features());
+  const detail::Features features = detail::usable_features();
+  const auto backend = forced ? detail::fastest_backend(m, {features})
+                              : detail::backend_that_beats_gmp(m, exponent_bits, features);
   if (backend == nullptr) return false;
   detail::announce(backend->spec().name);
 
@@ -62,7 +69,7 @@ void detail::powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr mo
     }
     powm(r, inverse.get_mpz_t(), mpz_class(-mpz_class(exponent)).get_mpz_t(), modulus);
   } else if (!power_by_backend(r, base, exponent, modulus)) {
-    mpz_powm(r, base, exponent, modulus);
+    power_in_gmp(r, base, exponent, modulus);
   }
 }
 

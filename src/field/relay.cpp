@@ -14,6 +14,7 @@
 #include "simd/buckets.hpp"
 #include "simd/stream.hpp"
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -106,6 +107,7 @@ class Relay {
     std::size_t filled = 0;
     std::size_t room = kSlots;
     for (std::size_t i = 0; i < digits_; ++i) {
+      checkpoint();
       for (std::size_t k = 0; k < kWidth && i > 0; ++k) {
         backend_.sqr(x_.data(), x_.data(), Threads::one);
       }

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "field/products.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -31,6 +32,7 @@ void group_product(const Backend& backend, Word* r, std::span<const Term> terms,
   std::vector<Window> windows(terms.size());
   std::size_t longest = 0;
   for (std::size_t i = 0; i < terms.size(); ++i) {
+    checkpoint();
     const Term& term = terms[i];
     backend.prepare(odd_powers[i * entries], term.base, plan.form);
     const std::size_t needed = std::size_t{1} << (std::min(plan.width, term.bits) - 1);
@@ -48,6 +50,7 @@ void group_product(const Backend& backend, Word* r, std::span<const Term> terms,
 
   backend.copy(r, backend.one());
   for (std::size_t place = longest; place-- > 0;) {
+    checkpoint();
     for (std::size_t i = 0; i < terms.size(); ++i) {
       if (windows[i].place != place) continue;
       const Word* factor = odd_powers[i * entries + windows[i].digit / 2];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -70,6 +71,7 @@ void power(const Backend& backend, Word* r, const Word* a, std::span<const mp_li
   });
   backend.copy(r, backend.one());
   for (std::size_t left = (bits + width - 1) / width; left-- > 0;) {
+    checkpoint();
     const auto digit = static_cast<Word>(bits_at(exponent, left * width, width));
     kernels.select(factor.data(), table.data(), entries, words, digit);
     backend.mul_prepared(r, r, factor.data(), windows.form, threads);
@@ -92,6 +94,7 @@ void power_vartime(const Backend& backend, Word* r, const Word* a, const mpz_cla
   });
   backend.copy(r, backend.one());
   for (std::size_t end = bits; end > 0;) {
+    checkpoint();
     std::size_t first = end - 1;
     if (bits_at(limbs, first, 1) != 0) {
       first = end - std::min(end, windows.width);

@@ -7,6 +7,7 @@
 #include "simd/rounding.hpp"
 #include "support/digits.hpp"
 #include "support/remainder.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -170,6 +171,7 @@ std::vector<Limbs> lane_powers(const LaneKernels& kernels, std::span<const LaneP
   std::size_t window = (exponent_bits - 1) / width;
   select(x, window);
   while (window-- > 0) {
+    checkpoint();
     for (std::size_t i = 0; i < width; ++i) tile.sqr(x.data(), x.data(), system);
     select(base, window);
     tile.mul(x.data(), x.data(), base.data(), system);

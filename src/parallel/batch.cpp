@@ -4,9 +4,12 @@
 #include <atomic>
 #include <exception>
 
+#include "parallel/beacon.hpp"
 #include "parallel/openmp.hpp"
 #include "parallel/pool.hpp"
 #include "parallel/tally.hpp"
+#include "parallel/waiting.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -21,13 +24,20 @@ class Batch final : public Task {
         chunk_(count / (16 * static_cast<std::size_t>(threads)) + 1),
         next_(chunk_) {}
 
-  void lead() noexcept override { work_from(0); }
+  void lead() noexcept override {
+    work_from(0);
+    if (watch_ != nullptr) watch_helpers();
+  }
 
   void help() noexcept override {
-    const std::size_t first = next_.fetch_add(chunk_);
-    if (first >= count_) return;
-    ++threads_;
-    work_from(first);
+    const Watched watched(watch_);
+    ++helping_.value;
+    if (const std::size_t first = next_.fetch_add(chunk_); first < count_) {
+      ++threads_;
+      work_from(first);
+    }
+    --helping_.value;
+    helping_.wake();
   }
 
   void finish() const {
@@ -39,20 +49,42 @@ class Batch final : public Task {
   void work_from(std::size_t first) noexcept {
     try {
       for (std::size_t i = first; i < count_ && !failed_; i = next_.fetch_add(chunk_)) {
-        for (const std::size_t end = std::min(count_, i + chunk_); i < end; ++i) body_(i);
+        for (const std::size_t end = std::min(count_, i + chunk_); i < end; ++i) {
+          checkpoint();
+          body_(i);
+        }
       }
     } catch (...) {
-      if (!failed_.exchange(true)) failure_ = std::current_exception();
+      fail();
     }
+  }
+
+  // Only the caller can poll, so it must do that until the last item is done.
+  void watch_helpers() noexcept {
+    spin_until([&] { return helping_.value == 0; }, 5 * kSpins);
+    try {
+      while (const std::uint32_t seen = helping_.value) {
+        helping_.sleep(seen, Watch::kInterval / 2);
+        checkpoint();
+      }
+    } catch (...) {
+      fail();
+    }
+  }
+
+  void fail() noexcept {
+    if (!failed_.exchange(true)) failure_ = std::current_exception();
   }
 
   const std::function<void(std::size_t)>& body_;
   std::size_t count_;
   std::size_t chunk_;
+  Watch* watch_ = Watched::current();
   std::atomic<bool> failed_{false};
   std::exception_ptr failure_;
   alignas(128) std::atomic<std::size_t> next_;
   std::atomic<int> threads_{1};  // that have had work
+  Beacon helping_;               // counts the helpers at work
 };
 
 }  // namespace
@@ -61,7 +93,10 @@ void for_each_index(std::size_t count, int threads, Scheduler scheduler,
                     const std::function<void(std::size_t)>& body) {
   threads = static_cast<int>(std::min(count, static_cast<std::size_t>(threads)));
   if (threads <= 1) {
-    for (std::size_t i = 0; i < count; ++i) body(i);
+    for (std::size_t i = 0; i < count; ++i) {
+      checkpoint();
+      body(i);
+    }
     return;
   }
   Batch batch(count, threads, body);

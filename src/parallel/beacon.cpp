@@ -10,8 +10,8 @@
 
 namespace pmns::detail {
 
-bool Beacon::sleep(std::uint32_t seen, std::chrono::seconds limit) {
-  const timespec timeout{limit.count(), 0};
+bool Beacon::sleep(std::uint32_t seen, std::chrono::milliseconds limit) {
+  const timespec timeout{limit.count() / 1000, limit.count() % 1000 * 1000000};
   ++sleepers_;
   const bool expired = value == seen &&
                        syscall(SYS_futex, &value, FUTEX_WAIT_PRIVATE, seen, &timeout) != 0 &&

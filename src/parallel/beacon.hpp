@@ -14,7 +14,7 @@ class Beacon {
   std::atomic<std::uint32_t> value{0};
 
   /// Sleeps if the value is still `seen`. Returns false if the whole time passed.
-  bool sleep(std::uint32_t seen, std::chrono::seconds limit);
+  bool sleep(std::uint32_t seen, std::chrono::milliseconds limit);
   /// Returns whether any thread was asleep, or is still waking.
   bool wake();
   /// For a child after a fork, which has none of the sleepers.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -37,10 +38,12 @@ bool is_strong_probable_prime(const Backend& backend) {
   Buffer power = constant(backend, 1);
   Word* x = power.data();
   for (mp_bitcnt_t bit = mpz_sizeinbase(minus_one.get_mpz_t(), 2); bit-- > s;) {
+    checkpoint();
     backend.sqr(x, x, Threads::one);
     if (mpz_tstbit(minus_one.get_mpz_t(), bit) != 0) backend.add(x, x, x, false, 2, Threads::one);
   }
   for (mp_bitcnt_t r = 0; r < s; ++r) {
+    checkpoint();
     const mpz_class value = value_of(backend, power);
     if (value == minus_one) return true;
     if (value == 1) return r == 0;
@@ -73,6 +76,7 @@ bool is_strong_lucas_probable_prime(const Backend& backend) {
   Buffer low = two;
   Buffer high = first;
   for (mp_bitcnt_t bit = mpz_sizeinbase(order.get_mpz_t(), 2); bit-- > s;) {
+    checkpoint();
     const bool set = mpz_tstbit(order.get_mpz_t(), bit) != 0;
     Word* odd = (set ? low : high).data();
     backend.mul(odd, low.data(), high.data(), Threads::one);
@@ -86,6 +90,7 @@ bool is_strong_lucas_probable_prime(const Backend& backend) {
     }
   }
   for (mp_bitcnt_t r = 1; r < s; ++r) {
+    checkpoint();
     if (value_of(backend, low) == 0) return true;
     double_index(low);
   }

@@ -2,13 +2,14 @@
 
 #include "choice/fastest.hpp"
 #include "primality/baillie_psw.hpp"
+#include "support/steps.hpp"
 #include "support/witness.hpp"
 
 namespace pmns {
 namespace {
 
 // Up to 24 repetitions, GMP runs the Baillie-PSW test and nothing more.
-bool passes_in_gmp(const mpz_class& n) { return mpz_probab_prime_p(n.get_mpz_t(), 24) != 0; }
+bool passes_in_gmp(const mpz_class& n) { return detail::prime_in_gmp(n, 24); }
 
 // Most numbers have a factor that a product of the first primes finds, so that comes first. The
 // limit is far below n.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "support/steps.hpp"
+
 namespace pmns::detail {
 
 __extension__ using Int128 = __int128;
@@ -37,12 +39,12 @@ inline mpz_class modulo(const mpz_class& x, const mpz_class& modulus) {
 inline mpz_class power_mod(const mpz_class& x, const mpz_class& exponent,
                            const mpz_class& modulus) {
   mpz_class r;
-  mpz_powm(r.get_mpz_t(), x.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  power_in_gmp(r.get_mpz_t(), x.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
   return r;
 }
 
 /// GMP's Baillie-PSW test and one more round of Miller-Rabin.
-inline bool is_prime(const mpz_class& x) { return mpz_probab_prime_p(x.get_mpz_t(), 25) != 0; }
+inline bool is_prime(const mpz_class& x) { return prime_in_gmp(x, 25); }
 
 /// Returns x's low digit, in [-2^(bits - 1), 2^(bits - 1)), and leaves the rest in x.
 inline mpz_class take_digit(mpz_class& x, int bits) {
