@@ -62,8 +62,8 @@ PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& featu
     return tenths_gained(features, rival, sizes[i].modulus_bits);
   };
   std::iota(order.begin(), order.end(), 0);
-  const auto suited =
-      std::ranges::stable_partition(order, [&](std::size_t i) { return gain(i) <= 10; });
+  const auto unsuited = [&](std::size_t i) { return gain(i) <= 10; };
+  const std::span suited(std::stable_partition(order.begin(), order.end(), unsuited), order.end());
   std::ranges::stable_sort(suited, std::greater(), [&](std::size_t i) {
     return std::pair((sizes[i].modulus_bits + 63) / 64, sizes[i].exponent_limbs);
   });

@@ -11,6 +11,7 @@
 
 #include "math/polynomial.hpp"
 #include "parameters/checksum.hpp"
+#include "parameters/registry.hpp"
 #include "simd/rounding.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
@@ -63,14 +64,15 @@ std::string text_of(const System& s) {
   put("gamma", hex(s.gamma));
   put("rho", hex(s.rho));
   put("delta", s.delta);
-  if (s.shape.digits != 0) {
+  const detail::PmnsMethod& method = detail::pmns_method(s.method);
+  if (method.shaped) {
     put("digits", s.shape.digits);
     put("digit_bits", s.shape.digit_bits);
     put("phi_digits", s.shape.phi_digits);
   }
   std::vector<std::string> rows;
   for (const Polynomial& row : s.basis) rows.push_back(hex(row));
-  if (rows.empty()) {
+  if (method.zeros == detail::Zeros::rotations) {
     put("m", hex(s.m));
   } else {
     put("basis", formatted("[\n    {}\n  ]", fmt::join(rows, ",\n    ")));

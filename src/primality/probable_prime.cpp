@@ -17,6 +17,7 @@ bool has_small_factor(const mpz_class& n, std::size_t bits) {
   for (const std::size_t limit : {std::size_t{52}, bits / 2, bits * bits / 128}) {
     mpz_class primes;
     mpz_primorial_ui(primes.get_mpz_t(), limit);
+    primes %= n;  // The gcd of unequal sizes would take more of the stack.
     if (gcd(primes, n) != 1) return true;
   }
   return false;
