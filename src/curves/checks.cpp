@@ -61,7 +61,7 @@ CurveSpec checked_spec(CurveSpec spec) {
     throw Error(
         formatted("p has {} bits, and a curve's may have {}", bit_length(spec.p), kMaxCurveBits));
   }
-  if (spec.p <= 3 || !is_prime(spec.p)) throw Error("p must be a prime above 3");
+  if (spec.p <= 3 || !is_probable_prime(spec.p)) throw Error("p must be a prime above 3");
   for (mpz_class* coefficient : {&spec.a, &spec.b, &spec.d}) {
     *coefficient = modulo(*coefficient, spec.p);
   }
@@ -80,7 +80,7 @@ CurveSpec checked_spec(CurveSpec spec) {
   if (spec.order > 2 * spec.p || spec.cofactor > spec.p || !fits(spec.order * spec.cofactor)) {
     throw Error("the order or the cofactor is wrong: their product is outside Hasse's interval");
   }
-  if (!is_prime(spec.order)) throw Error("the order must be an odd prime");
+  if (!is_probable_prime(spec.order)) throw Error("the order must be an odd prime");
   return spec;
 }
 

@@ -93,11 +93,14 @@ BucketPlan plan_buckets(const Backend& backend, const Workload& work) {
     const std::size_t products = reaching - std::min(reaching, buckets) * 3 / 4;
     const std::size_t fitting = kProductBytes / (bucket_bytes << width);
     for (std::size_t each = 1; each <= std::min({windows, fitting, kMaxWindowsPerPass}); ++each) {
-      const std::size_t rounds = divide_up(divide_up(windows, each) * slices, threads);
-      const std::size_t pass = products * shared_factor_cost(backend, each) +
-                               terms * index(backend.traits().compact.scan_cost) +
-                               each * buckets * shared_factor_cost(backend, 2);
-      const std::size_t cost = rounds * pass + each * buckets * kRoomCost +
+      const std::size_t passes = divide_up(windows, each);
+      const std::size_t window = products * shared_factor_cost(backend, each) / each +
+                                 buckets * shared_factor_cost(backend, 2);
+      const std::size_t pass =
+          windows * window / passes + terms * index(backend.traits().compact.scan_cost);
+      // A bucket is written as well as read, so its room costs twice.
+      const std::size_t cost = divide_up(passes * slices, threads) * pass +
+                               2 * each * buckets * kRoomCost +
                                work.longest * index(backend.traits().sqr_cost);
       if (cost < best.cost) best = {width, each, slices, cost};
     }
