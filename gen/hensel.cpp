@@ -7,8 +7,10 @@
 #include <flint/fmpz_mod_poly_factor.h>
 
 #include <algorithm>
+#include <set>
 
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -58,35 +60,78 @@ std::optional<mpz_class> any_root(Polynomial f, const mpz_class& p, int exponent
   return std::nullopt;
 }
 
+struct ModularPolynomial {
+  explicit ModularPolynomial(const fmpz_mod_ctx_t owner, const Polynomial& x = {}) : field(owner) {
+    fmpz_mod_poly_init(value, field);
+    fmpz_mod_poly_set_fmpz_poly(value, FlintPolynomial(x).get(), field);
+  }
+  ~ModularPolynomial() { fmpz_mod_poly_clear(value, field); }
+  ModularPolynomial(const ModularPolynomial&) = delete;
+  ModularPolynomial& operator=(const ModularPolynomial&) = delete;
+  [[nodiscard]] long degree() const { return fmpz_mod_poly_degree(value, field); }
+
+  const fmpz_mod_ctx_struct* field;
+  fmpz_mod_poly_t value;
+};
+
+// factor = gcd(f, (X + shift)^((p - 1) / 2) - 1), which has about half of the roots of f.
+void half_of_roots(ModularPolynomial& factor, const ModularPolynomial& f, int shift,
+                   const mpz_class& p) {
+  const long length = f.degree() + 1;
+  ModularPolynomial reversed(f.field), inverse(f.field), power(f.field, {1});
+  fmpz_mod_poly_reverse(reversed.value, f.value, length, f.field);
+  fmpz_mod_poly_inv_series(inverse.value, reversed.value, length, f.field);
+  const ModularPolynomial base(f.field, {shift, 1});
+  for (int bit = bit_length(p); bit-- > 1;) {
+    checkpoint();
+    fmpz_mod_poly_mulmod_preinv(power.value, power.value, power.value, f.value, inverse.value,
+                                f.field);
+    if (mpz_tstbit(p.get_mpz_t(), index(bit)) == 0) continue;
+    fmpz_mod_poly_mulmod(power.value, power.value, base.value, f.value, f.field);
+  }
+  fmpz_mod_poly_sub(power.value, power.value, ModularPolynomial(f.field, {1}).value, f.field);
+  fmpz_mod_poly_gcd(factor.value, power.value, f.value, f.field);
+}
+
+// Nothing interrupts FLINT. So under a watch, a large f is first split here, by FLINT's own method,
+// which is Rabin's. A shift fails for at most half of the f that have two roots.
+void add_roots(std::set<mpz_class>& roots, const ModularPolynomial& f, const mpz_class& p) {
+  constexpr int kShifts = 24;
+  constexpr long kProductsPerCoefficient = 32;
+  const long products = kProductsPerCoefficient * f.degree() * bit_length(p);
+  const bool steps =
+      f.degree() > 1 && needs_steps(p.get_mpz_t(), static_cast<std::size_t>(products));
+  for (int shift = 1; steps && shift <= kShifts; ++shift) {
+    ModularPolynomial factor(f.field), rest(f.field), remainder(f.field);
+    half_of_roots(factor, f, shift, p);
+    if (factor.degree() == 0 || factor.degree() == f.degree()) continue;
+    fmpz_mod_poly_divrem(rest.value, remainder.value, f.value, factor.value, f.field);
+    add_roots(roots, factor, p);
+    return add_roots(roots, rest, p);
+  }
+  checkpoint();
+  fmpz_mod_poly_factor_t factors;
+  fmpz_mod_poly_factor_init(factors, f.field);
+  const Finally release([&] { fmpz_mod_poly_factor_clear(factors, f.field); });
+  fmpz_mod_poly_roots(factors, f.value, 0, f.field);
+  FlintInteger constant(0);
+  for (long i = 0; i < factors->num; ++i) {
+    fmpz_mod_poly_get_coeff_fmpz(constant.get(), factors->poly + i, 0, f.field);
+    roots.insert(modulo(-to_mpz(constant.get()), p));
+  }
+}
+
 }  // namespace
 
 std::vector<mpz_class> common_roots(const Polynomial& f, const Polynomial& g, const mpz_class& p) {
   fmpz_mod_ctx_t field;
-  fmpz_mod_poly_t split;
-  fmpz_mod_poly_t other;
-  fmpz_mod_poly_factor_t factors;
   fmpz_mod_ctx_init(field, FlintInteger(p).get());
-  fmpz_mod_poly_init(split, field);
-  fmpz_mod_poly_init(other, field);
-  fmpz_mod_poly_factor_init(factors, field);
-  const Finally release([&] {
-    fmpz_mod_poly_factor_clear(factors, field);
-    fmpz_mod_poly_clear(other, field);
-    fmpz_mod_poly_clear(split, field);
-    fmpz_mod_ctx_clear(field);
-  });
-  fmpz_mod_poly_set_fmpz_poly(split, FlintPolynomial(f).get(), field);
-  fmpz_mod_poly_set_fmpz_poly(other, FlintPolynomial(g).get(), field);
-  fmpz_mod_poly_gcd(split, split, other, field);
-  fmpz_mod_poly_roots(factors, split, 0, field);
-  std::vector<mpz_class> roots;
-  FlintInteger constant(0);
-  for (long i = 0; i < factors->num; ++i) {
-    fmpz_mod_poly_get_coeff_fmpz(constant.get(), factors->poly + i, 0, field);
-    roots.push_back(modulo(-to_mpz(constant.get()), p));
-  }
-  std::ranges::sort(roots);  // FLINT's order differs between its versions.
-  return roots;
+  const Finally release([&] { fmpz_mod_ctx_clear(field); });
+  ModularPolynomial common(field, f);
+  fmpz_mod_poly_gcd(common.value, common.value, ModularPolynomial(field, g).value, field);
+  std::set<mpz_class> roots;  // FLINT's order differs between its versions.
+  add_roots(roots, common, p);
+  return {roots.begin(), roots.end()};
 }
 
 std::optional<mpz_class> lift_root(const Polynomial& f, const mpz_class& start, const mpz_class& p,

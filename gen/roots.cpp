@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "gen/hensel.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -37,6 +38,7 @@ Polynomial frobenius(const Polynomial& f, const mpz_class& p, const Context& con
   FlintPolynomial power({1});
   const std::string stage = "finding a root of " + to_string(f);
   for (int bit = bit_length(p); bit-- > 0;) {
+    checkpoint();
     if (bit % 64 == 0) context.report(stage, 1 - static_cast<double>(bit) / bit_length(p));
     fmpz_poly_sqr(power.get(), power.get());
     fmpz_poly_shift_left(power.get(), power.get(), mpz_tstbit(p.get_mpz_t(), index(bit)));

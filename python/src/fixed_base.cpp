@@ -8,6 +8,9 @@
 namespace pmns::python {
 namespace {
 
+// Nothing interrupts the clearing of a table, which takes up to half a second at this size.
+constexpr std::int64_t kMaxTableBytes = std::int64_t{1} << 28;
+
 struct FixedBaseObject {
   ElementObject base;
   std::int64_t exponent_bits;
@@ -21,10 +24,10 @@ void construct(FixedBaseObject* self, const FieldObject& field, Operand x, Index
                Index table_bytes) {
   const ElementObject base{FieldReference(field), element_of(field.field, x)};
   const std::int64_t bits = bounded(exponent_bits, "exponent_bits", 0, kMaxTableExponentBits);
-  const auto room = static_cast<std::size_t>(bounded(table_bytes, "table_bytes", 0, kMaxBatchBytes));
-  new (self) FixedBaseObject{base, bits, room, released([&] {
-                               return FixedBase(field.field, base.value, bits, room);
-                             })};
+  const auto room =
+      static_cast<std::size_t>(bounded(table_bytes, "table_bytes", 0, kMaxTableBytes));
+  new (self) FixedBaseObject{
+      base, bits, room, released([&] { return FixedBase(field.field, base.value, bits, room); })};
 }
 
 // Any call may be the one that builds a table, so all release the GIL.
@@ -50,7 +53,9 @@ void bind_fixed_base(nb::module_& module) {
            "Return the same faster, for a public exponent. The first call builds its table.")
       .def_prop_ro(
           "field",
-          [](Self self) { return nb::borrow<nb::typed<nb::object, FieldObject>>(self.base.home.owner); },
+          [](Self self) {
+            return nb::borrow<nb::typed<nb::object, FieldObject>>(self.base.home.owner);
+          },
           "The field of the powers.")
       .def_ro("base", &FixedBaseObject::base, "The base.")
       .def_ro("exponent_bits", &FixedBaseObject::exponent_bits,

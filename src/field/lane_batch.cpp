@@ -7,6 +7,7 @@
 #include "field/state.hpp"
 #include "parallel/batch.hpp"
 #include "support/integers.hpp"
+#include "support/watch.hpp"
 #include "support/witness.hpp"
 
 namespace pmns::detail {
@@ -59,12 +60,14 @@ PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& featu
                          int threads)
     : order(sizes.size()), starts{0} {
   const auto gain = [&](std::size_t i) {
+    checkpoint();
     return tenths_gained(features, rival, sizes[i].modulus_bits);
   };
   std::iota(order.begin(), order.end(), 0);
   const auto unsuited = [&](std::size_t i) { return gain(i) <= 10; };
   const std::span suited(std::stable_partition(order.begin(), order.end(), unsuited), order.end());
   std::ranges::stable_sort(suited, std::greater(), [&](std::size_t i) {
+    checkpoint();
     return std::pair((sizes[i].modulus_bits + 63) / 64, sizes[i].exponent_limbs);
   });
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "gen/hensel.hpp"
 #include "parallel/batch.hpp"
 #include "support/integers.hpp"
 #include "support/steps.hpp"
@@ -51,6 +52,14 @@ TEST(Steps, GiveGmpsPrimes) {
   }
   EXPECT_TRUE(passes_miller_rabin(power_of_two(89) - 1, 9, power_mod));
   EXPECT_FALSE(passes_miller_rabin(power_of_two(67) - 1, 9, power_mod));
+}
+
+// (X - 2)^2 (X - 3) (X - 5) (X^2 + 1), whose last factor has no root.
+TEST(Steps, GiveFlintsRoots) {
+  Watch watch([] {});
+  const Watched watched(&watch);
+  EXPECT_EQ(common_roots({60, -92, 111, -104, 52, -12, 1}, {}, power_of_two(2203) - 1),
+            (std::vector<mpz_class>{2, 3, 5}));
 }
 
 }  // namespace
