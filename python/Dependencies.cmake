@@ -34,6 +34,8 @@ endfunction()
 pmns_header_library(fmt::fmt-header-only fmt/format.h cmeel.prefix/include
   "cmeel-fmt from PyPI, or Debian's libfmt-dev")
 target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY=1)
+# fmt 12 deprecates the only way that fmt 8 has to read a format string.
+target_compile_options(fmt::fmt-header-only INTERFACE -Wno-deprecated-declarations)
 pmns_header_library(nlohmann_json::nlohmann_json nlohmann/json.hpp nlohmann_json/include
   "nlohmann-json from PyPI, or Debian's nlohmann-json3-dev")
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import gmpy2
+import gmpy2  # type: ignore[import-untyped]
 
 import pmns
 
