@@ -38,3 +38,13 @@ pmns_status pmns_generate(pmns_params** params, const mpz_t modulus,
                           options != nullptr ? translate(*options) : pmns::GenerateOptions{});
   });
 }
+
+pmns_status pmns_generate_with_gamma(pmns_params** params, const mpz_t modulus, const mpz_t gamma,
+                                     const pmns_generate_options* options) {
+  using namespace pmns::detail;
+  return make_handle(params, [&] {
+    pmns::GenerateOptions all = options != nullptr ? translate(*options) : pmns::GenerateOptions{};
+    all.gamma = c_integer(gamma);
+    return pmns::generate(c_integer(modulus), all);
+  });
+}

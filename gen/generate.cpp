@@ -22,7 +22,25 @@ namespace {
 
 using detail::PmnsMethod;
 
-std::optional<Polynomial> checked_external(const GenerateOptions& options) {
+// X^n - gamma^n, for the given n or the least at which that is small modulo the modulus.
+Polynomial implied_external(const mpz_class& modulus, const mpz_class& gamma,
+                            std::optional<int> given) {
+  for (int n = given.value_or(detail::kMinDegree); n <= given.value_or(detail::kMaxDegree); ++n) {
+    mpz_class lambda = detail::power_mod(gamma, n, modulus);
+    if (2 * lambda > modulus) lambda -= modulus;
+    if (detail::bit_length(lambda) > 31) continue;
+    Polynomial external(detail::index(n + 1));
+    external.front() = -lambda;
+    external.back() = 1;
+    return external;
+  }
+  throw Error(
+      formatted("gamma is a root of no X^n - lambda with |lambda| < 2^31 and n {} {}; give E too",
+                given ? "=" : "up to", given.value_or(detail::kMaxDegree)));
+}
+
+std::optional<Polynomial> checked_external(const mpz_class& modulus,
+                                           const GenerateOptions& options) {
   if (options.n && (*options.n < detail::kMinDegree || *options.n > detail::kMaxDegree)) {
     throw Error(formatted("n must be from {} to {}, not {}", detail::kMinDegree, detail::kMaxDegree,
                           *options.n));
@@ -30,11 +48,20 @@ std::optional<Polynomial> checked_external(const GenerateOptions& options) {
   if (options.least_n && (options.n || !options.external.empty())) {
     throw Error("asking for the least n rules out giving n or E");
   }
+  if (options.gamma) {
+    if (options.least_n) throw Error("asking for the least n rules out giving gamma");
+    if (*options.gamma <= 0 || *options.gamma >= modulus)
+      throw Error("gamma must be from 1 to p - 1");
+    if (options.external.empty()) return implied_external(modulus, *options.gamma, options.n);
+  }
   if (options.external.empty()) return std::nullopt;
   const Polynomial external = detail::parse_polynomial(options.external);
   detail::check_external(external);
   if (options.n && *options.n != detail::degree(external)) {
     throw Error(formatted("n is {}, but E has degree {}", *options.n, detail::degree(external)));
+  }
+  if (options.gamma && detail::evaluate(external, *options.gamma, modulus) != 0) {
+    throw Error("gamma is not a root of E modulo the modulus");
   }
   return external;
 }
@@ -79,7 +106,7 @@ Parameters generate(const mpz_class& modulus, const GenerateOptions& options) {
   const detail::DefaultRounding rounding;
   detail::check_modulus_range(modulus);
   detail::check_delta(options.delta.value_or(0));
-  const auto external = checked_external(options);
+  const auto external = checked_external(modulus, options);
   const auto candidates = methods_for(detail::bit_length(modulus), external, options);
   detail::check_modulus(modulus, options.factors);
 

@@ -36,6 +36,15 @@ void Request::refuse_factors() const {
 // Coefficients need log2(p) / d bits, where d is the degree of the factor that gamma is a root of.
 mpz_class Request::root_of_given(double least_degree) const {
   const Polynomial& given = external.value();
+  if (const auto& gamma = context.options().gamma) {
+    for (const Polynomial& factor : integer_factors(given)) {
+      if (degree(factor) >= least_degree || evaluate(factor, *gamma, modulus) != 0) continue;
+      throw NoSystem(Cause::root, formatted("gamma is a root of the factor {} of E = {}, whose "
+                                            "degree is too low for this modulus",
+                                            to_string(factor), to_string(given)));
+    }
+    return *gamma;
+  }
   bool skipped = false;
   for (const Polynomial& factor : integer_factors(given)) {
     if (degree(factor) < least_degree) {

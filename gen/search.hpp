@@ -31,7 +31,8 @@ struct Request {
   /// Says that the factors leave no E with a root, and what would help.
   [[noreturn]] void refuse_factors() const;
 
-  /// A root of the user's E, from a factor of degree `least_degree` or more.
+  /// The user's gamma, or else any root of the user's E, from a factor of degree `least_degree` or
+  /// more.
   [[nodiscard]] mpz_class root_of_given(double least_degree) const;
 
   /// A system with no lattice yet.

@@ -8,6 +8,7 @@
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
 #include "math/lattice.hpp"
+#include "red64/halves_system.hpp"
 #include "support/format.hpp"
 
 namespace pmns::detail {
@@ -131,8 +132,11 @@ class WordSearch {
       const SplitCosts& costs = width_.costs;
       const double toeplitz = cost_of(choose_geometry(n, 1, costs).plan, costs);
       const bool few_roots = gcd(request_.modulus - 1, mpz_class(n)) > 2;
-      ranked.emplace_back(options_.least_n ? n : toeplitz + (dense_ ? dense_cost(n) : toeplitz),
-                          few_roots, -n);
+      // An unrolled kernel is faster for each smaller n, and beats all the others.
+      const bool unrolled = width_.small_engine != nullptr && n <= kMaxHalvesDegree;
+      const double cost =
+          unrolled ? n - kMaxDegree : toeplitz + (dense_ ? dense_cost(n) : toeplitz);
+      ranked.emplace_back(options_.least_n ? n : cost, few_roots, -n);
     }
     std::ranges::sort(ranked);
     std::vector<int> order;

@@ -64,7 +64,10 @@ add_library(pmns_internal STATIC
   primes/search.cpp
   primes/sieve.cpp
   red128/red128.cpp
+  red64/halves_tables.cpp
+  red64/nearest.cpp
   red64/red64.cpp
+  red64/small.cpp
   rsa/rsa.cpp
   simd/features.cpp
   spectral/bounds.cpp
@@ -85,7 +88,9 @@ add_library(pmns_internal STATIC
 pmns_add_kernels(pmns_internal
   lanes/doubles.cpp
   red128/kernels.cpp
+  red64/halves_kernels.cpp
   red64/kernels.cpp
+  red64/nearest_kernels.cpp
   simd/buckets.cpp
   simd/digits.cpp
   spectral/kernels.cpp

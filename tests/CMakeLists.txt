@@ -7,6 +7,7 @@ add_executable(pmns_tests
   field/relay_test.cpp
   field/powm_test.cpp
   gen/composite_test.cpp
+  gen/gamma_test.cpp
   gen/generator_test.cpp
   lanes/lanes_test.cpp
   parallel/sharing_test.cpp
@@ -17,6 +18,7 @@ add_executable(pmns_tests
   primes/search_test.cpp
   simd/rounding_test.cpp
   simd/isa_test.cpp
+  red64/small_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
   support/text_test.cpp

@@ -24,6 +24,8 @@ struct GenerateOptions {
   std::uint64_t seed = 0;            ///< The same seed gives the same system.
   /// Called now and then with the stage and the fraction of it done. It may throw to cancel.
   std::function<void(std::string_view stage, double done)> progress{};
+  /// The root of E to use. Without E, the least n for which gamma^n is small gives X^n - lambda.
+  std::optional<mpz_class> gamma{};
 };
 
 /// A number system for an odd prime, or a product of known odd primes, of up to kMaxModulusBits.

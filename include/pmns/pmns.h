@@ -68,9 +68,13 @@ typedef struct pmns_generate_options {
   void* context;
 } pmns_generate_options;
 
-/* The one function of the library pmns_gen, which needs FLINT. `options` may be NULL. */
+/* The two functions of the library pmns_gen, which needs FLINT. `options` may be NULL. */
 PMNS_API pmns_status pmns_generate(pmns_params** params, const mpz_t modulus,
                                    const pmns_generate_options* options);
+/* With a root of E of your own. Without E, it implies X^n - lambda. */
+PMNS_API pmns_status pmns_generate_with_gamma(pmns_params** params, const mpz_t modulus,
+                                              const mpz_t gamma,
+                                              const pmns_generate_options* options);
 
 PMNS_API pmns_status pmns_params_load(pmns_params** params, const char* file);
 PMNS_API pmns_status pmns_params_from_json(pmns_params** params, const char* text);

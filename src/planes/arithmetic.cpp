@@ -39,8 +39,9 @@ void Arithmetic::copy(Word* r, const Word* a) const {
   std::memmove(r, a, words_of(layout()) * sizeof(Word));
 }
 
-void Arithmetic::run(Job job, Threads threads) const {
+void Arithmetic::run(Word* r, const Word* a, const Word* b, bool prepared, Threads threads) const {
   const DefaultRounding rounding;
+  Job job{engine_->run, system_, r, a, b, nullptr, prepared};
   assert(are_factors(job.a, job.b == nullptr || job.prepared ? job.a : job.b));
   const ScratchPool::Lease lease(scratch_);
   const std::size_t stack_words = lease.words() != nullptr ? 1 : index(engine_->scratch_words);
@@ -51,7 +52,12 @@ void Arithmetic::run(Job job, Threads threads) const {
   if (dispatcher_ == nullptr || threads == Threads::one || !dispatcher_->run(job, profile)) {
     job.run(job, {0, 1, nullptr, profile});
   }
-  assert(is_balanced(job.r, layout()) && largest_coefficient(job.r, layout()) < rho_);
+  assert(is_reduced(r));
+}
+
+bool Arithmetic::is_reduced(const Word* a) const {
+  const DefaultRounding rounding;
+  return is_balanced(a, layout()) && largest_coefficient(a, layout()) < rho_;
 }
 
 bool Arithmetic::are_terms(const Word* a, const Word* b) const {
@@ -60,6 +66,7 @@ bool Arithmetic::are_terms(const Word* a, const Word* b) const {
 }
 
 bool Arithmetic::are_factors(const Word* a, const Word* b) const {
+  const DefaultRounding rounding;
   const double x = largest_coefficient(a, layout());
   const double y = largest_coefficient(b, layout());
   return is_balanced(a, layout()) && is_balanced(b, layout()) && x <= 2 * alpha_ && y <= alpha_ &&
@@ -67,8 +74,9 @@ bool Arithmetic::are_factors(const Word* a, const Word* b) const {
 }
 
 void Arithmetic::prepare(Word* prepared, const Word* b) const {
-  const DefaultRounding rounding;
   assert(are_factors(b, b));
+  if (direct_.mul != nullptr) return engine_->prepare(prepared, b);
+  const DefaultRounding rounding;
   engine_->prepare(prepared, b);
 }
 
@@ -82,7 +90,10 @@ int Arithmetic::add(Word* r, const Word* a, const Word* b, bool subtract, int ma
 
 // Algorithm 10 of the AMNS paper takes two reductions. One will do if |a| |one| <= alpha^2.
 void Arithmetic::reduce(Word* r, const Word* a, Threads threads) const {
-  if (one_is_short_) {
+  if (const Reducer& reducer = engine_->reducer; reducer.run != nullptr) {
+    reducer.run(r, a, reducer.tables.get());
+    assert(is_reduced(r));
+  } else if (one_is_short_) {
     mul(r, a, element_one_.data(), threads);
   } else {
     mul(r, a, element_over_phi_.data(), threads);

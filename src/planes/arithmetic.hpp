@@ -28,16 +28,19 @@ class Arithmetic {
 
   /// Operands have magnitude at most delta + 1, and a product has magnitude 1. A null b squares.
   void mul(Word* r, const Word* a, const Word* b, Threads threads) const {
-    run({engine_->run, engine_->system, r, a, b, nullptr, false}, threads);
+    if (direct_.mul == nullptr) return run(r, a, b, false, threads);
+    b != nullptr ? run_direct(direct_.mul, r, a, b) : run_direct(direct_.sqr, r, a, a);
   }
   void prepare(Word* prepared, const Word* b) const;
   void mul_prepared(Word* r, const Word* a, const Word* prepared, Threads threads) const {
-    run({engine_->run, engine_->system, r, a, prepared, nullptr, true}, threads);
+    if (direct_.mul == nullptr) return run(r, a, prepared, true, threads);
+    run_direct(direct_.mul, r, a, prepared);
   }
 
   /// r = a + b or a - b, with balanced digits even if theirs are not.
   void combine(Word* r, const Word* a, const Word* b, bool subtract) const {
     assert(are_terms(a, b));
+    if (direct_.combine != nullptr) return direct_.combine(r, a, b, subtract);
     digit_kernels_.add(r, a, b, subtract, layout());
   }
   /// The same, reduced if need be, where `magnitude` is the sum of theirs. Returns that of r.
@@ -48,12 +51,21 @@ class Arithmetic {
   void reduce(Word* r, const Word* a, Threads threads) const;
 
  private:
-  void run(Job job, Threads threads) const;
+  void run(Word* r, const Word* a, const Word* b, bool prepared, Threads threads) const;
+  void run_direct(decltype(DirectKernels::mul) kernel, Word* r, const Word* a,
+                  const Word* b) const {
+    assert(are_factors(a, b));
+    kernel(r, a, b, system_);
+    assert(is_reduced(r));
+  }
+  [[nodiscard]] bool is_reduced(const Word* a) const;
   [[nodiscard]] bool are_terms(const Word* a, const Word* b) const;
   [[nodiscard]] bool are_factors(const Word* a, const Word* b) const;
 
   int max_magnitude_;
   std::unique_ptr<Engine> engine_;
+  DirectKernels direct_ = engine_->direct;  // Copies, which save each small product a load
+  const void* system_ = engine_->system;
   const DigitKernels& digit_kernels_;
   std::unique_ptr<Dispatcher> dispatcher_;
   Profile* profile_ = nullptr;

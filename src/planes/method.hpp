@@ -9,6 +9,7 @@
 #include "math/bounds.hpp"
 #include "math/lattice.hpp"
 #include "parallel/job.hpp"
+#include "planes/direct.hpp"
 #include "simd/digits.hpp"
 
 namespace pmns::detail {
@@ -18,6 +19,12 @@ struct Costs {
   int sqr;
   int prepare;
   int scan;
+};
+
+/// An exact reduction that is cheaper than a product: from |a| <= 2 alpha to |r| < rho.
+struct Reducer {
+  void (*run)(Word* r, const Word* a, const void* tables) = nullptr;
+  std::shared_ptr<const void> tables{};
 };
 
 /// A system's tables, laid out for one instruction set and thread count. Immutable once made.
@@ -33,7 +40,9 @@ class Engine {
 
   /// r = a * b / phi, as one part or as `parts` of them. r may alias a or b.
   decltype(Job::run) run = nullptr;
-  const void* system = nullptr;  ///< for Job::system
+  DirectKernels direct{};        ///< If set, these serve in place of `run`.
+  const void* system = nullptr;  ///< for Job::system, and for `direct`
+  Reducer reducer{};             ///< Optional
   Layout layout{};
   int prepared_words = 0;
   int scratch_words = 0;  ///< for Job::shared

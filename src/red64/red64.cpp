@@ -1,6 +1,8 @@
 #include "red64/red64.hpp"
 
 #include "red64/kernels.hpp"
+#include "red64/nearest.hpp"
+#include "red64/small.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -28,7 +30,9 @@ const WordWidth kOneWord = {.bits = 64,
                             .kernels = [](const Features& features) -> const WordKernels& {
                               return PMNS_KERNELS_FOR(features, kOneWordKernels);
                             },
-                            .margins = margins};
+                            .margins = margins,
+                            .small_engine = make_small_engine,
+                            .reducer = make_nearest_reducer};
 
 const PmnsMethod kRed64 =
     word_method<kOneWord, 64, Zeros::basis>(Method::red64, "red64", Search::one_word);

@@ -10,16 +10,9 @@
 namespace pmns::detail {
 namespace {
 
-std::vector<FoldTerm> folds_of(const Polynomial& external) {
-  std::vector<FoldTerm> folds;
-  int from = degree(external);
-  for (const Polynomial& row : external_reduction(external)) {
-    for (int to = 0; to < degree(external); ++to) {
-      if (row[index(to)] != 0) folds.push_back({from, to, row[index(to)].get_si()});
-    }
-    ++from;
-  }
-  return folds;
+int parts_for(const WordWidth& width, const System& system, const BackendOptions& options) {
+  const bool pays = !system.automatic || degree(system.external) >= width.threads_pay_from;
+  return pays || options.tuning.always_partition ? options.threads : 1;
 }
 
 // Preparing a matrix and reading one take time in proportion to n, and a multiplication to nearly
@@ -40,8 +33,7 @@ class WordEngine final : public Engine {
       : width_(width), kernels_(width.kernels(options.features)) {
     const int n = degree(source.external);
     const bool binomial = is_binomial(source.external);
-    const bool pays = !source.automatic || n >= width.threads_pay_from;
-    parts = pays || options.tuning.always_partition ? options.threads : 1;
+    parts = parts_for(width, source, options);
     const Geometry alone = choose_geometry(n, 1, width.costs, options.tuning.splits);
     const Geometry divided = choose_geometry(n, parts, width.costs, options.tuning.splits);
     const int stride = std::max(padded_size(alone), padded_size(divided));
@@ -149,6 +141,18 @@ WordSizes sizes_of(const System& system, Zeros zeros, const Matrix& rows) {
 
 }  // namespace
 
+std::vector<FoldTerm> folds_of(const Polynomial& external) {
+  std::vector<FoldTerm> folds;
+  int from = degree(external);
+  for (const Polynomial& row : external_reduction(external)) {
+    for (int to = 0; to < degree(external); ++to) {
+      if (row[index(to)] != 0) folds.push_back({from, to, row[index(to)].get_si()});
+    }
+    ++from;
+  }
+  return folds;
+}
+
 Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system) {
   const Matrix rows = zeros_of(system, zeros);
   Polynomial added = column_sums(rows);
@@ -167,7 +171,17 @@ Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system) {
 
 std::unique_ptr<Engine> make_word_engine(const WordWidth& width, Zeros zeros, const System& system,
                                          const BackendOptions& options) {
-  return std::make_unique<WordEngine>(width, zeros, system, options);
+  std::unique_ptr<Engine> engine;
+  // The small kernels have no splits, and no phases to time.
+  if (width.small_engine != nullptr && parts_for(width, system, options) == 1 &&
+      !options.tuning.splits && options.tuning.profile == nullptr) {
+    engine = width.small_engine(system, zeros, options.features);
+  }
+  if (engine == nullptr) engine = std::make_unique<WordEngine>(width, zeros, system, options);
+  if (width.reducer != nullptr) {
+    engine->reducer = width.reducer(system, zeros, engine->layout, options.features);
+  }
+  return engine;
 }
 
 }  // namespace pmns::detail

@@ -115,7 +115,10 @@ TEST_P(TraceMethod, IsTheSameForAnySecret) {
 
 TEST_F(Trace, OfLargerSystemsIsTheSameForAnySecret) {
   const mpz_class p = named_prime("p256");
-  check_products(Field(generate(p, {.method = Method::toeplitz, .n = 96})));
+  for (const int n : {3, 7, 9, 15, 96}) {
+    check_products(
+        Field(generate(n == 3 ? mpz_class(1000003) : p, {.method = Method::toeplitz, .n = n})));
+  }
   check_products(Field(generate(p, {.method = Method::toeplitz128, .n = 32})));
   check_products(Field(
       generate(named_prime("bls12-381"), {.method = Method::red64, .external = "X^7 + X + 1"})));

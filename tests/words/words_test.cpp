@@ -1,24 +1,12 @@
 #include "gen/externals.hpp"
 #include "gen/short_zeros.hpp"
 #include "math/lattice.hpp"
+#include "tests/stretched.hpp"
 #include "tests/support.hpp"
 #include "words/plan.hpp"
 
 namespace pmns::test {
 namespace {
-
-// The same system with the largest rho that the bounds accept, which takes the kernels to their
-// limits.
-Parameters stretched(const Parameters& parameters) {
-  System system = parameters.system();
-  for (mpz_class step = detail::power_of_two(parameters.phi_bits()); step > system.rho >> 12;
-       step /= 2) {
-    System larger = system;
-    larger.rho += step;
-    if (error_of([&] { (void)Parameters(larger); }) == "no error") system = larger;
-  }
-  return Parameters(system);
-}
 
 class EachWordMethod : public testing::TestWithParam<Method> {};
 INSTANTIATE_TEST_SUITE_P(Words, EachWordMethod, testing::ValuesIn(kWordMethods), kMethodName);
