@@ -116,6 +116,10 @@ std::string method_obstacle(const Case& spec) {
     return fmt::format("{} {}", op,
                        is_function(spec.op) ? "chooses its own arithmetic" : "needs a method");
   }
+  if (const auto& given = spec.subject.parameters; given && is_pmns(spec.method)) {
+    const std::string_view method = pmns::to_string(given->method());
+    return spec.method == method ? "" : fmt::format("the file is for {}", method);
+  }
   if (is_pmns(spec.method)) return spec.subject.pmns_obstacle;
   if (is_rsa(spec.op) && spec.method != kField) return "RsaKey takes what Field(n) picks";
   return "";

@@ -28,6 +28,7 @@ struct Subject {
   std::vector<mpz_class> factors{};
   bool cacheable = false;       ///< A standard or a seeded number
   std::string pmns_obstacle{};  ///< Why no PMNS can be generated for it, if that is so
+  std::optional<Parameters> parameters{};  ///< The user's own, which no other PMNS competes with
 
   [[nodiscard]] int bits() const {
     return static_cast<int>(mpz_sizeinbase(modulus.get_mpz_t(), 2));

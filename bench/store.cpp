@@ -225,7 +225,10 @@ Parameters Store::obtain(const Case& spec, Method method) {
   return std::get<Parameters>(outcomes_.at(key));
 }
 
-Parameters Store::parameters(const Case& spec) { return obtain(spec, parse_method(spec.method)); }
+Parameters Store::parameters(const Case& spec) {
+  if (spec.subject.parameters) return *spec.subject.parameters;
+  return obtain(spec, parse_method(spec.method));
+}
 
 Subject random_subject(int bits) {
   check_size(bits);

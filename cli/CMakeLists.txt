@@ -4,7 +4,12 @@ find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 # Everything but the argument parser, so that the tests and the fuzzers can link it.
 add_library(pmns_cli STATIC
   commands/commands.cpp
+  commands/constants.cpp
+  commands/emit_command.cpp
   commands/prime_command.cpp
+  emit/emit.cpp
+  emit/halves_template.cpp
+  emit/templates.cpp
   file_guard.cpp
   input/expression.cpp
   input/key_file.cpp

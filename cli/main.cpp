@@ -10,6 +10,7 @@
 
 #include "cli/commands/bench_command.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/emit_command.hpp"
 #include "cli/commands/prime_command.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
@@ -72,6 +73,8 @@ void add_gen(CLI::App& app) {
   command.add_flag("--least-n", options.least_n, "Look for the least n instead")->excludes(n);
   command.add_option("--external", options.external, "The polynomial E, such as 'X^189-2'")
       ->type_name("E");
+  command.add_option("--gamma", request->gamma, "The root of E to use. Alone, it implies X^n - lambda.")
+      ->type_name("G");
   command.add_option("--delta", options.delta, "Additions that an operand may hold unreduced")
       ->transform(whole_number<int>());
   command.add_option("--seed", options.seed, "Another seed gives another system (default: 0)")
@@ -83,10 +86,25 @@ void add_gen(CLI::App& app) {
 }
 
 void add_verify(CLI::App& app) {
-  const auto file = std::make_shared<std::string>();
+  const auto request = std::make_shared<VerifyRequest>();
   CLI::App& command = *app.add_subcommand("verify", "Check a parameter file and describe it");
-  command.add_option("FILE", *file, "A file from pmns gen")->type_name("")->required();
-  command.callback([file] { run_verify(*file); });
+  command.add_option("FILE", request->file, "A file from pmns gen")->type_name("")->required();
+  command.add_flag("--full", request->full, "Also print gamma, the basis or M, and its inverse");
+  command.callback([request] { run_verify(*request); });
+}
+
+void add_emit(CLI::App& app) {
+  const auto request = std::make_shared<EmitRequest>();
+  CLI::App& command = *app.add_subcommand("emit", "Write self-contained C for a parameter file");
+  command.add_option("FILE", request->parameter_file, "A red64 or toeplitz file from pmns gen")
+      ->type_name("")
+      ->required();
+  command.add_option("--prefix", request->prefix, "What every C name starts with (default: field)")
+      ->type_name("NAME");
+  command.add_option("-o,--output", request->output, "The file to write, or - for standard output")
+      ->type_name("FILE")
+      ->required();
+  command.callback([request] { run_emit(*request); });
 }
 
 void add_arithmetic(CLI::App& command, const std::string& first, const std::string& second,
@@ -164,6 +182,7 @@ int run(int argc, char** argv) {
   add_bench_commands(app);
   add_gen(app);
   add_verify(app);
+  add_emit(app);
   add_arithmetic(*app.add_subcommand("mul", "Print A * B modulo the modulus"), "A", "B", run_mul);
   add_arithmetic(*app.add_subcommand("pow", "Print BASE ^ EXPONENT modulo the modulus"), "BASE",
                  "EXPONENT", run_pow);

@@ -76,6 +76,10 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   command.add_option("--external", request.external, "The polynomial E, such as 'X^189-2'")
       ->type_name("E")
       ->group(kWhat);
+  command.add_option("--params", request.parameter_file, "A file from pmns gen, to time its system")
+      ->type_name("FILE")
+      ->group(kWhat)
+      ->excludes("--bits", "--modulus", "--random", "--n", "--external");
   add_list(command, "--batch", request.batches, "Items in a batch");
   command.add_flag("--memory", request.memory, "Also the peak memory of one step")->group(kWhat);
   command

@@ -164,6 +164,15 @@ class Run {
   bench::Session session_;
 };
 
+void aim_at_file(bench::Sweep& sweep, const std::string& file) {
+  guard_input(file);
+  const Parameters parameters = Parameters::load(file);
+  sweep.subjects = {{.modulus = parameters.modulus(), .parameters = parameters}};
+  if (sweep.methods.empty()) {
+    sweep.methods = {std::string(to_string(parameters.method())), bench::kField};
+  }
+}
+
 bench::Sweep read_sweep(const BenchRequest& request) {
   bench::Sweep sweep{.ops = read_ops(request.ops),
                      .methods = request.methods,
@@ -206,7 +215,7 @@ void run_bench(const BenchRequest& request) {
   if (request.paper_tables || !tables.empty()) {
     report = bench::run_paper_tables(run.session(), tables);
   } else if (request.is_sweep) {
-    run.aim(sweep);
+    request.parameter_file ? aim_at_file(sweep, *request.parameter_file) : run.aim(sweep);
     report = bench::run_sweep(run.session(), sweep);
   } else {
     report = bench::run_roadmap(run.session(), run.subjects(), request.phases, request.project);

@@ -26,7 +26,7 @@ struct MeasureRequest {
 struct BenchRequest : MeasureRequest {
   Words methods, baselines, schedulers, isas, splits, batches, tables;
   Words benchmark_flags;
-  std::optional<std::string> n, plot;
+  std::optional<std::string> n, plot, parameter_file;
   std::string external;
   bool always_partition = false;
   bool phases = false;

@@ -6,8 +6,10 @@
 #include <filesystem>
 #include <pmns/pmns.hpp>
 
+#include "cli/commands/constants.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
+#include "cli/input/expression.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/input/number.hpp"
 #include "cli/progress.hpp"
@@ -50,6 +52,14 @@ mpz_class read_operand(const std::string& text) {
   return *value;
 }
 
+mpz_class read_gamma(const std::string& text) {
+  Scope scope;
+  auto value = parse_integer(text);
+  if (!value) value = evaluate(text, scope);
+  if (!value) throw Error("--gamma takes a number or an expression, not " + excerpt(text));
+  return *value;
+}
+
 Field make_field(const ArithmeticRequest& request) {
   const Method method = parse_method(request.system.method);
   FieldOptions options{.threads = request.threads,
@@ -78,7 +88,8 @@ void run_arithmetic(const ArithmeticRequest& request, Operation operation) {
 
 }  // namespace
 
-void run_gen(const GenRequest& request) {
+void run_gen(GenRequest request) {
+  if (request.gamma) request.system.options.gamma = read_gamma(*request.gamma);
   if (request.output == "-") {
     fmt::print("{}\n", trim(generate_system(request.system, 0ms).to_json()));
     return;
@@ -92,10 +103,13 @@ void run_gen(const GenRequest& request) {
              parameters.system().composite ? "; keep it secret, as it can reveal the factors" : "");
 }
 
-void run_verify(const std::string& file) {
+void run_verify(const VerifyRequest& request) {
+  const std::string& file = request.file;
   guard_input(file);
   try {
-    fmt::print("{}\nAll checks passed.\n", trim(Parameters::load(file).describe()));
+    const Parameters parameters = Parameters::load(file);
+    fmt::print("{}\nAll checks passed.\n", trim(parameters.describe()));
+    if (request.full) fmt::print("\n{}", list_constants(parameters));
   } catch (const Error& error) {
     std::error_code ignored;
     const bool opened = detail::locate(file).descriptor ? std::filesystem::exists(file, ignored)

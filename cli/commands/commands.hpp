@@ -17,6 +17,12 @@ struct SystemRequest {
 struct GenRequest {
   SystemRequest system;
   std::string output;  ///< "-" is standard output.
+  std::optional<std::string> gamma;
+};
+
+struct VerifyRequest {
+  std::string file;
+  bool full = false;
 };
 
 struct ArithmeticRequest {
@@ -29,8 +35,8 @@ struct ArithmeticRequest {
   std::string second;
 };
 
-void run_gen(const GenRequest& request);
-void run_verify(const std::string& file);
+void run_gen(GenRequest request);
+void run_verify(const VerifyRequest& request);
 void run_mul(const ArithmeticRequest& request);
 void run_pow(const ArithmeticRequest& request);
 

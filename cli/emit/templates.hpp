@@ -1,0 +1,17 @@
+// The C that `pmns emit` writes. `$` stands for the prefix, and @name@ for what emit.cpp fills in.
+#pragma once
+#include <string_view>
+
+namespace pmns::cli {
+
+extern const std::string_view kFileTemplate;
+
+/// The product modulo E: for X^n - lambda, and for any other E.
+extern const std::string_view kBinomialTemplate;
+extern const std::string_view kFoldedTemplate;
+
+/// mul and sqr: from the portable code alone, and with the AVX2 form of src/red64/halves.hpp.
+extern const std::string_view kPortableTemplate;
+extern const std::string_view kHalvesTemplate;
+
+}  // namespace pmns::cli
