@@ -4,6 +4,7 @@
 #include <pmns/powm.hpp>
 
 #include "field/batch_errors.hpp"
+#include "field/lane_batch.hpp"
 #include "python/src/integers.hpp"
 
 namespace pmns::python {
@@ -12,7 +13,7 @@ namespace {
 using Integers = std::vector<mpz_class>;
 
 struct OneOrManyHint {
-  static constexpr auto kName = 
+  static constexpr auto kName =
       IndexHint::kName + nb::detail::const_name(" | ") + IndicesHint::kName;
 };
 using OneOrMany = Argument<OneOrManyHint>;
@@ -77,8 +78,9 @@ nb::int_ invert(Index x, Index m) {
     return to_python(value);
   }
   PyErr_SetString(PyExc_ZeroDivisionError,
-                  modulus == 0 ? "the modulus is zero"
-                               : "there is no inverse: the number shares a factor with the modulus");
+                  modulus == 0
+                      ? "the modulus is zero"
+                      : "there is no inverse: the number shares a factor with the modulus");
   throw nb::python_error();
 }
 
@@ -90,10 +92,14 @@ Integers each_power(std::size_t count, int threads, Power power) {
   return powers;
 }
 
-// Lanes take constant time: they want a full group, and treat an exponent as whole limbs.
+// Outside lanes, powm is faster than a constant-time batch. So it is for a short exponent, which a
+// batch pads to a limb, and for a modulus of a limb or two.
 bool lanes_pay(std::size_t count, const mpz_class& exponent, const mpz_class& modulus) {
-  return count >= 4 && bits_of(exponent) >= 48 && bits_of(modulus) > 128 &&
-         bits_of(modulus) <= 4096 && mpz_odd_p(modulus.get_mpz_t()) != 0;
+  if (bits_of(exponent) < 48 || bits_of(modulus) <= 128) return false;
+  const std::vector sizes(std::min<std::size_t>(count, 8),
+                          detail::power_size(modulus, mpz_size(exponent.get_mpz_t())));
+  const detail::PowerGroups groups(sizes, detail::usable_features(), detail::Kind::integer, 1);
+  return groups.count() < sizes.size();
 }
 
 List<nb::int_> powmod_base_list(Indices base_list, Index y, Index m, Index thread_argument) {

@@ -29,11 +29,12 @@ TEST(PoolWatch, StopsAHelperAfterTheCallerIsDone) {
 TEST(Steps, GiveGmpsPowers) {
   gmp_randclass random(gmp_randinit_default);
   for (const int bits : {1, 2, 64, 4096, 4097, 8192, 9001, 16384, 33333}) {
-    const mpz_class odd = random.get_z_bits(bits) | 1;
+    const mpz_class odd = random.get_z_bits(index(bits)) | 1;
     const mpz_class top = power_of_two(bits);
     for (const mpz_class& n : std::vector<mpz_class>{odd, odd << 5, top - 1, top, top + 1}) {
-      for (const mpz_class& x : std::vector<mpz_class>{0, 6, n - 1, -random.get_z_bits(2 * bits)}) {
-        const mpz_class long_exponent = random.get_z_bits(bits < 5000 ? 200 : 12);
+      for (const mpz_class& x :
+           std::vector<mpz_class>{0, 6, n - 1, -random.get_z_bits(index(2 * bits))}) {
+        const mpz_class long_exponent = random.get_z_bits(bits < 5000 ? 200U : 12U);
         for (const mpz_class& e : std::vector<mpz_class>{0, 1, long_exponent}) {
           ASSERT_EQ(power_in_steps(x, e, n), power_mod(x, e, n)) << bits;
         }
