@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <pmns/generate.hpp>
 #include <pmns/primes.hpp>
 
@@ -67,8 +68,10 @@ void check_size(int bits) {
 
 std::string pmns_obstacle(const Subject& subject) {
   if (!subject.odd() || subject.modulus < 3) return "a PMNS needs an odd modulus above 1";
-  if (subject.bits() > kMaxModulusBits) return fmt::format("a PMNS reaches {} bits", kMaxModulusBits);
-  return subject.factors.empty() && !is_probable_prime(subject.modulus) ? "a PMNS needs the factors" : "";
+  if (subject.bits() > kMaxModulusBits)
+    return fmt::format("a PMNS reaches {} bits", kMaxModulusBits);
+  return subject.factors.empty() && !is_probable_prime(subject.modulus) ? "a PMNS needs the factors"
+                                                                        : "";
 }
 
 }  // namespace
@@ -152,9 +155,11 @@ bool Store::has(const Case& spec) const {
 
 Parameters Store::generate_and_keep(const Case& spec, Method method) {
   const auto report = [&](std::string_view step, double done) {
-    progress_(fmt::format("{} for {} bits, {}", to_string(method), spec.subject.bits(), step), done);
+    progress_(fmt::format("{} for {} bits, {}", to_string(method), spec.subject.bits(), step),
+              done);
   };
   const auto start = std::chrono::steady_clock::now();
+  const std::clock_t ticks = std::clock();
   const Parameters parameters = generate(spec.subject.modulus, {.method = method,
                                                                 .n = spec.recipe.n,
                                                                 .least_n = spec.recipe.least_n,
@@ -162,10 +167,13 @@ Parameters Store::generate_and_keep(const Case& spec, Method method) {
                                                                 .factors = spec.subject.factors,
                                                                 .progress = report});
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  seconds_[key_of(spec, method)] = elapsed.count();
+  // Other work on the machine lengthens only the first, and threads only the second.
+  const double seconds =
+      std::min(elapsed.count(), static_cast<double>(std::clock() - ticks + 1) / CLOCKS_PER_SEC);
+  seconds_[key_of(spec, method)] = seconds;
   if (fs::path file = file_for(spec, method); !file.empty()) {
     keep(file, parameters.to_json());
-    keep(file.replace_extension(".seconds"), fmt::format("{}\n", elapsed.count()));
+    keep(file.replace_extension(".seconds"), fmt::format("{}\n", seconds));
   }
   return parameters;
 }
