@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "parallel/batch.hpp"
+#include "simd/rounding.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
@@ -70,6 +71,7 @@ void strike_multiples(Marks& marks, const Progression& candidates, const Primes&
 
 std::vector<std::size_t> survivors(const Progression& candidates, std::uint64_t limit, int threads,
                                    const std::function<void(double)>& progress) {
+  const DefaultRounding rounding;  // for the fraction done
   const Primes divisors = primes_to_root_of(limit);
   Marks marks(candidates.count);
   const std::uint64_t segments = (limit + kSegment - 1) / kSegment;

@@ -1,6 +1,7 @@
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 add_executable(pmns_curve_tests
   curves_test.cpp
+  unmasked_test.cpp
   ecdsa_test.cpp
   msm_test.cpp)
 target_link_libraries(pmns_curve_tests PRIVATE pmns_curves_internal pmns_gen_internal
@@ -23,4 +24,6 @@ if(TARGET pmns_constant_time)
   target_compile_options(pmns_curve_constant_time PRIVATE -O0)
   add_test(NAME curve_constant_time
     COMMAND ${VALGRIND} --quiet $<TARGET_FILE:pmns_curve_constant_time>)
+elseif(NOT PMNS_SANITIZE)
+  pmns_add_skipped_test(curve_constant_time "needs valgrind and a release build")
 endif()

@@ -2,42 +2,13 @@
 #include <pmns/pmns.h>
 #include <unistd.h>
 
-#include <cfenv>
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
-
 #include "parameters/registry.hpp"
+#include "primes/sieve.hpp"
+#include "tests/simd/unmasked.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {
 namespace {
-
-// Threads that start meanwhile inherit the traps. One that fires ends the test with SIGFPE.
-class Unmasked : public testing::Test {
- protected:
-  void SetUp() override {
-    std::feclearexcept(FE_ALL_EXCEPT);
-    if (feenableexcept(FE_ALL_EXCEPT) == -1) GTEST_SKIP() << "this CPU has no traps";
-    std::fesetround(FE_UPWARD);
-#if defined(__x86_64__)
-    _mm_setcsr(_mm_getcsr() & ~unsigned{_MM_MASK_DENORM});
-#endif
-    armed_ = true;
-  }
-
-  void TearDown() override {
-    const int traps = fegetexcept();
-    const int rounding = std::fegetround();
-    std::fesetenv(FE_DFL_ENV);
-    if (!armed_) return;
-    EXPECT_EQ(traps, FE_ALL_EXCEPT);
-    EXPECT_EQ(rounding, FE_UPWARD);
-  }
-
- private:
-  bool armed_ = false;
-};
 
 // The exponent is long enough for a relay.
 void use(const Field& field) {
@@ -142,6 +113,9 @@ TEST_F(Unmasked, Primes) {
   }
   EXPECT_EQ(next_prime(1000000), 1000003);
   EXPECT_FALSE(is_probable_prime(1093 * 1093));
+  // A sieve this long, as for 7000 bits, reports a fraction that is not exact.
+  EXPECT_FALSE(
+      detail::survivors({named_prime("p256"), 8, false}, 17000000, 1, [](double) {}).empty());
 }
 
 TEST_F(Unmasked, Rsa) {
