@@ -1,4 +1,6 @@
 // What makes a curve, and a point, fit for the formulas.
+#include <pmns/primes.hpp>
+
 #include "curves/group.hpp"
 #include "simd/rounding.hpp"
 #include "support/format.hpp"
