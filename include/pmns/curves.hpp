@@ -91,7 +91,7 @@ class PMNS_API Curve {
   explicit Curve(std::string_view name);
   /// On a built-in PMNS if p has one, and otherwise in Montgomery's form.
   explicit Curve(const CurveSpec& spec);
-  /// On a red64 or toeplitz system for p, with E = X^n - lambda, n <= 12 and delta >= kCurveDelta.
+  /// On a red64 or toeplitz system for p, with n <= 12 and delta >= kCurveDelta.
   Curve(const CurveSpec& spec, const Parameters& parameters);
 
   [[nodiscard]] const CurveSpec& spec() const;

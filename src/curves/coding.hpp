@@ -12,7 +12,7 @@
 namespace pmns::detail::curves {
 
 /// The most words in the record of one element.
-inline constexpr int kMaxRecordWords = 12;
+inline constexpr int kMaxRecordWords = 16;
 
 class Coding {
  public:
@@ -54,9 +54,9 @@ class Coding {
 using SharedCoding = std::shared_ptr<const Coding>;
 
 /// An Error says what is wrong with a system that the formulas cannot use.
-SharedCoding pmns_coding(const Parameters& parameters);
+SharedCoding pmns_coding(const Parameters& parameters, const Features& features);
 
-/// For any odd prime of at most kMaxRecordWords limbs.
+/// For any odd prime of at most kMaxCurveBits.
 SharedCoding montgomery_coding(const mpz_class& modulus);
 
 /// Both are null if the modulus is too large. Without IFMA, the first emulates it, for tests.

@@ -26,7 +26,7 @@ struct Curve::State : Group {
   State(const CurveSpec& checked, const std::optional<Parameters>& system,
         const detail::Features& features = detail::usable_features())
       : Group(checked,
-              system ? detail::curves::pmns_coding(*system)
+              system ? detail::curves::pmns_coding(*system, features)
                      : detail::curves::montgomery_coding(checked.p),
               features, detail::curves::fastest_lanes(features)),
         parameters(system) {}

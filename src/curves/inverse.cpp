@@ -102,7 +102,8 @@ Limbs secret_inverse(std::span<const mp_limb_t> x, const mpz_class& prime) {
   Int128 sum = 0;
   for (std::size_t i = 0; i < size; ++i) {
     sum += Int128{sign} * d[i] + (Int128{p[i]} << kGrowthBits);
-    const Uint128 digit = static_cast<Uint128>(i + 1 < size ? sum & kMask : sum) << (i * kBits % 64);
+    const Uint128 digit = static_cast<Uint128>(i + 1 < size ? sum & kMask : sum)
+                          << (i * kBits % 64);
     inverse[i * kBits / 64] |= static_cast<mp_limb_t>(digit);
     inverse[i * kBits / 64 + 1] |= static_cast<mp_limb_t>(digit >> 64);
     sum >>= kBits;

@@ -11,7 +11,7 @@
 namespace pmns::detail::curves {
 
 /// Room for a point, a base or an element, in a field of one lane or as a record.
-using Slot = std::array<Word, 4 * std::size_t{kMaxRecordWords} + kLine>;
+struct alignas(64) Slot : std::array<Word, 4 * std::size_t{kMaxRecordWords}> {};
 
 /// (X : Y : Z), with x = X/Z and y = Y/Z in both forms.
 struct Projective {

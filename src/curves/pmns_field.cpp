@@ -8,18 +8,20 @@
 #include "curves/pmns_products.hpp"
 #include "curves/tables.hpp"
 #include "math/lattice.hpp"
+#include "red64/scalar.hpp"
+#include "simd/buffer.hpp"
 #include "support/format.hpp"
 
 namespace pmns::detail::curves {
 namespace {
 
 static_assert(kWeierstrassBudget <= (kCurveDelta + 1) * (kCurveDelta + 1) &&
-              kMaxMagnitude <= 2 * (kCurveDelta + 1) && kMaxScalarDegree <= kMaxRecordWords);
+              kMaxMagnitude <= 2 * (kCurveDelta + 1) &&
+              round_up(kMaxScalarDegree, kLine) <= kMaxRecordWords);
 
 template <int Size>
 struct PmnsField : OneLane<Size> {
-  using OneLane<Size>::size;
-  static constexpr int kCapacity = Size != 0 ? Size : kMaxScalarDegree;
+  static constexpr int kCapacity = Size != 0 ? Size : kMaxRecordWords;
 
   static const PmnsProducts& products(const Context& c) {
     return *static_cast<const PmnsProducts*>(c.modulus);
@@ -28,26 +30,33 @@ struct PmnsField : OneLane<Size> {
   // Only the first operand may pass alpha.
   template <int A, int B>
   static void mul(const Context& c, Word* r, const Word* a, const Word* b) {
-    products(c).mul(products(c).system.get(), r, A < B ? b : a, A < B ? a : b);
+    products(c).kernels.mul(r, A < B ? b : a, A < B ? a : b, products(c).system.get());
   }
   template <int A>
   static void sqr(const Context& c, Word* r, const Word* a) {
-    products(c).sqr(products(c).system.get(), r, a);
+    products(c).kernels.sqr(r, a, a, products(c).system.get());
+  }
+  static void combine(const Context& c, Word* r, const Word* a, const Word* b, bool subtract) {
+    if constexpr (Size != 0) {
+      combine_words<Size>(r, a, b, subtract);
+    } else {
+      products(c).kernels.combine(r, a, b, subtract);
+    }
   }
   static void add(const Context& c, Word* r, const Word* a, const Word* b) {
-    for (int i = 0; i < size(c); ++i) r[i] = a[i] + b[i];
+    combine(c, r, a, b, false);
   }
   template <int B>
   static void sub(const Context& c, Word* r, const Word* a, const Word* b) {
-    for (int i = 0; i < size(c); ++i) r[i] = a[i] - b[i];
+    combine(c, r, a, b, true);
   }
 };
 
-// The additions weigh most beside the shortest products, so n = 5 has formulas of its own.
-constexpr Kernels kFiveWords = kernels_of<PmnsField<5>>();
-constexpr Kernels kAnyWords = kernels_of<PmnsField<0>>();
+// The additions weigh most beside the shortest products, so those have formulas of their own.
+constexpr Kernels kShortKernels = kernels_of<PmnsField<kShortDegree>>();
+constexpr Kernels kKernels = kernels_of<PmnsField<0>>();
 
-using Coefficients = std::array<Word, kMaxScalarDegree>;
+using Coefficients = std::array<Word, kMaxRecordWords>;
 
 Coefficients power_of_two_in(const System& system, int exponent) {
   Coefficients words{};
@@ -59,11 +68,14 @@ Coefficients power_of_two_in(const System& system, int exponent) {
 
 class PmnsCoding final : public Coding {
  public:
-  PmnsCoding(const System& system, int n)
-      : Coding(system.modulus, n == 5 ? kFiveWords : kAnyWords,
-               {.modulus = &products_, .size = n, .constants = nullptr, .shape = Shape::general}, n,
-               formatted("PMNS, n = {}", n)),
-        products_(pmns_products(system)),
+  PmnsCoding(const System& system, int n, const PmnsProducts& products)
+      : Coding(system.modulus, products.words == kShortDegree ? kShortKernels : kKernels,
+               {.modulus = &products_,
+                .size = products.words,
+                .constants = nullptr,
+                .shape = Shape::general},
+               products.words, formatted("PMNS, n = {}", n)),
+        products_(products),
         digit_bits_(index(bit_length(system.rho) - 1)),
         radix_(power_of_two_in(system, 64 + static_cast<int>(digit_bits_))),
         phi_squared_(power_of_two_in(system, 128)) {
@@ -116,24 +128,19 @@ class PmnsCoding final : public Coding {
 
 }  // namespace
 
-SharedCoding pmns_coding(const Parameters& parameters) {
+SharedCoding pmns_coding(const Parameters& parameters, const Features& features) {
   const System& system = parameters.system();
   const int n = parameters.n();
   if (system.method != Method::red64 && system.method != Method::toeplitz) {
     throw Error(formatted("a curve takes red64 or toeplitz, not {}", to_string(system.method)));
   }
-  if (n < kMinScalarDegree || n > kMaxScalarDegree) {
-    throw Error(
-        formatted("a curve takes n from {} to {}, not {}", kMinScalarDegree, kMaxScalarDegree, n));
-  }
-  if (std::any_of(system.external.begin() + 1, system.external.end() - 1,
-                  [](const mpz_class& x) { return x != 0; })) {
-    throw Error("a curve takes an E of the form X^n - lambda");
+  if (n > kMaxScalarDegree) {
+    throw Error(formatted("a curve takes n of at most {}, not {}", kMaxScalarDegree, n));
   }
   if (system.delta < kCurveDelta) {
     throw Error(formatted("a curve needs delta of at least {}, not {}", kCurveDelta, system.delta));
   }
-  return std::make_shared<PmnsCoding>(system, n);
+  return std::make_shared<PmnsCoding>(system, n, pmns_products(system, features));
 }
 
 }  // namespace pmns::detail::curves

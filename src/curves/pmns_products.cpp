@@ -1,22 +1,14 @@
 #include "curves/pmns_products.hpp"
 
+#include "math/lattice.hpp"
 #include "red64/scalar_system.hpp"
+#include "red64/small.hpp"
 
 namespace pmns::detail::curves {
 namespace {
 
-template <int N = kMinScalarDegree>
-PmnsProducts products_from(const System& source) {
-  if constexpr (N < kMaxScalarDegree) {
-    if (degree(source.external) > N) return products_from<N + 1>(source);
-  }
-  using Constants = ScalarSystem<N>;
-  return {
-      .system = std::make_shared<Constants>(make_scalar_system<N>(source)),
-      .mul = [](const void* system, Word* r, const Word* a,
-                const Word* b) { scalar_mul<N>(r, a, b, *static_cast<const Constants*>(system)); },
-      .sqr = [](const void* system, Word* r,
-                const Word* a) { scalar_sqr<N>(r, a, *static_cast<const Constants*>(system)); }};
+Zeros kind_of_zeros(const System& system) {
+  return system.method == Method::red64 ? Zeros::basis : Zeros::rotations;
 }
 
 // Section II-D of MPHELL: for P-521, E = X^10 - 2 and M = 2^52 X - 1. Then -1/M = 2^52 X + 1 modulo
@@ -25,17 +17,20 @@ constexpr int kSparseDegree = 10;
 constexpr int kSparseShift = 52;
 
 bool is_sparse(const System& system) {
-  if (degree(system.external) != kSparseDegree || system.external[0] != -2) return false;
+  Polynomial external(kSparseDegree + 1);
+  external.front() = -2;
+  external.back() = 1;
+  if (system.external != external) return false;
   Matrix rotations(kSparseDegree, Polynomial(kSparseDegree));
   for (std::size_t i = 0; i < kSparseDegree; ++i) {
     rotations[i][i] = -1;
     rotations[i][(i + 1) % kSparseDegree] = power_of_two(kSparseShift + (i + 1 == kSparseDegree));
   }
-  return zeros_of(system, system.basis.empty() ? Zeros::rotations : Zeros::basis) == rotations;
+  return zeros_of(system, kind_of_zeros(system)) == rotations;
 }
 
 template <bool Square>
-void sparse_product(Word* r, const Word* a, const Word* b) {
+void sparse_product(Word* r, const Word* a, const Word* b, const void* /*system*/) {
   constexpr int kN = kSparseDegree;
   scalar::Wide c[kN];
   Word q[kN];
@@ -62,14 +57,35 @@ void sparse_product(Word* r, const Word* a, const Word* b) {
   }
 }
 
+// A formula has independent products to overlap, so at this size the vector kernel gains nothing.
+PmnsProducts short_products(const System& system) {
+  using Constants = ScalarSystem<kShortDegree>;
+  const auto mul = [](Word* r, const Word* a, const Word* b, const void* constants) {
+    scalar_mul(r, a, b, *static_cast<const Constants*>(constants));
+  };
+  const auto sqr = [](Word* r, const Word* a, const Word* /*b*/, const void* constants) {
+    scalar_sqr(r, a, *static_cast<const Constants*>(constants));
+  };
+  return {{mul, sqr, combine_words<kShortDegree>},
+          std::make_shared<Constants>(make_scalar_system<kShortDegree>(system)),
+          kShortDegree};
+}
+
 }  // namespace
 
-PmnsProducts pmns_products(const System& system) {
-  if (!is_sparse(system)) return products_from(system);
-  return {.system = nullptr,
-          .mul = [](const void*, Word* r, const Word* a,
-                    const Word* b) { sparse_product<false>(r, a, b); },
-          .sqr = [](const void*, Word* r, const Word* a) { sparse_product<true>(r, a, a); }};
+PmnsProducts pmns_products(const System& system, const Features& features) {
+  if (is_sparse(system)) {
+    return {{sparse_product<false>, sparse_product<true>, combine_words<kSparseDegree>},
+            nullptr,
+            kSparseDegree};
+  }
+  if (degree(system.external) == kShortDegree && is_binomial(system.external)) {
+    return short_products(system);
+  }
+  // With no features, there is always an engine.
+  std::shared_ptr<const Engine> engine = make_small_engine(system, kind_of_zeros(system), features);
+  if (!engine) engine = make_small_engine(system, kind_of_zeros(system), {});
+  return {engine->direct, {engine, engine->system}, engine->layout.stride};
 }
 
 }  // namespace pmns::detail::curves

@@ -1,22 +1,28 @@
-// The unrolled products of red64/scalar.hpp, out of line and for an n that is chosen at run time.
+// The unrolled kernels that a curve's PMNS runs on.
 #pragma once
 #include <memory>
 #include <pmns/parameters.hpp>
 
-#include "red64/scalar.hpp"
-#include "simd/word.hpp"
+#include "planes/direct.hpp"
+#include "simd/features.hpp"
 
 namespace pmns::detail::curves {
 
-inline constexpr int kMinScalarDegree = 2;
+/// With this n and E = X^n - lambda, an element has no padding.
+inline constexpr int kShortDegree = 5;
+
+template <int Size>
+void combine_words(Word* r, const Word* a, const Word* b, bool subtract) {
+  for (int i = 0; i < Size; ++i) r[i] = subtract ? a[i] - b[i] : a[i] + b[i];
+}
 
 struct PmnsProducts {
+  DirectKernels kernels;
   std::shared_ptr<const void> system;
-  void (*mul)(const void* system, Word* r, const Word* a, const Word* b);
-  void (*sqr)(const void* system, Word* r, const Word* a);
+  int words;  ///< of an element, with its padding of zeros
 };
 
-/// The system is one that make_scalar_system takes.
-PmnsProducts pmns_products(const System& system);
+/// For a red64 or toeplitz system with n of at most kMaxScalarDegree.
+PmnsProducts pmns_products(const System& system, const Features& features);
 
 }  // namespace pmns::detail::curves

@@ -35,7 +35,7 @@ struct Value {
   [[gnu::always_inline]] explicit Value(const Context& c) : context(c) {}
 
   const Context& context;
-  typename F::Unit units[F::kCapacity];
+  alignas(64) typename F::Unit units[F::kCapacity];
 };
 
 template <class T>

@@ -84,6 +84,11 @@ TEST(Curves, TakeAUsersSystem) {
     EXPECT_EQ(curve.field(), "PMNS, n = " + std::to_string(n));
     check_products(curve, curve.mul(curve.generator(), 7), {seeded_below(spec.order)});
   }
+  const Curve bls("bls12-377");
+  const Curve folded(bls.spec(), generate(bls.spec().p, {.method = Method::red64,
+                                                         .external = "X^8 - X - 1",
+                                                         .delta = kCurveDelta}));
+  check_products(folded, bls.mul(bls.generator(), 7), {seeded_below(bls.order())});
   const auto with = [&](const mpz_class& p, const GenerateOptions& options) {
     return refusal([&] { Curve(spec, generate(p, options)); });
   };

@@ -54,7 +54,8 @@ struct Terms {
 // Each field for the buckets that this CPU can run, with IFMA emulated too.
 std::vector<std::shared_ptr<const curves::Group>> groups_of(const CurveSpec& spec) {
   const auto system = curves::built_in_system(spec.p);
-  const auto coding = system ? curves::pmns_coding(*system) : curves::montgomery_coding(spec.p);
+  const auto coding = system ? curves::pmns_coding(*system, detail::usable_features())
+                             : curves::montgomery_coding(spec.p);
   std::vector<std::shared_ptr<const curves::Group>> groups;
   const auto push = [&](Isa cap, curves::LaneKind kind) {
     groups.push_back(std::make_shared<curves::Group>(curves::checked_spec(spec), coding,
@@ -154,7 +155,7 @@ TEST(Msm, IsRightForEveryWindow) {
   detail::Buffer records(curves::kMaxLanes * 2 * lanes.base_stride());
   curves::Scalars scalars{.limbs = 1, .bits = 15};
   for (std::size_t i = 0; i < terms.points.size(); ++i) {
-    scalars.all.push_back(0x7fff >> i << i);
+    scalars.all.push_back(0x7fffUL >> i << i);
     terms.scalars[i] = scalars.all.back();
     std::vector<detail::Word*> to(curves::kMaxLanes, records.data() + i * lanes.base_stride());
     lanes.load_bases(base.data(), {&terms.points[i], 1});
