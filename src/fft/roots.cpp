@@ -89,6 +89,7 @@ double Roots::inverse_of_imaginary() const { return nearest(over(mpz_class(1) <<
 std::vector<Roots::Rounded> Roots::spectrum(const Polynomial& x, int shift) const {
   const std::size_t points = x.size() / 2;
   std::vector<Fixed> z;
+  z.reserve(points);
   for (std::size_t j = 0; j < points; ++j) {
     z.push_back({(x[j] << kPoint) + x[j + points] * t_.re, x[j + points] * t_.im});
   }

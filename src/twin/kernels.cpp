@@ -29,7 +29,8 @@ PMNS_INLINE const HeadPasses& head_passes(const TwinPlan& plan) {
     if (plan.head == 2) return odd ? kHeadPasses<2, 3> : kHeadPasses<2, 2>;
     return odd ? kHeadPasses<4, 3> : kHeadPasses<4, 2>;
   } else {
-    return odd ? kHeadPasses<4, 1> : kHeadPasses<4, kRegisters / 16>;
+    if (kRegisters == 32 && !odd) return kHeadPasses<4, kRegisters / 16>;
+    return kHeadPasses<4, 1>;
   }
 }
 
@@ -52,9 +53,9 @@ PMNS_INLINE int vector_count(const TwinSystem& system) {
 }
 
 // A number's worth of stack, which lasts until the calling function returns.
-#define PMNS_SCRATCH(system)                         \
-  static_cast<Complex*>(__builtin_alloca_with_align( \
-      sizeof(Complex) * static_cast<std::size_t>(vector_count(system)), 512))
+#define PMNS_SCRATCH(system)                          \
+  (static_cast<Complex*>(__builtin_alloca_with_align( \
+      sizeof(Complex) * static_cast<std::size_t>(vector_count(system)), 512)))
 
 // Whole transforms. The result may be any of the arguments' digits.
 class Transforms {

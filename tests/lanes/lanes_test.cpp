@@ -67,9 +67,9 @@ TEST(Lanes, GiveEachLaneItsOwnExponent) {
   const Polynomial exponents{
       random_below(power_of_two(1500)), 0, 1, power_of_two(64), 2, 3, n, n * n};
   for (const LaneKernels* kernels : all_kernels()) {
-    std::vector<LanePower> powers;
-    for (std::size_t lane = 0; lane < index(kernels->lanes); ++lane) {
-      powers.push_back({{lane + 5}, limbs_in_place(exponents[lane]), &n});
+    std::vector<LanePower> powers(index(kernels->lanes));
+    for (std::size_t lane = 0; lane < powers.size(); ++lane) {
+      powers[lane] = {{lane + 5}, limbs_in_place(exponents[lane]), &n};
     }
     const std::vector<Limbs> results = lane_powers(*kernels, powers);
     for (std::size_t lane = 0; lane < powers.size(); ++lane) {

@@ -6,9 +6,6 @@ project(pmns_portability LANGUAGES CXX)
 set(PMNS_BUILD_GENERATOR OFF)
 set(PMNS_WERROR ON)
 add_subdirectory(../.. pmns EXCLUDE_FROM_ALL)
-# Parsing these would be most of an unoptimised build.
-target_precompile_headers(pmns_internal PRIVATE <gmpxx.h> <algorithm> <chrono> <filesystem>
-  <functional> <memory> <optional> <random> <span> <string> <vector> <fmt/format.h>)
 
 add_executable(agree agree.cpp)
 target_compile_features(agree PRIVATE cxx_std_20)

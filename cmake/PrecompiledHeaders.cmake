@@ -1,0 +1,14 @@
+# Parsing the standard library, GMP and fmt is half of the time that most sources take to compile, so
+# each large target does it once. -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON shows a missing #include.
+set(common_headers <gmpxx.h> <algorithm> <array> <atomic> <chrono> <filesystem> <functional> <map>
+  <memory> <optional> <random> <span> <string> <vector>)
+foreach(target pmns_internal pmns_gen_internal pmns_curves_internal pmns_bench pmns_cli)
+  if(TARGET ${target})
+    target_precompile_headers(${target} PRIVATE ${common_headers} <fmt/format.h>)
+  endif()
+endforeach()
+foreach(target pmns_tests pmns_bench_tests pmns_cli_tests pmns_embedding_tests pmns_curve_tests)
+  if(TARGET ${target})
+    target_precompile_headers(${target} PRIVATE ${common_headers} <gmock/gmock.h>)
+  endif()
+endforeach()
