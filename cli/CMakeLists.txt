@@ -36,5 +36,6 @@ add_executable(pmns main.cpp commands/bench_command.cpp commands/bench_run.cpp)
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)
 target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Argument parsing gains nothing from -O3, which doubles the time to compile CLI11.
+# Arguments and input gain nothing from -O3, which doubles the time to compile them.
 target_compile_options(pmns PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(pmns_cli PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -5,4 +5,5 @@ target_link_libraries(pmns_bench_tests
   PRIVATE pmns_bench nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_bench_tests PRIVATE PMNS_PROGRAM="$<TARGET_FILE:pmns>")
 add_dependencies(pmns_bench_tests pmns)
+target_compile_options(pmns_bench_tests PRIVATE -O0)  # Compiling takes longer than running.
 gtest_discover_tests(pmns_bench_tests DISCOVERY_MODE PRE_TEST)
