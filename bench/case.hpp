@@ -26,8 +26,8 @@ struct Subject {
   std::string name = "user";
   mpz_class modulus{};
   std::vector<mpz_class> factors{};
-  bool cacheable = false;       ///< A standard or a seeded number
-  std::string pmns_obstacle{};  ///< Why no PMNS can be generated for it, if that is so
+  bool cacheable = false;                  ///< A standard or a seeded number
+  std::string pmns_obstacle{};             ///< Why no PMNS can be generated for it, if that is so
   std::optional<Parameters> parameters{};  ///< The user's own, which no other PMNS competes with
 
   [[nodiscard]] int bits() const {

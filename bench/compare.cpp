@@ -95,8 +95,7 @@ std::string noise_warning(const Rows& rows) {
   if (leader == nullptr) return "";
   const auto count = std::count_if(rows.begin(), rows.end(), close);
   return fmt::format("this machine is too noisy to rank {} and {} ({}, {} bits){}", leader->who(),
-                     leader->too_close.front(), leader->spec.task(),
-                     leader->spec.subject.bits(),
+                     leader->too_close.front(), leader->spec.task(), leader->spec.subject.bits(),
                      count > 2 ? fmt::format("; {} rows are in such doubt", count) : "");
 }
 

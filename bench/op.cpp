@@ -10,9 +10,31 @@
 namespace pmns::bench {
 namespace {
 
-constexpr auto kOpNames = std::to_array<std::string_view>(
-    {"mul", "sqr", "add", "convert_in", "convert_out", "pow", "pow_vartime", "mul_batch",
-     "pow_batch", "setup", "inverse", "inverse_vartime", "powm", "powm_sec", "powm_batch", "fixed_pow", "fixed_pow_vartime", "fixed_setup", "multi_pow", "sqr_repeated", "inverse_batch", "is_prime", "next_prime", "rsa", "rsa_batch"});
+constexpr auto kOpNames = std::to_array<std::string_view>({"mul",
+                                                           "sqr",
+                                                           "add",
+                                                           "convert_in",
+                                                           "convert_out",
+                                                           "pow",
+                                                           "pow_vartime",
+                                                           "mul_batch",
+                                                           "pow_batch",
+                                                           "setup",
+                                                           "inverse",
+                                                           "inverse_vartime",
+                                                           "powm",
+                                                           "powm_sec",
+                                                           "powm_batch",
+                                                           "fixed_pow",
+                                                           "fixed_pow_vartime",
+                                                           "fixed_setup",
+                                                           "multi_pow",
+                                                           "sqr_repeated",
+                                                           "inverse_batch",
+                                                           "is_prime",
+                                                           "next_prime",
+                                                           "rsa",
+                                                           "rsa_batch"});
 
 }  // namespace
 

@@ -22,8 +22,9 @@ using Progress = std::function<void(std::string_view stage, double done)>;
 /// $XDG_CACHE_HOME/pmns or ~/.cache/pmns. Empty if there is no home.
 std::filesystem::path default_cache_folder();
 
-/// Supplies moduli, operands and parameters. The parameters of standard and seeded primes are kept in a folder, which
-/// may be missing, damaged, read-only or in use by another process. An empty path keeps nothing.
+/// Supplies moduli, operands and parameters. The parameters of standard and seeded primes are kept
+/// in a folder, which may be missing, damaged, read-only or in use by another process. An empty
+/// path keeps nothing.
 class Store {
  public:
   Store(const std::filesystem::path& folder, Progress progress);
@@ -67,8 +68,8 @@ class Store {
 /// A seeded odd number, of unknown factors.
 Subject random_subject(int bits);
 
-/// A modulus that no Field takes is an Error, and so are wrong factors. `name` is its standard name,
-/// or empty.
+/// A modulus that no Field takes is an Error, and so are wrong factors. `name` is its standard
+/// name, or empty.
 Subject user_subject(const mpz_class& modulus, const std::vector<mpz_class>& factors,
                      const std::string& name);
 

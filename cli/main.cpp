@@ -73,7 +73,9 @@ void add_gen(CLI::App& app) {
   command.add_flag("--least-n", options.least_n, "Look for the least n instead")->excludes(n);
   command.add_option("--external", options.external, "The polynomial E, such as 'X^189-2'")
       ->type_name("E");
-  command.add_option("--gamma", request->gamma, "The root of E to use. Alone, it implies X^n - lambda.")
+  command
+      .add_option("--gamma", request->gamma,
+                  "The root of E to use. Alone, it implies X^n - lambda.")
       ->type_name("G");
   command.add_option("--delta", options.delta, "Additions that an operand may hold unreduced")
       ->transform(whole_number<int>());

@@ -22,7 +22,8 @@ void exchange() {
   generator.pow(public_value, secret);
   const pmns::FixedBase public_key(field, public_value, 2048);
 
-  // A message m becomes (g^k, m h^k) for a fresh k. It must be a square, or its Legendre symbol leaks.
+  // A message m becomes (g^k, m h^k) for a fresh k. It must be a square, or its Legendre symbol
+  // leaks.
   std::vector<mpz_class> messages(kMessages);
   std::vector<pmns::Element> hints(kMessages);
   std::vector<pmns::Element> masked(kMessages);

@@ -1,6 +1,6 @@
 // Wesolowski's verifiable delay function (Eurocrypt 2019), checked against GMP. The output is
-// y = x^(2^T) modulo an RSA modulus of unknown factors, which takes T squares one after another. The
-// proof is x^floor(2^T / l) for a prime l, and takes two short powers to verify.
+// y = x^(2^T) modulo an RSA modulus of unknown factors, which takes T squares one after another.
+// The proof is x^floor(2^T / l) for a prime l, and takes two short powers to verify.
 #include <array>
 #include <vector>
 

@@ -11,9 +11,10 @@ namespace {
 constexpr OpSet kProducts(Op::mul, Op::sqr, Op::mul_batch);
 constexpr OpSet kSums(Op::add);
 constexpr OpSet kRing = kProducts | kSums | is_conversion | OpSet(Op::setup);
-constexpr OpSet kSecretPowers = OpSet(Op::pow, Op::pow_batch, Op::powm_sec, Op::powm_batch) | is_rsa;
+constexpr OpSet kSecretPowers =
+    OpSet(Op::pow, Op::pow_batch, Op::powm_sec, Op::powm_batch) | is_rsa;
 constexpr OpSet kPowers = kSecretPowers | OpSet(Op::pow_vartime, Op::powm);
-constexpr OpSet kAllPowers = kPowers | is_fixed_power | OpSet( Op::multi_pow, Op::sqr_repeated);
+constexpr OpSet kAllPowers = kPowers | is_fixed_power | OpSet(Op::multi_pow, Op::sqr_repeated);
 constexpr OpSet kNothing;
 
 struct Baseline {
@@ -40,7 +41,8 @@ constexpr auto kBaselines = std::to_array<Baseline>({
     {kGmpLimbs, is_algorithm, is_algorithm, gmp_limbs},
     {"cios", OpSet(Op::mul, Op::mul_batch), kNothing, cios},
     {"cios-nocarry", OpSet(Op::mul, Op::mul_batch), kNothing, cios_no_carry, no_carry_obstacle},
-    {"openssl", kProducts | kSums | kPowers | OpSet(Op::setup), OpSet(Op::powm), openssl_montgomery},
+    {"openssl", kProducts | kSums | kPowers | OpSet(Op::setup), OpSet(Op::powm),
+     openssl_montgomery},
     {"flint", kProducts | kSums, kProducts | kSums, flint_fmpz_mod},
     {"ifma", kProducts, kNothing, ifma_montgomery, ifma_obstacle},
 });
@@ -72,7 +74,8 @@ std::string reference_for(const Case& spec) {
 std::string baseline_obstacle(const Case& spec) {
   const Baseline& baseline = baseline_named(spec.method);
   if (!baseline.offers(spec)) {
-    return baseline.ops(spec.op) ? "needs an odd modulus" : "has no " + std::string(to_string(spec.op));
+    return baseline.ops(spec.op) ? "needs an odd modulus"
+                                 : "has no " + std::string(to_string(spec.op));
   }
   return baseline.obstacle != nullptr ? baseline.obstacle(spec.subject.modulus) : "";
 }

@@ -16,7 +16,8 @@ class GmpBackend final : public detail::Backend {
       : Backend(kSpec, n, detail::usable_features()), arithmetic_(n) {
     const int words = detail::round_up(static_cast<int>(modulus_limbs()), detail::kLine);
     // As for Method::limbs, whose sizes these are.
-    const detail::FactorTraits factor{.words = words, .scan_cost = detail::kMulCost / 16 / words + 1};
+    const detail::FactorTraits factor{.words = words,
+                                      .scan_cost = detail::kMulCost / 16 / words + 1};
     set_traits({.element_words = words, .sqr_cost = 800, .quick = factor, .compact = factor});
     detail::Buffer one = element();
     store(one.data(), arithmetic_.from_integer(1 % n));

@@ -108,11 +108,12 @@ std::unique_ptr<Contestant> product_of_powers(const Field& field, const Operands
 }
 
 std::unique_ptr<Contestant> squaring_chain(const Field& field, const Operands& operands) {
-  return integer_chain(operands, [field, count = detail::bit_length(operands.exponent) - 1](mpz_class& x) {
-    Element a = field.from_integer(x);
-    field.sqr_repeated(a, a, count);
-    x = field.to_integer(a);
-  });
+  return integer_chain(operands,
+                       [field, count = detail::bit_length(operands.exponent) - 1](mpz_class& x) {
+                         Element a = field.from_integer(x);
+                         field.sqr_repeated(a, a, count);
+                         x = field.to_integer(a);
+                       });
 }
 
 }  // namespace

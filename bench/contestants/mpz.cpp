@@ -52,7 +52,8 @@ std::unique_ptr<Contestant> power_with(Power power, const Operands& operands) {
   if (is_rsa(operands.op)) return rsa_with(power, operands);
   if (operands.op == Op::powm_batch) return own_moduli_with(power, operands);
   if (operands.op == Op::multi_pow) {
-    return integer_chain(operands, [power, &operands](mpz_class& x) { multiply_powers(power, operands, x); });
+    return integer_chain(operands,
+                         [power, &operands](mpz_class& x) { multiply_powers(power, operands, x); });
   }
   if (is_fixed_power(operands.op)) {
     return integer_chain(operands, [power, &operands](mpz_class& x) {

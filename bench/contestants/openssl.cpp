@@ -117,7 +117,8 @@ std::unique_ptr<Contestant> one_call_powers(const Operands& operands) {
                [secret = operands.op == Op::powm_sec, e = Bignums::from_integer(operands.exponent),
                 m = Bignums::from_integer(operands.modulus)](Bignums, Bignum& x, const Bignum&) {
                  if (secret) {
-                   BN_mod_exp_mont_consttime(x.get(), x.get(), e.get(), m.get(), scratch(), nullptr);
+                   BN_mod_exp_mont_consttime(x.get(), x.get(), e.get(), m.get(), scratch(),
+                                             nullptr);
                  } else {
                    BN_mod_exp(x.get(), x.get(), e.get(), m.get(), scratch());
                  }
@@ -170,9 +171,9 @@ std::unique_ptr<Contestant> openssl_montgomery(const Operands& operands) {
   if (operands.op == Op::powm_batch) return std::make_unique<PowerPairs>(operands);
   if (is_function(operands.op)) return one_call_powers(operands);
   if (is_rsa(operands.op)) {
-    return chain(Bignums{}, operands, [rsa = Rsa(CrtKey(operands))](Bignums, Bignum& x, const Bignum&) {
-      rsa.apply(x);
-    });
+    return chain(
+        Bignums{}, operands,
+        [rsa = Rsa(CrtKey(operands))](Bignums, Bignum& x, const Bignum&) { rsa.apply(x); });
   }
   if (operands.op == Op::setup) {
     const std::shared_ptr<BIGNUM> p = Bignums::from_integer(operands.modulus);

@@ -17,17 +17,21 @@ namespace {
 using Bytes = std::vector<std::uint8_t>;
 using detail::modulo;
 
-const std::map<std::string, const char*> kOpenSslNames = {
-    {"brainpoolP256r1", "brainpoolP256r1"}, {"brainpoolP384r1", "brainpoolP384r1"},
-    {"brainpoolP512r1", "brainpoolP512r1"}, {"p256", "prime256v1"}, {"p384", "secp384r1"},
-    {"p521", "secp521r1"}, {"secp256k1", "secp256k1"}};
+const std::map<std::string, const char*> kOpenSslNames = {{"brainpoolP256r1", "brainpoolP256r1"},
+                                                          {"brainpoolP384r1", "brainpoolP384r1"},
+                                                          {"brainpoolP512r1", "brainpoolP512r1"},
+                                                          {"p256", "prime256v1"},
+                                                          {"p384", "secp384r1"},
+                                                          {"p521", "secp521r1"},
+                                                          {"secp256k1", "secp256k1"}};
 
 // The check gets the last result.
 template <class Step, class Check>
 Runner runner_of(std::string name, std::string field, Step step, Check check) {
   const auto result = std::make_shared<std::optional<decltype(step())>>();
   return {.name = std::move(name),
-          .run = [=](long steps) {
+          .run =
+              [=](long steps) {
                 for (long i = 0; i < steps; ++i) *result = step();
               },
           .is_right = [=] { return *result && check(**result); },
@@ -100,7 +104,8 @@ class OpenSslKey {
   }
 
   [[nodiscard]] bool verify(const Bytes& digest, const Bytes& der) const {
-    return EVP_PKEY_verify(verifier_.get(), der.data(), der.size(), digest.data(), digest.size()) == 1;
+    return EVP_PKEY_verify(verifier_.get(), der.data(), der.size(), digest.data(), digest.size()) ==
+           1;
   }
 
  private:
@@ -144,8 +149,10 @@ Races scalar_races() {
             return check({openssl::integer(xy.first.get()), openssl::integer(xy.second.get())});
           }));
     }
-    race.runners.push_back(runner_of("mul", curve.field(), [=] { return curve.mul(point, k); }, check));
-    race.runners.push_back(runner_of("mul_vartime", curve.field(), [=] { return curve.mul_vartime(point, k); }, check));
+    race.runners.push_back(runner_of(
+        "mul", curve.field(), [=] { return curve.mul(point, k); }, check));
+    race.runners.push_back(runner_of(
+        "mul_vartime", curve.field(), [=] { return curve.mul_vartime(point, k); }, check));
     races.push_back(race);
   }
   return races;
@@ -163,14 +170,25 @@ Races ecdsa_races() {
     const auto they_sign = [=] { return key.sign(digest); };
     const auto we_sign = [=] { return curve.ecdsa_sign(secret, digest); };
     const auto they_verify = [=](const Bytes& der) { return key.verify(digest, der); };
-    const auto we_verify = [=](const Signature& pair) { return curve.ecdsa_verify(point, digest, pair); };
+    const auto we_verify = [=](const Signature& pair) {
+      return curve.ecdsa_verify(point, digest, pair);
+    };
     const auto accepted = [](bool valid) { return valid; };
-    races.push_back({"sign", names.first,
-         {runner_of("openssl", "", they_sign, [=](const Bytes& der) { return we_verify(from_der(der)); }),
-          runner_of("pmns", curve.field(), we_sign, [=](const Signature& pair) { return they_verify(to_der(pair)); })}});
-    races.push_back({"verify", names.first,
-         {runner_of("openssl", "", [=, der = to_der(we_sign())] { return they_verify(der); }, accepted),
-          runner_of("pmns", curve.field(), [=, pair = from_der(they_sign())] { return we_verify(pair); }, accepted)}});
+    races.push_back({"sign",
+                     names.first,
+                     {runner_of("openssl", "", they_sign,
+                                [=](const Bytes& der) { return we_verify(from_der(der)); }),
+                      runner_of("pmns", curve.field(), we_sign, [=](const Signature& pair) {
+                        return they_verify(to_der(pair));
+                      })}});
+    races.push_back(
+        {"verify",
+         names.first,
+         {runner_of(
+              "openssl", "", [=, der = to_der(we_sign())] { return they_verify(der); }, accepted),
+          runner_of(
+              "pmns", curve.field(), [=, pair = from_der(they_sign())] { return we_verify(pair); },
+              accepted)}});
   }
   return races;
 }
@@ -182,7 +200,8 @@ Races msm_races(int count, const std::vector<int>& threads) {
   for (const char* name : {"bls12-377", "jubjub", "secp256k1"}) {
     const Curve curve(name);
     const mpz_class stride = random.get_z_range(curve.order());
-    const auto points = std::make_shared<std::vector<Point>>(1, plain_multiple(curve.spec(), stride));
+    const auto points =
+        std::make_shared<std::vector<Point>>(1, plain_multiple(curve.spec(), stride));
     const auto scalars = std::make_shared<std::vector<mpz_class>>();
     mpz_class total;
     for (int i = 1; i <= count; ++i) {
@@ -194,14 +213,17 @@ Races msm_races(int count, const std::vector<int>& threads) {
     };
     const PreparedBases bases = curve.prepare(*points, threads.back());
     const std::string subject = fmt::format("{} x {}", name, count);
-    races.push_back({.op = "prepare", .subject = subject,
-                     .runners = {runner_of("1 thread", curve.msm_field(), [=] { return curve.prepare(*points); },
-                                           [=](const PreparedBases& made) { return check(made.msm(*scalars)); })},
+    races.push_back({.op = "prepare",
+                     .subject = subject,
+                     .runners = {runner_of(
+                         "1 thread", curve.msm_field(), [=] { return curve.prepare(*points); },
+                         [=](const PreparedBases& made) { return check(made.msm(*scalars)); })},
                      .has_reference = false});
     Race race{.op = "msm", .subject = subject};
     for (const int team : threads) {
-      race.runners.push_back(runner_of(fmt::format("{} thread{}", team, team == 1 ? "" : "s"), curve.msm_field(),
-                                       [=] { return bases.msm(*scalars, team); }, check));
+      race.runners.push_back(runner_of(
+          fmt::format("{} thread{}", team, team == 1 ? "" : "s"), curve.msm_field(),
+          [=] { return bases.msm(*scalars, team); }, check));
     }
     races.push_back(race);
   }

@@ -23,11 +23,13 @@ struct Chain {
   Runner runner(std::string name, int cycles, Step step, Value value) const {
     const auto total = std::make_shared<long>(0);
     return {.name = std::move(name),
-            .run = [=](long steps) {
+            .run =
+                [=](long steps) {
                   for (long i = 0; i < steps; ++i) step();
                   *total += steps;
                 },
-            .is_right = [=, chain = *this] {
+            .is_right =
+                [=, chain = *this] {
                   return value() == chain.x * detail::power_mod(chain.y, *total, chain.p) % chain.p;
                 },
             .paper_cycles = cycles};
@@ -35,10 +37,10 @@ struct Chain {
 
   template <class Arithmetic>
   Runner on(const Arithmetic& arithmetic, std::string name, int cycles) const {
-    const auto a = std::make_shared<decltype(arithmetic.from_integer(x))>(arithmetic.from_integer(x));
+    const auto a =
+        std::make_shared<decltype(arithmetic.from_integer(x))>(arithmetic.from_integer(x));
     return runner(
-        std::move(name), cycles,
-        [=, b = arithmetic.from_integer(y)] { arithmetic.mul(*a, *a, b); },
+        std::move(name), cycles, [=, b = arithmetic.from_integer(y)] { arithmetic.mul(*a, *a, b); },
         [=] { return arithmetic.to_integer(*a); });
   }
 
@@ -85,7 +87,9 @@ struct Chain {
 
 Race table3(const char* name, int pmns, int montgomery, int plain) {
   const Chain chain{Curve(name).spec().p};
-  return {"table3", name, {chain.openssl_montgomery(montgomery), chain.openssl_plain(plain), chain.pmns(pmns)}};
+  return {"table3",
+          name,
+          {chain.openssl_montgomery(montgomery), chain.openssl_plain(plain), chain.pmns(pmns)}};
 }
 
 Race table5(const char* name, const char* p, int pmns, int montgomery, int low_level, int plain) {
@@ -103,9 +107,18 @@ Races table_races() {
   return {table3("brainpoolP256r1", 177, 181, 718),
           table3("brainpoolP384r1", 267, 294, 1071),
           table3("brainpoolP512r1", 405, 347, 1385),
-          table5("kss16-330", "3e188081f2642b9c4e076f4d5f2829747b63d50a1272578fc37cdcb333418dc3" "24597d9edb211a4fa0d", 225, 248, 494, 541),
-          table5("bn-462", "240480360120023ffffffffff6ff0cf6b7d9bfca0000000000d812908f41c802" "0ffffffffff6ff66fc6ff687f640000000002401b00840138013", 349, 368, 709, 762),
-          table5("bls12-381", "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f624" "1eabfffeb153ffffb9feffffffffaaab", 275, 249, 496, 547)};
+          table5("kss16-330",
+                 "3e188081f2642b9c4e076f4d5f2829747b63d50a1272578fc37cdcb333418dc3"
+                 "24597d9edb211a4fa0d",
+                 225, 248, 494, 541),
+          table5("bn-462",
+                 "240480360120023ffffffffff6ff0cf6b7d9bfca0000000000d812908f41c802"
+                 "0ffffffffff6ff66fc6ff687f640000000002401b00840138013",
+                 349, 368, 709, 762),
+          table5("bls12-381",
+                 "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f624"
+                 "1eabfffeb153ffffb9feffffffffaaab",
+                 275, 249, 496, 547)};
 }
 
 }  // namespace pmns::bench

@@ -45,9 +45,9 @@ std::optional<double> paper_ratio(const Race& race, const Runner& runner) {
 }
 
 std::vector<Table> tables_of(const Races& races) {
-  std::vector<Table> tables = {{.paragraphs = {
-                                    "Times are the least of each row's samples. Speed-ups are over "
-                                    "the first row of each subject, so below 1 is slower."}}};
+  std::vector<Table> tables = {
+      {.paragraphs = {"Times are the least of each row's samples. Speed-ups are over "
+                      "the first row of each subject, so below 1 is slower."}}};
   for (const Heading& heading : kHeadings) {
     const bool paper = heading.op.starts_with("table");
     Table table{.title = std::string(heading.title),
@@ -140,9 +140,9 @@ std::string run_races(Races& races, Timer& timer) {
     for (Runner& runner : race.runners) {
       runner.timing = *timing++;
       if (runner.timing && !runner.is_right()) {
- wrong = trial_name(race, runner);
- runner.field = "WRONG RESULT";
-}
+        wrong = trial_name(race, runner);
+        runner.field = "WRONG RESULT";
+      }
     }
     if (!race.runners[0].timing) race.has_reference = false;
     std::erase_if(race.runners, [](const Runner& runner) { return !runner.timing; });

@@ -19,8 +19,8 @@ struct Series {
   std::string colour;
   std::size_t marker;  ///< Any number. Different ones give different shapes, up to eight.
   double width;
-  std::vector<Point> points{};  ///< In order of x, and at least one
-  std::string kind{};           ///< The legend gives it after the name,
+  std::vector<Point> points{};             ///< In order of x, and at least one
+  std::string kind{};                      ///< The legend gives it after the name,
   std::vector<std::string> arithmetics{};  ///< with what did the work, where the name does not say.
 
   [[nodiscard]] std::string legend() const;

@@ -18,9 +18,12 @@ Series styled(const Case& spec, const std::string& name, const std::vector<Serie
       {"auto", {"#F0E442", 0}},         {"spectral", {"#0072B2", 0}},
       {"toeplitz", {"#D55E00", 1}},     {"red64", {"#009E73", 2}},
       {"toeplitz128", {"#E69F00", 3}},  {"red128", {"#CC79A7", 4}},
-      {"field", {"#A6D8F5", 3}}, {"function", {"#56B4E9", 3}}, {"twin", {"#332288", 3}}, {"mont52", {"#AA4499", 1}}, {"limbs", {"#882255", 2}}, {"ifma", {"#000000", 5}},         {"openssl", {"#555555", 6}},
-      {"gmp-division", {"#888888", 7}}, {"mpz_powm_sec", {"#888888", 7}},
-      {"gmp-limbs", {"#555555", 4}}, {"flint", {"#888888", 3}},        {"cios", {"#AAAAAA", 1}}};
+      {"field", {"#A6D8F5", 3}},        {"function", {"#56B4E9", 3}},
+      {"twin", {"#332288", 3}},         {"mont52", {"#AA4499", 1}},
+      {"limbs", {"#882255", 2}},        {"ifma", {"#000000", 5}},
+      {"openssl", {"#555555", 6}},      {"gmp-division", {"#888888", 7}},
+      {"mpz_powm_sec", {"#888888", 7}}, {"gmp-limbs", {"#555555", 4}},
+      {"flint", {"#888888", 3}},        {"cios", {"#AAAAAA", 1}}};
   const auto found = kStyles.find(spec.method);
   auto [colour, marker] =
       found != kStyles.end() ? found->second : std::pair<std::string, std::size_t>("#AAAAAA", 2);
@@ -33,7 +36,9 @@ Series styled(const Case& spec, const std::string& name, const std::vector<Serie
   return {.name = name,
           .colour = colour,
           .marker = marker,
-          .width = picks ? 9 : is_baseline(spec.method) ? 1.2 : 2.2,
+          .width = picks                      ? 9
+                   : is_baseline(spec.method) ? 1.2
+                                              : 2.2,
           .kind = std::string(to_string(family_of(spec.method)))};
 }
 
@@ -55,10 +60,10 @@ void add_point(Chart& chart, const Row& row, const std::string& name, int x) {
 }
 
 Chart empty_chart(const Case& spec, const std::string& title, const std::string& x_label) {
-  return {
-      title, x_label,
-      fmt::format("speed-up over {}{}", reference_for(spec), is_batch(spec.op) ? " on as many cores" : ""),
-      "GMP = 1"};
+  return {title, x_label,
+          fmt::format("speed-up over {}{}", reference_for(spec),
+                      is_batch(spec.op) ? " on as many cores" : ""),
+          "GMP = 1"};
 }
 
 // A contestant that was measured at one size only has no place among lines over several.

@@ -51,9 +51,9 @@ std::string payback(const Choice& choice, const Rows& rows) {
     return fmt::format("Generating a PMNS never pays, as there is none: {}.", row->skipped);
   }
   const Generation& pmns = *choice.generation;
-  const std::string cost = fmt::format("The fastest PMNS, {}, takes {} s to generate and is {}.",
-                                       pmns.row.who(), time_cell(std::max(pmns.seconds, 0.01)),
-                                       lead(pmns.row, choice.integer));
+  const std::string cost =
+      fmt::format("The fastest PMNS, {}, takes {} s to generate and is {}.", pmns.row.who(),
+                  time_cell(std::max(pmns.seconds, 0.01)), lead(pmns.row, choice.integer));
   if (!pmns.break_even) return "Generating a PMNS never pays. " + cost;
   return fmt::format("Generating a PMNS pays after about {} operations{}. {}",
                      about(*pmns.break_even),

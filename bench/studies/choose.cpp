@@ -39,9 +39,11 @@ Rows prune(Session& session, const Question& question, int threads) {
   Rows pruned;
   for (auto probe = rows.begin() + 1; probe != rows.end(); ++probe) {
     if (!probe->timing || probe->timing->least * growth / sharing < rows[0].timing->least) continue;
-    pruned.push_back(
-        {.spec = {.op = question.op, .subject = question.subject, .method = probe->spec.method, .workload = question.workload},
-         .skipped = "slow to generate, cannot win; --all tries it"});
+    pruned.push_back({.spec = {.op = question.op,
+                               .subject = question.subject,
+                               .method = probe->spec.method,
+                               .workload = question.workload},
+                      .skipped = "slow to generate, cannot win; --all tries it"});
   }
   return pruned;
 }
@@ -63,8 +65,9 @@ std::optional<Row> pick(const Rows& rows, Predicate matches) {
 std::string command_for(const Case& spec, const Question& question) {
   const bool power = has_exponent(spec.op);
   return fmt::format("pmns {} {}{} --method {} --threads {} {}", power ? "pow" : "mul",
-                     question.modulus_arguments, is_pmns(spec.method) ? question.factor_arguments : "",
-                     spec.method, spec.threads, power ? "BASE EXPONENT" : "A B");
+                     question.modulus_arguments,
+                     is_pmns(spec.method) ? question.factor_arguments : "", spec.method,
+                     spec.threads, power ? "BASE EXPONENT" : "A B");
 }
 
 std::vector<std::string> cpp_for(const Case& spec) {
@@ -102,7 +105,8 @@ Choice decide(const Rows& rows, const Question& question, Store& store) {
   const double seconds = store.generation_seconds(pmns->spec);
   choice.generation = {
       .row = *pmns,
-      .auto_picks = std::string(to_string(resolved_method({.subject = spec.subject, .method = kAuto}))),
+      .auto_picks =
+          std::string(to_string(resolved_method({.subject = spec.subject, .method = kAuto}))),
       .seconds = seconds,
       .break_even = break_even(*pmns, seconds, *integer),
       .command = fmt::format("pmns gen {}{} --method {} -o params.json", question.modulus_arguments,
@@ -121,8 +125,8 @@ std::optional<double> break_even(const Row& pmns, double generation_seconds, con
 
 void check_choosable(Op op) {
   if (!(is_function | is_rsa | is_setup)(op)) return;
-  throw Error(fmt::format("choose compares methods on the arithmetic of a Field; time {} with bench",
-                          to_string(op)));
+  throw Error(fmt::format(
+      "choose compares methods on the arithmetic of a Field; time {} with bench", to_string(op)));
 }
 
 Report run_choose(Session& session, const Question& question) {

@@ -178,10 +178,10 @@ Report run_paper_tables(Session& session, const std::vector<int>& numbers) {
   const Rows measured = session.measure(cases);
 
   Report report{
-      .tables = {{.paragraphs = {
-                      "The tables of \"PMNS for Cryptography: A Guided Tour\". Ratios are "
-                      "speed-ups over the first row of each size, and x6 means six threads. "
-"The red and toeplitz rows are PMNS, and the rest are baselines."}}}};
+      .tables = {
+          {.paragraphs = {"The tables of \"PMNS for Cryptography: A Guided Tour\". Ratios are "
+                          "speed-ups over the first row of each size, and x6 means six threads. "
+                          "The red and toeplitz rows are PMNS, and the rest are baselines."}}}};
   for (std::size_t i = 0; i < tables.size(); ++i) {
     fill_in(entries[i], measured, tables[i]);
     report.rows.insert(report.rows.end(), entries[i].begin(), entries[i].end());

@@ -66,8 +66,9 @@ void mark_choices(Rows& rows, int bits) {
 }
 
 Table summary(const Rows& rows, const std::vector<int>& sizes) {
-  Table table{.title = "The roadmap: speed-up of one multiplication over GMP's Montgomery",
-              .headings = {"bits", "<paper's advice", "<fastest PMNS", "<Field(n)", "<fastest baseline"}};
+  Table table{
+      .title = "The roadmap: speed-up of one multiplication over GMP's Montgomery",
+      .headings = {"bits", "<paper's advice", "<fastest PMNS", "<Field(n)", "<fastest baseline"}};
   std::vector<int> lost;
   for (const int bits : sizes) {
     const auto best = [&](auto matches) {
@@ -79,11 +80,12 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
     const Row* field = best([](const Row& row) { return row.spec.method == kField; });
     std::vector<std::string> cells = {std::to_string(bits)};
     for (const Row* row : {advised, winner, field, baseline}) {
-      cells.push_back(row == nullptr ? "-"
-                                     : fmt::format("{:>5} {}", ratio_cell(row->speedup),
-                                                   row == field ? row->setup->arithmetic
-                                                   : cells.size() == 1 && !row->setup ? "no PMNS"
-                                                                                      : row->who()));
+      cells.push_back(row == nullptr
+                          ? "-"
+                          : fmt::format("{:>5} {}", ratio_cell(row->speedup),
+                                        row == field                       ? row->setup->arithmetic
+                                        : cells.size() == 1 && !row->setup ? "no PMNS"
+                                                                           : row->who()));
     }
     table.lines.push_back({cells});
     if (winner != nullptr && baseline != nullptr &&
@@ -92,7 +94,7 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
     }
   }
   table.paragraphs.emplace_back(
-"Field(n), the contestant \"field\", is no PMNS: it takes any modulus, at once.");
+      "Field(n), the contestant \"field\", is no PMNS: it takes any modulus, at once.");
   if (!lost.empty()) {
     table.paragraphs.push_back(
         fmt::format("A baseline beats every PMNS method at {} bits.", fmt::join(lost, ", ")));
@@ -108,7 +110,8 @@ Table by_size(const Rows& rows, const std::vector<int>& sizes, const std::string
   for (const int bits : sizes) table.headings.push_back(std::to_string(bits));
   for (const Row& first : rows) {
     if (!is_mul_at(first, sizes.front()) || first.spec.threads > 2) continue;
-    Table::Line line{{first.who(), std::string(to_string(first.family()))}, first.oversubscribed ? "oversubscribed" : first.skipped};
+    Table::Line line{{first.who(), std::string(to_string(first.family()))},
+                     first.oversubscribed ? "oversubscribed" : first.skipped};
     for (const int bits : sizes) {
       const Row* row = fastest(rows, [&](const Row& other) {
         return is_mul_at(other, bits) && other.who() == first.who();
@@ -136,7 +139,8 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
   std::vector<int> sizes;
   sizes.reserve(subjects.size());
   for (const Subject& subject : subjects) sizes.push_back(subject.bits());
-  Rows rows = session.measure(roadmap_cases(subjects, session.store), {.phases = phases || project});
+  Rows rows =
+      session.measure(roadmap_cases(subjects, session.store), {.phases = phases || project});
   const auto is_smaller = [&](const Row& row) { return row.spec.subject.bits() != sizes.back(); };
   for (Row& row : rows) {
     if (!phases && is_smaller(row)) row.phases.reset();
@@ -155,7 +159,8 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
               [](const Row& row) { return time_cell(row.timing->least); })};
   Rows scaling = rows;
   std::erase_if(scaling, [&](const Row& row) {
-    return is_smaller(row) || (row.spec.op == Op::mul && is_baseline(row.spec.method) && row.spec.method != kGmpMontgomery);
+    return is_smaller(row) || (row.spec.op == Op::mul && is_baseline(row.spec.method) &&
+                               row.spec.method != kGmpMontgomery);
   });
   for (const Table& table : timing_tables(scaling)) tables.push_back(table);
   for (const Table& table : breakdown_tables(rows)) tables.push_back(table);

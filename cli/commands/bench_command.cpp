@@ -42,10 +42,13 @@ void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::
       ->type_name("P,Q")
       ->group(kWhat)
       ->needs(modulus);
-  command.add_flag("--random", request.random, "A seeded random odd modulus of each size,\nin place of a prime")
+  command
+      .add_flag("--random", request.random,
+                "A seeded random odd modulus of each size,\nin place of a prime")
       ->group(kWhat)
       ->excludes(modulus);
-  add_list(command, "--exponent-bits", request.exponent_bits, "The length of exponents (default: the modulus's)", type);
+  add_list(command, "--exponent-bits", request.exponent_bits,
+           "The length of exponents (default: the modulus's)", type);
 }
 
 void add_run_options(CLI::App& command, MeasureRequest& request) {
@@ -63,7 +66,8 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   add_modulus_options(command, request, "LIST");
   std::vector<std::string> ops;
   for (const bench::Op op : bench::all_ops()) ops.emplace_back(to_string(op));
-  add_list(command, "--op,--ops", request.ops, listing(ops, "conversion or batch for a pair (default: mul)"));
+  add_list(command, "--op,--ops", request.ops,
+           listing(ops, "conversion or batch for a pair (default: mul)"));
   add_list(command, "--methods,--method", request.methods,
            listing(bench::method_names(), "auto is a PMNS, field is Field(n) (default: all)"));
   add_list(command, "--baselines", request.baselines,
@@ -76,7 +80,8 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   command.add_option("--external", request.external, "The polynomial E, such as 'X^189-2'")
       ->type_name("E")
       ->group(kWhat);
-  command.add_option("--params", request.parameter_file, "A file from pmns gen, to time its system")
+  command
+      .add_option("--params", request.parameter_file, "A file from pmns gen, to time its system")
       ->type_name("FILE")
       ->group(kWhat)
       ->excludes("--bits", "--modulus", "--random", "--n", "--external");

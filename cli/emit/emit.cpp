@@ -165,7 +165,8 @@ void add_multiplication(Values& values, const System& system, const Matrix& rows
   };
   const auto bits = [](Word x) { return hex(static_cast<std::uint64_t>(x)); };
   const auto* row = halves->rows;
-  values["inverse_rows"] = table(n, [&](std::size_t i) { return in_vectors(row[i].inverse, bits); });
+  values["inverse_rows"] =
+      table(n, [&](std::size_t i) { return in_vectors(row[i].inverse, bits); });
   values["high_rows"] = table(n, [&](std::size_t i) { return in_vectors(row[i].high, decimal); });
   values["low_rows"] = table(n, [&](std::size_t i) { return in_vectors(row[i].low, decimal); });
   values["bias"] = list(in_vectors(halves->bias, decimal));
@@ -231,10 +232,10 @@ void check_prefix(std::string_view prefix) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
   if (!detail::consists_of(prefix.substr(0, 1), kLetters) || prefix.size() > kMaxPrefix ||
       !detail::consists_of(prefix, std::string(kLetters) + "0123456789_")) {
-    throw Error(fmt::format(
-        "the prefix {} cannot start a C name: give a letter, then letters, digits and "
-        "underscores, {} at most",
-        detail::excerpt(prefix), kMaxPrefix));
+    throw Error(
+        fmt::format("the prefix {} cannot start a C name: give a letter, then letters, digits and "
+                    "underscores, {} at most",
+                    detail::excerpt(prefix), kMaxPrefix));
   }
 }
 

@@ -2,7 +2,8 @@
 
 namespace pmns::cli {
 
-const std::string_view kFileTemplate = R"C(/* Arithmetic modulo a number p of @bits@ bits, in a Polynomial Modular Number System.
+const std::string_view kFileTemplate =
+    R"C(/* Arithmetic modulo a number p of @bits@ bits, in a Polynomial Modular Number System.
  * Written by `pmns emit`. It is C99 for GCC or Clang on a 64-bit target, and needs no library.@secret@
  *
 @summary@

@@ -184,8 +184,8 @@ bool may_be_signature(std::string_view bytes, const Key& key, const Modulus& mod
   if (!modulus.factors.empty() || header >= bytes.size() || bytes[header] != V_ASN1_INTEGER) {
     return false;
   }
-  const auto second =
-      component(key, is_any(key, {"RSA", "RSA-PSS"}) ? OSSL_PKEY_PARAM_RSA_E : OSSL_PKEY_PARAM_FFC_G);
+  const auto second = component(
+      key, is_any(key, {"RSA", "RSA-PSS"}) ? OSSL_PKEY_PARAM_RSA_E : OSSL_PKEY_PARAM_FFC_G);
   return second && is_long(*second) && !is_usable_prime(modulus.value);
 }
 

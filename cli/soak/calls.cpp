@@ -89,7 +89,8 @@ void SoakCalls::check_product(const Field& field) {
   for (int i = 0; i < count; ++i) {
     const mpz_class x = base_for(n);
     bases.push_back(field.from_integer(x));
-    product = product * power_mod(x, exponents.emplace_back(exponent_for(x, n, effort_ / count + 8)), n) % n;
+    product = product *
+              power_mod(x, exponents.emplace_back(exponent_for(x, n, effort_ / count + 8)), n) % n;
   }
   Element r;
   field.multi_pow_vartime(r, bases, exponents);
@@ -136,7 +137,8 @@ void SoakCalls::check_functions(const mpz_class& modulus) {
   for (int i = 0; i < count; ++i) {
     if (i > 0 && mix > 0) {
       const int length = mix == 1 ? bits : between(1, bits);
-      moduli.push_back(draw_modulus(random_, length, std::max(0, between(-7, kModulusShapes))).value);
+      moduli.push_back(
+          draw_modulus(random_, length, std::max(0, between(-7, kModulusShapes))).value);
     }
     const mpz_class& x = bases.emplace_back(base_for(moduli.back()));
     exponents.push_back(exponent_for(x, moduli.back(), effort_ / count + 8));
@@ -168,7 +170,8 @@ void SoakCalls::check_rsa(const mpz_class& p, const mpz_class& q) {
   while (gcd(e, order) != 1) e += 2;
   const RsaKey key(p, q, power_mod(e, -1, order), between(1, 3));
   Integers messages, inputs;
-  for (int left = between(1, std::min(kLongestBatch, 9 + 8 * effort_ / bit_length(n))); left > 0; --left) {
+  for (int left = between(1, std::min(kLongestBatch, 9 + 8 * effort_ / bit_length(n))); left > 0;
+       --left) {
     inputs.push_back(power_mod(messages.emplace_back(modulo(base_for(n), n)), e, n));
   }
   expect("RsaKey", key.private_operation(inputs[0]), messages[0]);

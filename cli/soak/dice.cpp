@@ -11,7 +11,8 @@ using detail::bit_length;
 using detail::power_of_two;
 
 mpz_class prime_power(std::mt19937_64& random, int bits) {
-  mpz_class prime = random_bits(random, random_between(random, 1, std::clamp(bits / 2, 1, 100))) | 2;
+  mpz_class prime =
+      random_bits(random, random_between(random, 1, std::clamp(bits / 2, 1, 100))) | 2;
   mpz_nextprime(prime.get_mpz_t(), prime.get_mpz_t());
   mpz_class power = 1;
   while (bit_length(power * prime) <= bits) power *= prime;

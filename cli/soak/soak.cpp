@@ -34,7 +34,8 @@ constexpr std::array<SizeClass, 7> kClasses = {{{512, 0.25e-6, 0.1},
                                                 {2048, 2.5e-6, 1.5},
                                                 {4096, 8e-6, 10},
                                                 {8192, 25e-6, 100},
-                                                {kMaxModulusBits, 100e-6, 1000}, {kMaxFieldBits, 400e-6, 0}}};
+                                                {kMaxModulusBits, 100e-6, 1000},
+                                                {kMaxFieldBits, 400e-6, 0}}};
 
 /// What the exchanges add to a multiplication, when threads may outnumber cores.
 constexpr double kExchangeSeconds = 100e-6;
@@ -51,8 +52,8 @@ struct Variant {
   detail::Tuning tuning{.always_partition = true};
 
   [[nodiscard]] std::string describe() const {
-    return fmt::format("{}, {}, {} threads, {}{}", to_string(options.method), to_string(options.isa),
-                       options.threads, to_string(options.scheduler),
+    return fmt::format("{}, {}, {} threads, {}{}", to_string(options.method),
+                       to_string(options.isa), options.threads, to_string(options.scheduler),
                        tuning.without_ifma ? ", without IFMA" : "");
   }
 };
@@ -109,7 +110,8 @@ class Soak {
     const bool pmns = !options_.no_pmns && size.prime_seconds > 0;
     const int primes = pmns ? static_cast<int>(std::ceil(seconds / size.prime_seconds)) : 0;
     const double each_kind = seconds / size.multiplication_seconds / (pmns ? 2 : 1);
-    const int moduli = std::max(kModulusShapes, static_cast<int>(each_kind / kMultiplicationsPerModulus));
+    const int moduli =
+        std::max(kModulusShapes, static_cast<int>(each_kind / kMultiplicationsPerModulus));
     // Partitioned multiplications get about a quarter of the time, of which a PMNS has half.
     const double threaded_share =
         size.multiplication_seconds / (size.multiplication_seconds + kExchangeSeconds) / 2;
@@ -118,7 +120,8 @@ class Soak {
       Progress progress(std::chrono::seconds(1));
       for (int i = 0; i < primes; ++i) {
         progress.report(sizes + ", PMNS", static_cast<double>(i) / primes);
-        const int bits = random_between(random_, std::max(least_bits, kSmallestSoakBits), most_bits);
+        const int bits =
+            random_between(random_, std::max(least_bits, kSmallestSoakBits), most_bits);
         run_prime(bits, each_kind / primes, threaded_share);
       }
       for (int i = 0; i < moduli; ++i) {
@@ -195,7 +198,8 @@ class Soak {
     std::vector<Variant> result = {single.back()};
     for (const Scheduler scheduler : {Scheduler::pthread, Scheduler::openmp}) {
       for (const int threads : {2, 3 + static_cast<int>(random_() % 6)}) {
-        result.push_back({{threads, scheduler, single[random_() % single.size()].options.isa, method}});
+        result.push_back(
+            {{threads, scheduler, single[random_() % single.size()].options.isa, method}});
       }
     }
     return result;
@@ -228,7 +232,8 @@ class Soak {
   /// Runs the same programs in each field, for at least `multiplications` in all, and then the
   /// other calls in one of them. `source` is Parameters or a modulus.
   template <class Source>
-  void run_fields(const Source& source, const std::vector<Variant>& variants, double multiplications) {
+  void run_fields(const Source& source, const std::vector<Variant>& variants,
+                  double multiplications) {
     std::vector<Field> fields;
     fields.reserve(variants.size());
     for (const Variant& variant : variants) {

@@ -102,7 +102,9 @@ class SoakProgram::Writer {
   void load(std::size_t r) {
     const std::size_t kind = below(8);
     if (kind < 2 && system_ != nullptr) return load_extreme(r, kind == 0);
-    mpz_class x = kind < 2 ? random_runs(random_, bits_) : kind == 2 ? mpz_class(below(3)) : random_bits(random_, bits_ + 8);
+    mpz_class x = kind < 2    ? random_runs(random_, bits_)
+                  : kind == 2 ? mpz_class(below(3))
+                              : random_bits(random_, bits_ + 8);
     if (below(2) == 0) x = -x;
     append({kind == 3 && system_ != nullptr ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
   }

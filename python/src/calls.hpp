@@ -17,8 +17,8 @@ auto released(Body body) {
   return *std::move(result);
 }
 
-/// The same for a body of about `products` multiplications. One of a few microseconds keeps the GIL,
-/// since taking it back from a busy thread takes 5 ms.
+/// The same for a body of about `products` multiplications. One of a few microseconds keeps the
+/// GIL, since taking it back from a busy thread takes 5 ms.
 template <class Body>
 auto released(const mpz_class& modulus, std::size_t products, Body body) {
   const std::size_t limbs = mpz_size(modulus.get_mpz_t());

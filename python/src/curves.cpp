@@ -111,7 +111,8 @@ void bind_bases(nb::module_& module) {
             const auto scalars = integers(list, "scalar");
             return result_of(released([&] { return self.msm(scalars, threads); }));
           },
-          "scalars"_a, "threads"_a = 1, "The sum of each scalar times its point. Not constant time.")
+          "scalars"_a, "threads"_a = 1,
+          "The sum of each scalar times its point. Not constant time.")
       .def("__len__", &PreparedBases::size)
       .def("__repr__", [](const PreparedBases& self) {
         return formatted("<pmns.PreparedBases of {} points>", self.size());
@@ -144,7 +145,8 @@ void bind_curves(nb::module_& module) {
           "generator", [](Self self) { return tuple_of(self.generator().x, self.generator().y); },
           "The base point.")
       .def_prop_ro("order", constant<&CurveSpec::order>, "The prime order of the generator.")
-      .def_prop_ro("cofactor", constant<&CurveSpec::cofactor>, "The count of points over the order.")
+      .def_prop_ro("cofactor", constant<&CurveSpec::cofactor>,
+                   "The count of points over the order.")
       .def_prop_ro("field", &Curve::field, "The arithmetic that works on single points.")
       .def_prop_ro("msm_field", &Curve::msm_field, "The arithmetic that adds the buckets of msm.")
       .def_prop_ro("parameters", &Curve::parameters, "The PMNS of the field, if it is one.")
@@ -152,7 +154,10 @@ void bind_curves(nb::module_& module) {
           "contains", [](Self self, Affine point) { return self.contains(point_of(point)); },
           "point"_a.none(), "Whether the other methods take this point.")
       .def(
-          "add", [](Self self, Affine p, Affine q) { return result_of(self.add(point_of(p), point_of(q))); },
+          "add",
+          [](Self self, Affine p, Affine q) {
+            return result_of(self.add(point_of(p), point_of(q)));
+          },
           "p"_a.none(), "q"_a.none(), "The sum of two points.")
       .def(
           "neg", [](Self self, Affine point) { return result_of(self.neg(point_of(point))); },

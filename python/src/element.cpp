@@ -126,7 +126,8 @@ void bind_element(nb::module_& module) {
       "The other operand may be an integer. The operators take constant time.\n"
       "int() gives the value in range(modulus), and str() its decimal digits.")
       .def_prop_ro(
-          "field", [](Self self) { return nb::borrow<nb::typed<nb::object, FieldObject>>(self.home.owner); },
+          "field",
+          [](Self self) { return nb::borrow<nb::typed<nb::object, FieldObject>>(self.home.owner); },
           "The field that made this element.")
       .def("__add__", binary<&Field::add>, op)
       .def("__radd__", binary<&Field::add>, op)

@@ -15,7 +15,8 @@ struct FieldObject {
 
 /// A field together with the Python object that keeps it alive.
 struct FieldReference {
-  explicit FieldReference(const FieldObject& object) : field(&object.field), owner(nb::find(object)) {}
+  explicit FieldReference(const FieldObject& object)
+      : field(&object.field), owner(nb::find(object)) {}
   const Field* field;
   nb::object owner;
 };

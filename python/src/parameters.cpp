@@ -129,7 +129,8 @@ void bind_parameters(nb::module_& module) {
           "file"_a, "Replace the file atomically. Only its owner can read a composite's.")
       .def("to_json", json_of, "Return the text of the parameter file.")
       .def(
-          "describe", [](const Parameters& self) { return released([&] { return self.describe(); }); },
+          "describe",
+          [](const Parameters& self) { return released([&] { return self.describe(); }); },
           "Return the system and its margins, as lines of text.")
       .def(
           "__eq__",
@@ -145,19 +146,19 @@ void bind_parameters(nb::module_& module) {
                                  self.delta());
       });
 
-  module.def("generate", generated, "modulus"_a, nb::kw_only(), "method"_a = "auto",
-             "n"_a = nb::none(), "least_n"_a = false, "external"_a = nb::none(),
-             "delta"_a = nb::none(), "factors"_a = nb::tuple(), "seed"_a = 0,
-             "progress"_a = nb::none(),
-             "Return a number system for an odd prime, or an odd product of known primes.\n\n"
-             "method: 'auto', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.\n"
-             "n: the degree of E. The default is the fastest, or the least with least_n.\n"
-             "external: E itself, as in 'X^5 - 2'.\n"
-             "delta: the additions that an operand may hold.\n"
-             "factors: the prime factors of a composite modulus.\n"
-             "seed: the same seed gives the same system.\n"
-             "progress: called with a stage and the fraction of it done. It may raise to cancel.\n\n"
-             "A build without FLINT raises NotImplementedError.");
+  module.def(
+      "generate", generated, "modulus"_a, nb::kw_only(), "method"_a = "auto", "n"_a = nb::none(),
+      "least_n"_a = false, "external"_a = nb::none(), "delta"_a = nb::none(),
+      "factors"_a = nb::tuple(), "seed"_a = 0, "progress"_a = nb::none(),
+      "Return a number system for an odd prime, or an odd product of known primes.\n\n"
+      "method: 'auto', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.\n"
+      "n: the degree of E. The default is the fastest, or the least with least_n.\n"
+      "external: E itself, as in 'X^5 - 2'.\n"
+      "delta: the additions that an operand may hold.\n"
+      "factors: the prime factors of a composite modulus.\n"
+      "seed: the same seed gives the same system.\n"
+      "progress: called with a stage and the fraction of it done. It may raise to cancel.\n\n"
+      "A build without FLINT raises NotImplementedError.");
 }
 
 }  // namespace pmns::python

@@ -1,5 +1,5 @@
-// Babai's rounding: k is a * G^-1, rounded to integers. The upper halves of a are enough to find it.
-// See "The nearest zero" in docs/bounds.md, which red64/nearest.cpp checks.
+// Babai's rounding: k is a * G^-1, rounded to integers. The upper halves of a are enough to find
+// it. See "The nearest zero" in docs/bounds.md, which red64/nearest.cpp checks.
 #include "red64/nearest_system.hpp"
 #include "simd/lanes.hpp"
 
@@ -39,10 +39,10 @@ void reduce_by_lanes(Word* r, const Word* a, const void* constants) {
   each([&](int j, int) PMNS_LAMBDA { sums[j] = as<Bits>(splat(Word{1} << (system.shift - 1))); });
   PMNS_ROLLED
   for (int i = 0; i < system.n; ++i) {
-    const auto x = as<Bits>(Halves{} + load<std::int32_t>(reinterpret_cast<const char*>(a + i) + 4));
-    each([&](int j, int at) PMNS_LAMBDA {
-      sums[j] += mul_halves(x, load<Bits>(system.rows[i].inverse + at));
-    });
+    const auto x =
+        as<Bits>(Halves{} + load<std::int32_t>(reinterpret_cast<const char*>(a + i) + 4));
+    each([&](int j, int at)
+             PMNS_LAMBDA { sums[j] += mul_halves(x, load<Bits>(system.rows[i].inverse + at)); });
   }
   alignas(64) Word k[kVectors * kLanes];
   each([&](int j, int at) PMNS_LAMBDA { store(k + at, as<Words>(sums[j]) >> system.shift); });
@@ -57,9 +57,8 @@ void reduce_by_lanes(Word* r, const Word* a, const void* constants) {
       high[j] += mul_halves(x, load<Bits>(system.rows[i].high + at));
     });
   }
-  each([&](int j, int at) PMNS_LAMBDA {
-    store(r + at, load<Bits>(a + at) - low[j] - (high[j] << 32));
-  });
+  each([&](int j, int at)
+           PMNS_LAMBDA { store(r + at, load<Bits>(a + at) - low[j] - (high[j] << 32)); });
   for (int at = Vectors * kLanes; at < system.stride; at += kLanes) {
     store(r + at, held(Words{}));
   }

@@ -67,7 +67,8 @@ struct ScalarKernels {
       }
       c[k] = sum;
     }
-    for (const FoldTerm& term : folds) c[term.to] += c[term.from] * static_cast<Uint128>(term.factor);
+    for (const FoldTerm& term : folds)
+      c[term.to] += c[term.from] * static_cast<Uint128>(term.factor);
     scalar::reduce(r, c, system);
     clear_padding(r);
   }
@@ -88,8 +89,8 @@ struct ScalarKernels {
   static std::unique_ptr<Engine> engine(const System& system) {
     const ScalarSystem<N> constants = make_scalar_system<N>(system);
     if (is_binomial(system.external)) {
-      return std::make_unique<SmallEngine>(
-          N, std::make_shared<ScalarSystem<N>>(constants), DirectKernels{mul, sqr, combine});
+      return std::make_unique<SmallEngine>(N, std::make_shared<ScalarSystem<N>>(constants),
+                                           DirectKernels{mul, sqr, combine});
     }
     return std::make_unique<SmallEngine>(
         N, std::make_shared<Folded>(Folded{constants, folds_of(system.external)}),

@@ -8,8 +8,8 @@ inline constexpr int kBuckets = 16;
 
 struct BucketKernels {
   /// Stores x as entry `put`, and then sets x to entry `take`, reading and writing every entry. The
-  /// table holds the first line of each entry, then the second, and so on. It has kBuckets entries of
-  /// `words` words, a multiple of kLine.
+  /// table holds the first line of each entry, then the second, and so on. It has kBuckets entries
+  /// of `words` words, a multiple of kLine.
   void (*trade)(Word* x, Word* table, int words, Word put, Word take);
 };
 

@@ -36,7 +36,8 @@ void expect_baselines_agree(Op op, const Subject& subject, long steps) {
 }
 
 TEST(Baselines, AgreeWithGmpOnEveryOperation) {
-  std::vector<Subject> subjects = {{.modulus = mpz_class(1) << 300}, {.modulus = 6 * seeded_number(700, 1)}};
+  std::vector<Subject> subjects = {{.modulus = mpz_class(1) << 300},
+                                   {.modulus = 6 * seeded_number(700, 1)}};
   for (const int small : {1, 2, 3, 243, 65537}) subjects.push_back({.modulus = small});
   for (const char* name : {"p256", "curve25519", "jubjub", "bls12-381", "p521", "modp768"}) {
     subjects.push_back({.modulus = named_prime(name)});
@@ -50,7 +51,9 @@ TEST(Baselines, AgreeWithGmpOnEveryOperation) {
 
 // A chain of products needs no prime. These sizes reach every kernel, full or with a word to spare.
 TEST(Baselines, MultiplyAtEveryWidth) {
-  for (unsigned bits = 64; bits <= kMaxFieldBits; bits += bits < 640 ? 64 : bits < kMaxModulusBits ? 384 : 8192) {
+  for (unsigned bits = 64; bits <= kMaxFieldBits; bits += bits < 640               ? 64
+                                                          : bits < kMaxModulusBits ? 384
+                                                                                   : 8192) {
     expect_baselines_agree(Op::mul, {.modulus = (mpz_class(1) << bits) - 1}, 5);
     expect_baselines_agree(Op::mul, {.modulus = seeded_number(static_cast<int>(bits) - 2, 7)}, 5);
   }
@@ -121,7 +124,8 @@ TEST(Contestant, AFunctionSaysWhatDidItsWork) {
   const Subject subject = random_subject(2048);
   const auto arithmetic = [&](Op op) {
     Entrant entrant(
-        {.op = op, .subject = subject, .method = kFunction, .workload = {.exponent_bits = 2}}, store);
+        {.op = op, .subject = subject, .method = kFunction, .workload = {.exponent_bits = 2}},
+        store);
     entrant.trial().run(1);
     return entrant.setup()->arithmetic;
   };

@@ -34,7 +34,8 @@ TEST_F(CurveBench, WritesTablesAndCsv) {
   const std::string command = "pmns bench --curve-op msm --points 5 --repetitions 1";
   EXPECT_THAT(output(command), HasSubstr("An MSM of prepared points"));
   EXPECT_THAT(output(command + " --format csv"), HasSubstr("\n\"msm\",\"jubjub x 5\","));
-  EXPECT_THAT(output("! pmns bench --curves --bits 256 2>&1"), HasSubstr("--curves excludes --bits"));
+  EXPECT_THAT(output("! pmns bench --curves --bits 256 2>&1"),
+              HasSubstr("--curves excludes --bits"));
 }
 
 TEST(CurveRaces, NameAWrongRunnerAndAnUnknownOperation) {

@@ -22,8 +22,10 @@ struct Integers {
 class CPowers : public testing::Test {
  protected:
   void SetUp() override {
-    ASSERT_EQ(pmns_field_from_modulus(&field, mpz_class(1009).get_mpz_t(), nullptr, nullptr), PMNS_OK);
-    for (pmns_element** element : {&r, &a[0], &a[1]}) ASSERT_EQ(pmns_element_new(element, field), PMNS_OK);
+    ASSERT_EQ(pmns_field_from_modulus(&field, mpz_class(1009).get_mpz_t(), nullptr, nullptr),
+              PMNS_OK);
+    for (pmns_element** element : {&r, &a[0], &a[1]})
+      ASSERT_EQ(pmns_element_new(element, field), PMNS_OK);
     set(a[0], 10);
     set(a[1], 3);
   }
@@ -96,7 +98,8 @@ TEST(CBatches, RaiseIntegersInPlace) {
 TEST(CBatches, Decrypt) {
   const Integers<3> secrets({61, 53, 2753});
   pmns_rsa_key* key = nullptr;
-  ASSERT_EQ(pmns_rsa_key_from_primes(&key, secrets.in[0], secrets.in[1], secrets.in[2], 2), PMNS_OK);
+  ASSERT_EQ(pmns_rsa_key_from_primes(&key, secrets.in[0], secrets.in[1], secrets.in[2], 2),
+            PMNS_OK);
   const Integers<2> x({2790, 1});
   EXPECT_EQ(pmns_rsa_private_batch(key, x.out.data(), x.in.data(), 2), PMNS_OK);
   EXPECT_THAT(x.values, testing::ElementsAre(65, 1));

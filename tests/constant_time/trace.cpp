@@ -1,5 +1,5 @@
-// With the trap flag set, the CPU raises SIGTRAP after each instruction. The handler decodes the next
-// one, and works out its addresses from the saved registers.
+// With the trap flag set, the CPU raises SIGTRAP after each instruction. The handler decodes the
+// next one, and works out its addresses from the saved registers.
 #include "tests/constant_time/trace.hpp"
 
 #include <Zydis/Zydis.h>

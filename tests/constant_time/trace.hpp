@@ -11,8 +11,8 @@ using Secret = std::span<const std::uint8_t>;
 
 struct Comparison {
   std::size_t steps = 0;
-  /// Empty if the runs match. Otherwise it starts with "branch", "address" or "unchecked", and gives
-  /// the place as addr2line takes it.
+  /// Empty if the runs match. Otherwise it starts with "branch", "address" or "unchecked", and
+  /// gives the place as addr2line takes it.
   std::string difference{};
 };
 

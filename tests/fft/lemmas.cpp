@@ -56,14 +56,20 @@ void layer(Points& z, const Roots& roots, int distance, int radix, bool back) {
     const auto neighbours = [&] {
       for (int k = 0; k < radix; k += 2) pair(k, k + 1);
     };
-    if (back) neighbours(); else turn(1);
+    if (back)
+      neighbours();
+    else
+      turn(1);
     if (radix == 4) {
       if (back) at(3) = -times_i(at(3));
       pair(0, 2);
       pair(1, 3);
       if (!back) at(3) = times_i(at(3));
     }
-    if (back) turn(-1); else neighbours();
+    if (back)
+      turn(-1);
+    else
+      neighbours();
   }
 }
 

@@ -23,7 +23,8 @@ std::vector<std::uint64_t> roundings;
 std::uint64_t scrambled(std::uint64_t x) {
   const bool negative = -x < x;
   std::uint64_t y = negative ? -x : x;
-  for (int round = 0; round < 3; ++round) y = (y ^ y >> 29) * 0x9e3779b97f4a7c15;  // the golden ratio
+  for (int round = 0; round < 3; ++round)
+    y = (y ^ y >> 29) * 0x9e3779b97f4a7c15;  // the golden ratio
   return x == 0 ? 0 : negative ? -(y | 1) : y | 1;
 }
 

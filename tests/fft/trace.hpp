@@ -2,8 +2,8 @@
 // proof", says what they are for.
 //
 // A value is either *known*, as constants and exact digits are, or carries a *fingerprint* of the
-// whole tree of roundings that led to it. Two trees have the same fingerprint if they differ only in
-// ways that cannot change a rounding: the order of two operands, exact signs, and terms of zero.
+// whole tree of roundings that led to it. Two trees have the same fingerprint if they differ only
+// in ways that cannot change a rounding: the order of two operands, exact signs, and terms of zero.
 #pragma once
 #include <cstdint>
 #include <vector>
@@ -32,8 +32,18 @@ std::vector<std::uint64_t> take_roundings();
 
 /// As PMNS_PER_TARGET, for the builds of pmns_add_traced_kernels, and the addresses of them all.
 #define PMNS_PER_TRACED_TARGET(Type, name) \
-  namespace traced_2_16 { extern const Type name; } \
-  namespace traced_2_32 { extern const Type name; } \
-  namespace traced_4_16 { extern const Type name; } \
-  namespace traced_8_32 { extern const Type name; }
-#define PMNS_TRACED_KERNELS(name) &detail::traced_2_16::name, &detail::traced_2_32::name, &detail::traced_4_16::name, &detail::traced_8_32::name
+  namespace traced_2_16 {                  \
+  extern const Type name;                  \
+  }                                        \
+  namespace traced_2_32 {                  \
+  extern const Type name;                  \
+  }                                        \
+  namespace traced_4_16 {                  \
+  extern const Type name;                  \
+  }                                        \
+  namespace traced_8_32 {                  \
+  extern const Type name;                  \
+  }
+#define PMNS_TRACED_KERNELS(name)                                                     \
+  &detail::traced_2_16::name, &detail::traced_2_32::name, &detail::traced_4_16::name, \
+      &detail::traced_8_32::name

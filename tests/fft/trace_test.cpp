@@ -49,7 +49,8 @@ TEST(Trace, TwiddlesAreTheTrueRootsRoundedOnce) {
           long double least = 1;
           for (int turns = -order / 2; turns < order / 2; ++turns) {
             const long double angle = std::arg(t) + 2 * std::numbers::pi_v<long double> * turns;
-            const Precise root = std::polar(std::pow(std::abs(t), 1.0L * power / order), angle * power / order);
+            const Precise root =
+                std::polar(std::pow(std::abs(t), 1.0L * power / order), angle * power / order);
             least = std::min(least, std::abs(stored / root - 1.0L));
           }
           EXPECT_LT(least, 1.01 * 0x1p-53) << stage << ' ' << factor << ' ' << power;

@@ -56,7 +56,8 @@ TEST_P(FixedBases, WorkInEveryShape) {
 INSTANTIATE_TEST_SUITE_P(, FixedBases, testing::ValuesIn(every_method()), kMethodName);
 
 TEST(FixedBase, TakesAnyModulusAndBase) {
-  for (const mpz_class& n : std::vector<mpz_class>{1, 2, 1000, power_of_two(1500), random_bits(2048)}) {
+  for (const mpz_class& n :
+       std::vector<mpz_class>{1, 2, 1000, power_of_two(1500), random_bits(2048)}) {
     for (const mpz_class& g : std::vector<mpz_class>{0, 1, -3, n - 1, 2 * n + 2}) {
       for (const int bits : {0, 70}) {
         const FixedBase fixed(Field(n), g, bits, 100'000);

@@ -13,7 +13,10 @@ namespace pmns::test {
 inline System full_system(int n, int digits) {
   // The most digits are the narrowest, or the limit on the modulus would leave the top one empty.
   const Shape shape{digits, 13 + (12 - digits) / 3, digits + (digits + n / 32 + 1) % 2};
-  System system{.method = Method::spectral, .composite = true, .external = Polynomial(detail::index(n + 1)), .shape = shape};
+  System system{.method = Method::spectral,
+                .composite = true,
+                .external = Polynomial(detail::index(n + 1)),
+                .shape = shape};
   for (const int power : {0, n / 2, n}) system.external[detail::index(power)] = 1;
 
   std::mt19937 coin(1);
@@ -33,7 +36,8 @@ inline System full_system(int n, int digits) {
   // rho is about n gamma.
   const int most = digits * shape.digit_bits - detail::bit_length(n);
   for (int bits = std::min(most, (kMaxModulusBits - 1) / n);; bits -= 2) {
-    system.gamma = (detail::power_of_two(bits - 1) + random.get_z_bits(detail::index(bits - 1))) / 3 * 3 + 1;
+    system.gamma =
+        (detail::power_of_two(bits - 1) + random.get_z_bits(detail::index(bits - 1))) / 3 * 3 + 1;
     system.m = detail::rotated(multiplier, system.external);
     for (std::size_t j = 0; j < system.m.size(); ++j) system.m[j] -= system.gamma * multiplier[j];
     const detail::Bounds bounds = detail::spectral_bounds(system);

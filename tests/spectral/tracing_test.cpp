@@ -30,7 +30,11 @@ using Plane = std::vector<long>;
 class Proof {
  public:
   Proof(const System& system, int lanes)
-      : system_(system), roots_(system.external), lanes_(lanes), points_(system.m.size() / 2), radix_(1L << system.shape.digit_bits) {}
+      : system_(system),
+        roots_(system.external),
+        lanes_(lanes),
+        points_(system.m.size() / 2),
+        radix_(1L << system.shape.digit_bits) {}
 
   /// A null b squares. Returns the digits of the result.
   std::vector<Plane> multiply(const std::vector<Plane>& a, const std::vector<Plane>* b) {
@@ -42,7 +46,8 @@ class Proof {
     const auto y = b == nullptr ? x : operand(*b, 1);
     std::vector<Sum> v(2 * s, Sum(points_));
     for (std::size_t k = 0; k < v.size(); ++k) {
-      for (std::size_t i = k < s ? 0 : k - s + 1; i < s && (b == nullptr ? 2 * i < k : i <= k); ++i) {
+      for (std::size_t i = k < s ? 0 : k - s + 1; i < s && (b == nullptr ? 2 * i < k : i <= k);
+           ++i) {
         v[k].add(x[i], y[k - i]);
       }
       if (b != nullptr) continue;
@@ -56,7 +61,8 @@ class Proof {
 
     std::vector<Sum> q(2, Sum(points_));
     for (std::size_t k = 0; k < h; ++k) {
-      for (std::size_t j = 0; j < 2; ++j) q[j].add(digits[k], stored(constants.quotient_rows[k][j]));
+      for (std::size_t j = 0; j < 2; ++j)
+        q[j].add(digits[k], stored(constants.quotient_rows[k][j]));
     }
     const lemmas::Point over_radix{.re = {1 / static_cast<double>(radix_)}};  // exact
     v[h].add(digits[h - 1], {Points(points_, over_radix), over_radix.re.boxed});
@@ -192,8 +198,9 @@ double trace_kernel(const System& system, const detail::SpectralKernels& kernels
       if (prepared && square) continue;
       if (prepared) engine->prepare(factor.data(), b.data());
       const detail::Word* second = square ? nullptr : prepared ? factor.data() : b.data();
-      engine->run({engine->run, engine->system, r.data(), a.data(), second, scratch.data(), prepared},
-                  {0, 1, nullptr, nullptr});
+      engine->run(
+          {engine->run, engine->system, r.data(), a.data(), second, scratch.data(), prepared},
+          {0, 1, nullptr, nullptr});
       EXPECT_TRUE(planes_of(r, layout) == digits);
       EXPECT_TRUE(roundings() == counted)
           << "The kernel's operations are not those of the proof, with square = " << square
@@ -204,10 +211,13 @@ double trace_kernel(const System& system, const detail::SpectralKernels& kernels
 }
 
 // The predicate must cover every set of lanes, and be what the worst of them needs.
-void check_against_proof(const System& system, const std::vector<const detail::SpectralKernels*>& builds) {
-  const double predicate = detail::spectral_bounds(system).margins(system.rho, system.delta)[0].value;
+void check_against_proof(const System& system,
+                         const std::vector<const detail::SpectralKernels*>& builds) {
+  const double predicate =
+      detail::spectral_bounds(system).margins(system.rho, system.delta)[0].value;
   for (const detail::SpectralKernels* kernels : builds) {
-    SCOPED_TRACE(testing::Message() << kernels->lanes << " lanes, n = " << system.m.size() << ", " << system.shape.digits << " digits");
+    SCOPED_TRACE(testing::Message() << kernels->lanes << " lanes, n = " << system.m.size() << ", "
+                                    << system.shape.digits << " digits");
     const double bound = trace_kernel(system, *kernels);
     EXPECT_LE(bound, predicate);
     if (kernels->lanes == detail::kLine) {
@@ -220,7 +230,8 @@ const std::vector kBuilds = {PMNS_TRACED_KERNELS(kSpectralKernels)};
 
 TEST(Tracing, TheStandardSystemsAreTheProofs) {
   for (const char* name : {"modp2048", "modp4096"}) {
-    check_against_proof(generate(named_prime(name), {.method = Method::spectral}).system(), kBuilds);
+    check_against_proof(generate(named_prime(name), {.method = Method::spectral}).system(),
+                        kBuilds);
   }
 }
 

@@ -167,8 +167,13 @@ TEST_F(Program, RefusesBadUsage) {
 
 TEST_F(Program, SoaksEveryMethodAndScheduler) {
   const std::string report = output("pmns soak --max-bits 200 --multiplications 5000 --seed 9");
-  for (const char* part : {"method red64", "method spectral", "isa portable", "threads 2",
-                           "scheduler openmp", "scheduler pthread", "method twin", "method mont52", "method limbs", "ifma emulated", "ifma withheld", "modulus even", "modulus prime power", "modulus 2^k + 1", "call powm_sec", "call powm_batch", "call FixedBase", "call multi_pow_vartime", "call inverse_batch", "call next_prime", "call RsaKey", "agree with GMP (seed 9)"}) {
+  for (const char* part :
+       {"method red64",        "method spectral",        "isa portable",       "threads 2",
+        "scheduler openmp",    "scheduler pthread",      "method twin",        "method mont52",
+        "method limbs",        "ifma emulated",          "ifma withheld",      "modulus even",
+        "modulus prime power", "modulus 2^k + 1",        "call powm_sec",      "call powm_batch",
+        "call FixedBase",      "call multi_pow_vartime", "call inverse_batch", "call next_prime",
+        "call RsaKey",         "agree with GMP (seed 9)"}) {
     EXPECT_THAT(report, HasSubstr(part));
   }
 }

@@ -76,7 +76,8 @@ TEST(GenGamma, BuildsTheSystemOnThatRoot) {
 TEST(BenchParams, TimesTheSystemInTheFile) {
   const Workspace here;
   here.output("pmns gen --modulus 2021027 --factors 1009,2003 --method toeplitz --n 11 -o p.json");
-  const std::string bench = "pmns bench --params p.json --repetitions 1 --threads 1 --baselines none";
+  const std::string bench =
+      "pmns bench --params p.json --repetitions 1 --threads 1 --baselines none";
   const std::string report = here.output(bench + " --format json");
   EXPECT_THAT(report, HasSubstr("\"n\": 11"));
   EXPECT_THAT(report, Not(HasSubstr("2021027")));

@@ -131,7 +131,8 @@ class EmittedC : public testing::TestWithParam<std::string> {
   bool has(const std::string& program) { return here_.run("command -v " + program).status == 0; }
 
   // The driver is compiled apart, from the declarations alone.
-  void build(const Parameters& parameters, const std::string& flags, const std::string& driver = "") {
+  void build(const Parameters& parameters, const std::string& flags,
+             const std::string& driver = "") {
     here_.write("field.c", emit_c(parameters, "fp"));
     here_.output(GetParam() + kStrict + flags + " -c field.c");
     here_.output(GetParam() + kStrict + driver + " -I. '" PMNS_EMIT_DRIVER "' field.o -o driver");

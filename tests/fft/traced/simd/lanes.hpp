@@ -86,7 +86,8 @@ inline Reals mul_sub(Reals a, Reals b, Reals c) { return mul_add(-a, b, c); }
 
 template <int Distance>
 void swap_lanes(Reals& x, Reals& y) {
-  const Reals low = each_lane([&](int i) { return (i & Distance) != 0 ? y.lane[i - Distance] : x.lane[i]; });
+  const Reals low =
+      each_lane([&](int i) { return (i & Distance) != 0 ? y.lane[i - Distance] : x.lane[i]; });
   y = each_lane([&](int i) { return (i & Distance) != 0 ? y.lane[i] : x.lane[i + Distance]; });
   x = low;
 }
