@@ -229,9 +229,11 @@ void add_export(Values& values, const System& system) {
 }  // namespace
 
 void check_prefix(std::string_view prefix) {
-  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  constexpr std::string_view kAllowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+  constexpr std::string_view kLetters = kAllowed.substr(0, kAllowed.find('0'));
   if (!detail::consists_of(prefix.substr(0, 1), kLetters) || prefix.size() > kMaxPrefix ||
-      !detail::consists_of(prefix, std::string(kLetters) + "0123456789_")) {
+      !detail::consists_of(prefix, kAllowed)) {
     throw Error(
         fmt::format("the prefix {} cannot start a C name: give a letter, then letters, digits and "
                     "underscores, {} at most",
