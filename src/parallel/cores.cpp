@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "simd/rounding.hpp"
+
 namespace pmns::detail {
 namespace {
 
@@ -65,6 +67,7 @@ const Process kProcess = process_at_load();
 }  // namespace
 
 int quota_cores(const std::filesystem::path& membership, const std::filesystem::path& root) {
+  const DefaultRounding rounding;  // The standard library grows a path by a factor in doubles.
   int cores = kUnlimited;
   std::ifstream groups(membership);
   for (std::string line; std::getline(groups, line);) {

@@ -20,6 +20,7 @@ std::size_t heap_bytes() {
 }
 
 std::size_t bytes_held(const Parameters& parameters) {
+  (void)Field(parameters);  // fills the allocator's own caches, which count as used
   const std::size_t before = heap_bytes();
   const Field field(parameters);
   return heap_bytes() - before;
