@@ -35,6 +35,8 @@ option(PMNS_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 cmake_dependent_option(PMNS_BUILD_CURVES "Offer pmns::curves, which the program and Python need"
   ON "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
 option(PMNS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(PMNS_UNITY "Compile each library as one source, for a quicker first build"
+  OFF "NOT BUILD_SHARED_LIBS" OFF)
 option(PMNS_WERROR "Treat warnings as errors" OFF)
 set(PMNS_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
@@ -78,7 +80,7 @@ endif()
 if(PMNS_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
-include(cmake/PrecompiledHeaders.cmake)
+include(cmake/CompileTime.cmake)
 if(PMNS_SANITIZE)
   include(cmake/SanitizerSpeed.cmake)
 endif()

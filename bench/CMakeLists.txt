@@ -18,8 +18,10 @@ target_link_libraries(pmns_bench
 
 # These time nothing but whole calls to a library, so -O3 would only cost compile time.
 file(GLOB untimed report/*.cpp studies/*.cpp)
-set_property(SOURCE ${untimed} case.cpp compare.cpp op.cpp projection.cpp session.cpp store.cpp
-  curves/points.cpp curves/races.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  set_property(SOURCE ${untimed} case.cpp compare.cpp op.cpp projection.cpp session.cpp store.cpp
+    curves/points.cpp curves/races.cpp PROPERTY COMPILE_OPTIONS -O1)
+endif()
 
 # Cached parameters are filed under a digest of the generator, so a changed one starts afresh.
 file(GLOB generator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gen/*.?pp)

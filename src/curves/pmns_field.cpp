@@ -54,7 +54,7 @@ struct PmnsField : OneLane<Size> {
 
 // The additions weigh most beside the shortest products, so those have formulas of their own.
 constexpr Kernels kShortKernels = kernels_of<PmnsField<kShortDegree>>();
-constexpr Kernels kKernels = kernels_of<PmnsField<0>>();
+constexpr Kernels kPmnsKernels = kernels_of<PmnsField<0>>();
 
 using Coefficients = std::array<Word, kMaxRecordWords>;
 
@@ -69,7 +69,7 @@ Coefficients power_of_two_in(const System& system, int exponent) {
 class PmnsCoding final : public Coding {
  public:
   PmnsCoding(const System& system, int n, const PmnsProducts& products)
-      : Coding(system.modulus, products.words == kShortDegree ? kShortKernels : kKernels,
+      : Coding(system.modulus, products.words == kShortDegree ? kShortKernels : kPmnsKernels,
                {.modulus = &products_,
                 .size = products.words,
                 .constants = nullptr,

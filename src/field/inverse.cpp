@@ -12,12 +12,12 @@ namespace {
   throw Error("the element has no inverse: it is zero, or shares a factor with the modulus");
 }
 
-Limbs scratch(mp_size_t size) { return Limbs(static_cast<std::size_t>(size)); }
+Limbs work_space(mp_size_t size) { return Limbs(static_cast<std::size_t>(size)); }
 
 Limbs product(const Limbs& a, const Limbs& b) {
   Limbs r(2 * a.size());
   mpn_sec_mul(r.data(), a.data(), std::ssize(a), b.data(), std::ssize(b),
-              scratch(mpn_sec_mul_itch(std::ssize(a), std::ssize(b))).data());
+              work_space(mpn_sec_mul_itch(std::ssize(a), std::ssize(b))).data());
   return r;
 }
 
@@ -25,9 +25,9 @@ Limbs product(const Limbs& a, const Limbs& b) {
 // there is one.
 mp_limb_t invert(Limbs& r, Limbs x, const Limbs& m, std::size_t bits) {
   r.resize(x.size());
-  return static_cast<mp_limb_t>(mpn_sec_invert(r.data(), x.data(), m.data(), std::ssize(x),
-                                               2 * bits,
-                                               scratch(mpn_sec_invert_itch(std::ssize(x))).data()));
+  return static_cast<mp_limb_t>(
+      mpn_sec_invert(r.data(), x.data(), m.data(), std::ssize(x), 2 * bits,
+                     work_space(mpn_sec_invert_itch(std::ssize(x))).data()));
 }
 
 // r = 1 / x modulo 2^(64 size) for an odd x. Each of Newton's steps doubles the limbs that are

@@ -20,16 +20,16 @@ struct Gain {
   std::size_t tenths;
 };
 
-constexpr std::array<Gain, 5> kWithIfma = {
+constexpr std::array<Gain, 5> kGainsWithIfma = {
     {{600, 30}, {1100, 20}, {1600, 15}, {3200, 13}, {5200, 11}}};
-constexpr std::array<Gain, 3> kWithAvx512 = {{{1100, 20}, {1600, 15}, {2100, 12}}};
-constexpr std::array<Gain, 2> kWithAvx2 = {{{1100, 14}, {1600, 11}}};
+constexpr std::array<Gain, 3> kGainsWithAvx512 = {{{1100, 20}, {1600, 15}, {2100, 12}}};
+constexpr std::array<Gain, 2> kGainsWithAvx2 = {{{1100, 14}, {1600, 11}}};
 
 // A PMNS that `auto` chose is about 1.3 times as fast as twin, and level with mont52.
 std::size_t tenths_gained(const Features& features, Kind rival, int bits) {
-  const std::span<const Gain> gains = features.ifma     ? std::span<const Gain>(kWithIfma)
-                                      : features.avx512 ? std::span<const Gain>(kWithAvx512)
-                                      : features.avx2   ? std::span<const Gain>(kWithAvx2)
+  const std::span<const Gain> gains = features.ifma     ? std::span<const Gain>(kGainsWithIfma)
+                                      : features.avx512 ? std::span<const Gain>(kGainsWithAvx512)
+                                      : features.avx2   ? std::span<const Gain>(kGainsWithAvx2)
                                                         : std::span<const Gain>();
   const auto row = std::ranges::find_if(gains, [&](const Gain& gain) { return bits <= gain.bits; });
   if (row == gains.end() || bits == 0) return 0;

@@ -41,9 +41,9 @@ constexpr std::size_t kOwnShare = 4;
 constexpr std::chrono::microseconds kPatience{2500};
 
 // The product of bucket_d^d, in constant time.
-class Buckets {
+class SecretBuckets {
  public:
-  explicit Buckets(const Backend& backend)
+  explicit SecretBuckets(const Backend& backend)
       : backend_(backend),
         words_(backend.traits().element_words),
         table_(index(kBuckets * words_)),
@@ -187,13 +187,13 @@ class Relay {
   Buffer ring_;
   Buffer x_;
   bool abandoned_ = false;
-  alignas(128) std::optional<Buckets> own_buckets_;
+  alignas(128) std::optional<SecretBuckets> own_buckets_;
   alignas(128) std::array<std::size_t, kSlots> places_{};  // of each slot's digit in the exponent
   alignas(128) std::atomic<std::size_t> given_{0};
   std::atomic<bool> stopped_{false};
   alignas(128) std::atomic<std::size_t> taken_{0};
   std::atomic<bool> left_{false};  // The follower has stopped.
-  Buckets buckets_;
+  SecretBuckets buckets_;
 };
 
 Backoff& backoff() {

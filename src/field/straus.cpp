@@ -6,7 +6,7 @@
 namespace pmns::detail {
 namespace {
 
-constexpr std::size_t kMaxWidth = 8;
+constexpr std::size_t kMaxStrausWidth = 8;
 
 // The odd digit of an exponent that comes next, from the top, and the place of its lowest bit.
 struct Window {
@@ -71,7 +71,7 @@ StrausPlan plan_straus(const Backend& backend, const Workload& work) {
   StrausPlan best;
   for (const Form form : {Form::quick, Form::compact}) {
     const FactorTraits& factor = backend.traits(form);
-    for (std::size_t width = 1; width <= kMaxWidth; ++width) {
+    for (std::size_t width = 1; width <= kMaxStrausWidth; ++width) {
       const std::size_t entries = std::size_t{1} << (width - 1);
       const std::size_t fitting = kProductBytes / (entries * index(factor.words) * sizeof(Word));
       if (fitting == 0) break;

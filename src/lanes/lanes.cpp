@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kIfmaDigitBits = 52;
 constexpr int kWidestDoubleDigit = 24;
-constexpr std::size_t kMaxWindow = 6;
+constexpr std::size_t kMaxLaneWindow = 6;
 
 // The bits that R needs: four times the modulus, which on doubles is scaled by up to a digit.
 int radix_bits(int bits, bool doubles, int digit_bits) {
@@ -87,7 +87,7 @@ std::size_t cheapest_window(std::size_t bits, std::size_t digits) {
     return entries * 3 * digits + bits * (3 * digits + entries) / width;
   };
   std::size_t width = 1;
-  while (width < kMaxWindow && cost(width + 1) < cost(width)) ++width;
+  while (width < kMaxLaneWindow && cost(width + 1) < cost(width)) ++width;
   return width;
 }
 

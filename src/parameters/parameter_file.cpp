@@ -239,10 +239,12 @@ Parameters Parameters::from_json(std::string_view text) {
 }
 
 void Parameters::save(const std::filesystem::path& file) const {
+  const detail::DefaultRounding rounding;  // The standard library grows a path in doubles.
   detail::write_atomically(file, to_json(), system_->composite);
 }
 
 Parameters Parameters::load(const std::filesystem::path& file) {
+  const detail::DefaultRounding rounding;
   const std::string bytes = detail::read_file(file, kMaxFileBytes);
   try {
     return from_json(bytes);

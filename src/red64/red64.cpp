@@ -8,7 +8,7 @@ namespace pmns::detail {
 namespace {
 
 // See "One word" in docs/bounds.md.
-std::vector<Margin> margins(const WordSizes& sizes, double alpha) {
+std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
   const auto [terms, error] = sizes.headroom;
   const double product = sizes.fold_growth * sizes.lambda * alpha * alpha * 0x1p-64 *
                          (error + (sizes.fold_terms + 1) * terms);
@@ -30,7 +30,7 @@ const WordWidth kOneWord = {.bits = 64,
                             .kernels = [](const Features& features) -> const WordKernels& {
                               return PMNS_KERNELS_FOR(features, kOneWordKernels);
                             },
-                            .margins = margins,
+                            .margins = one_word_margins,
                             .small_engine = make_small_engine,
                             .reducer = make_nearest_reducer};
 

@@ -6,6 +6,9 @@ endif()
 # option on the whole library would slow the kernels, and so the suite that shares this build.
 function(pmns_add_fuzzer name)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE explored)
+  # The library's own copies must stay objects of their own, which the linker can pass over.
+  set_source_files_properties(${explored} TARGET_DIRECTORY pmns_internal pmns_cli
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_executable(fuzz_${name} ${name}.cpp ${explored})
   set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

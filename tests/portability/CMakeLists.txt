@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.21)
 project(pmns_portability LANGUAGES CXX)
 
 set(PMNS_BUILD_GENERATOR OFF)
+set(PMNS_UNITY ON)
 set(PMNS_WERROR ON)
 add_subdirectory(../.. pmns EXCLUDE_FROM_ALL)
 
