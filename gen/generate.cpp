@@ -55,7 +55,7 @@ std::optional<Polynomial> checked_external(const mpz_class& modulus,
     if (options.external.empty()) return implied_external(modulus, *options.gamma, options.n);
   }
   if (options.external.empty()) return std::nullopt;
-  const Polynomial external = detail::parse_polynomial(options.external);
+  Polynomial external = detail::parse_polynomial(options.external);
   detail::check_external(external);
   if (options.n && *options.n != detail::degree(external)) {
     throw Error(formatted("n is {}, but E has degree {}", *options.n, detail::degree(external)));

@@ -93,12 +93,12 @@ bool PowerRoots::may_have_root(const mpz_class& a) const {
 
 bool PowerRoots::has_root(const mpz_class& a) {
   if (!may_have_root(a)) return false;
-  const mpz_class target = modulo(a, p_);
+  mpz_class target = modulo(a, p_);
   return target == 0 || count_ <= 2 || power_mod(miss(target), smooth_ / count_, p_) == 1;
 }
 
 std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) {
-  const mpz_class target = modulo(a, p_);
+  mpz_class target = modulo(a, p_);
   if (target == 0 || k_ == 1) return target;
   if (!has_root(target)) return std::nullopt;
 

@@ -64,6 +64,7 @@ std::vector<Polynomial> integer_factors(const Polynomial& x) {
   fmpz_poly_factor_init(found.get());
   fmpz_poly_factor(found.get(), FlintPolynomial(x).get());
   std::vector<Polynomial> factors;
+  factors.reserve(static_cast<std::size_t>(found.get()->num));
   for (long i = 0; i < found.get()->num; ++i) factors.push_back(to_polynomial(found.get()->p + i));
   std::ranges::sort(factors, [](const Polynomial& a, const Polynomial& b) {
     return a.size() != b.size() ? a.size() > b.size() : a < b;

@@ -27,15 +27,16 @@ const std::map<std::string, const char*> kOpenSslNames = {{"brainpoolP256r1", "b
 
 // The check gets the last result.
 template <class Step, class Check>
-Runner runner_of(std::string name, std::string field, Step step, Check check) {
+Runner runner_of(const std::string& name, const std::string& field, const Step& step,
+                 const Check& check) {
   const auto result = std::make_shared<std::optional<decltype(step())>>();
-  return {.name = std::move(name),
+  return {.name = name,
           .run =
               [=](long steps) {
                 for (long i = 0; i < steps; ++i) *result = step();
               },
           .is_right = [=] { return *result && check(**result); },
-          .field = std::move(field)};
+          .field = field};
 }
 
 // The affine formulas on GMP's integers, for points that are not opposite.

@@ -20,9 +20,9 @@ struct Chain {
   mpz_class y = p / 7 * 5 + 1;
 
   template <class Step, class Value>
-  Runner runner(std::string name, int cycles, Step step, Value value) const {
+  Runner runner(const std::string& name, int cycles, const Step& step, const Value& value) const {
     const auto total = std::make_shared<long>(0);
-    return {.name = std::move(name),
+    return {.name = name,
             .run =
                 [=](long steps) {
                   for (long i = 0; i < steps; ++i) step();

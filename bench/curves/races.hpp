@@ -33,7 +33,7 @@ using Races = std::vector<Race>;
 Races table_races();
 Races scalar_races();
 Races ecdsa_races();
-Races msm_races(int points, const std::vector<int>& threads);
+Races msm_races(int count, const std::vector<int>& threads);
 
 /// The races that these names stand for: tables, mul, ecdsa and msm. No name means all, and an
 /// unknown one is an Error.

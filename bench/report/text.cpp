@@ -35,6 +35,7 @@ std::string aligned(const Table& table, const std::vector<std::size_t>& widths,
 std::string text_grid(const Table& table) {
   Table::Line header, rule;
   std::vector<std::size_t> widths;
+  widths.reserve(table.headings.size());
   for (const std::string& heading : table.headings) {
     widths.push_back(header.cells.emplace_back(name_of(heading)).size());
   }

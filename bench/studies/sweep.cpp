@@ -68,7 +68,8 @@ std::vector<Case> field_variants(const Sweep& sweep, Case base, Store& store) {
   vary(by_isa, sweep.isas, [](Case& spec, Isa isa) { spec.isa = isa; });
   for (const Case& one : by_isa) {
     std::vector<Case> by_plan = {one};
-    vary(by_plan, plans_for(sweep, one, store), [](Case& spec, auto plan) { spec.splits = plan; });
+    vary(by_plan, plans_for(sweep, one, store),
+         [](Case& spec, const auto& plan) { spec.splits = plan; });
     cases.insert(cases.end(), by_plan.begin(), by_plan.end());
   }
   vary(cases, sweep.schedulers, [](Case& spec, Scheduler s) { spec.scheduler = s; });

@@ -35,6 +35,7 @@ int read_count(std::string_view option, const std::string& text, int least, int 
 
 std::vector<int> read_counts(std::string_view option, const Words& words, int least, int most) {
   std::vector<int> counts;
+  counts.reserve(words.size());
   for (const std::string& word : words) counts.push_back(read_count(option, word, least, most));
   return counts;
 }

@@ -96,7 +96,7 @@ class Parser {
     // Python repeats a string that is multiplied, and JavaScript appends a number that is added.
     const bool only_strings = consists_of(trim(rest_, "( ").substr(0, 1), kQuotes);
     const bool bracketed = only_strings && take("(");
-    const mpz_class value = only_strings ? from_digits(strings(), 0) : whole();
+    mpz_class value = only_strings ? from_digits(strings(), 0) : whole();
     if (bracketed && !take(")")) fail();
     if (failed_ || !trim(rest_).empty()) return std::nullopt;
     return value;

@@ -77,7 +77,7 @@ std::optional<mpz_class> ssh_modulus(const Statement& statement) {
                    [](std::string_view field) { return consists_of(field, kDecimalDigits); })) {
     return std::nullopt;
   }
-  const mpz_class value(std::string(fields[6]), 16);
+  mpz_class value(std::string(fields[6]), 16);
   const mpz_class size = parse_integer(fields[4]).value();  // OpenSSH writes one bit less.
   if (detail::bit_length(value) != size + 1 && detail::bit_length(value) != size) {
     refuse_line(statement.line, formatted("the modulus has {} bits, but its size is given as {}",

@@ -71,6 +71,7 @@ std::string text_of(const System& s) {
     put("phi_digits", s.shape.phi_digits);
   }
   std::vector<std::string> rows;
+  rows.reserve(s.basis.size());
   for (const Polynomial& row : s.basis) rows.push_back(hex(row));
   if (method.zeros == detail::Zeros::rotations) {
     put("m", hex(s.m));

@@ -29,7 +29,7 @@ PMNS_INLINE const HeadPasses& head_passes(const TwinPlan& plan) {
     if (plan.head == 2) return odd ? kHeadPasses<2, 3> : kHeadPasses<2, 2>;
     return odd ? kHeadPasses<4, 3> : kHeadPasses<4, 2>;
   } else {
-    if (kRegisters == 32 && !odd) return kHeadPasses<4, kRegisters / 16>;
+    if (!odd && kRegisters == 32) return kHeadPasses<4, kRegisters / 16>;
     return kHeadPasses<4, 1>;
   }
 }

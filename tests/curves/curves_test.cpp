@@ -21,7 +21,7 @@ class EachCurve : public testing::TestWithParam<std::string> {};
 TEST_P(EachCurve, MultipliesAndAddsAsTheTextbookDoes) {
   const Curve curve(spec_of(GetParam()));
   const mpz_class& n = curve.order();
-  const Point g = curve.generator();
+  const Point& g = curve.generator();
   const Point q = plain_mul(curve.spec(), g, seeded_below(n));
   for (const Point& point : {g, q}) {
     check_products(curve, point,
@@ -37,7 +37,7 @@ TEST_P(EachCurve, MultipliesAndAddsAsTheTextbookDoes) {
 
 TEST_P(EachCurve, RefusesBadPoints) {
   const Curve curve(spec_of(GetParam()));
-  const Point g = curve.generator();
+  const Point& g = curve.generator();
   const mpz_class& p = curve.spec().p;
   const std::vector<std::pair<Point, std::string>> cases = {{{g.x, g.y - 1}, "not on the curve"},
                                                             {{g.x + p, g.y}, "out of range"},

@@ -142,7 +142,7 @@ TEST(Ecdsa, TellsBadInputFromABadSignature) {
 TEST(Ecdsa, MeetsTheSumsThatAChainCannotTake) {
   const Curve curve("secp256k1");
   const mpz_class& n = curve.order();
-  const Point g = curve.generator();
+  const Point& g = curve.generator();
   const mpz_class r = curve.mul(g, 2).x;
   // The two halves are G and G, and then -G and G.
   EXPECT_TRUE(curve.ecdsa_verify(g, bytes_of(r, 32), {r, r}));

@@ -136,7 +136,7 @@ TEST(Msm, IsRightForAnyCountAndThreads) {
       for (const int threads : {1, 5}) EXPECT_EQ(bases.msm(terms.scalars, threads), expected);
       EXPECT_EQ(bases.msm(std::vector<mpz_class>(count)), kInfinity);
     }
-    const Point g = curve.generator();
+    const Point& g = curve.generator();
     for (const std::size_t pairs : {1U, 4U}) {
       std::vector<Point> points(pairs, g);
       points.resize(2 * pairs, curve.neg(g));

@@ -122,7 +122,7 @@ TEST(MultiPow, TakesAnyModulusAndADestinationAmongTheBases) {
 
 // These tie in their top bits, are equal, or lie far apart, which random exponents seldom do.
 TEST(MultiPow, BosCosterTakesExponentsOfAnyPattern) {
-  const mpz_class top = random_bits(200);
+  mpz_class top = random_bits(200);
   const std::vector<std::function<mpz_class(int)>> patterns = {
       [&](int) -> mpz_class { return top; },
       [&](int) -> mpz_class { return top ^ random_below(detail::power_of_two(130)); },

@@ -149,6 +149,7 @@ TEST(SmallStacks, HoldWhatIsBuiltOnFields) {
   const mpz_class p = power_of_two(9689) - 1;
   const mpz_class q = power_of_two(4423) - 1;
   std::vector<mpz_class> moduli;
+  moduli.reserve(16);
   for (int i = 0; i < 16; ++i)
     moduli.emplace_back(random_below(power_of_two(2048 << i / 8)) * 2 + 1);
   const std::vector<mpz_class> small = {65537};

@@ -57,6 +57,7 @@ class Proof {
 
     Plane carries(2 * points_);
     std::vector<Factor> digits;
+    digits.reserve(h);
     for (std::size_t k = 0; k < h; ++k) digits.push_back(transformed(digits_of(v[k], carries)));
 
     std::vector<Sum> q(2, Sum(points_));
