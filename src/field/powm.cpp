@@ -19,6 +19,10 @@ namespace {
 
 constexpr std::size_t kLeastSteppedBits = 8192;
 
+// A square or a cube is quicker by plain division than through Montgomery's form. Up to this size,
+// that makes up for the allocation of our result.
+constexpr std::size_t kMaxPlainLimbs = 64;
+
 void check_modulus(mpz_srcptr modulus) {
   if (mpz_sgn(modulus) == 0) throw Error("the modulus is zero");
 }
@@ -35,7 +39,9 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
     return false;
   }
   const mp_bitcnt_t k = mpz_scan1(modulus, 0);
-  const mpz_class m = abs(mpz_class(modulus)) >> k;
+  mpz_class m;
+  mpz_tdiv_q_2exp(m.get_mpz_t(), modulus, k);
+  mpz_abs(m.get_mpz_t(), m.get_mpz_t());
   const detail::Features features = detail::usable_features();
   const auto backend = forced ? detail::fastest_backend(m, {features})
                               : detail::backend_that_beats_gmp(m, exponent_bits, features);
@@ -68,6 +74,9 @@ void detail::powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr mo
       throw Error("the exponent is negative and the base has no inverse");
     }
     powm(r, inverse.get_mpz_t(), mpz_class(-mpz_class(exponent)).get_mpz_t(), modulus);
+  } else if (mpz_cmp_ui(exponent, 3) <= 0 && mpz_size(modulus) <= kMaxPlainLimbs) {
+    announce("gmp");
+    mpz_powm_ui(r, base, mpz_get_ui(exponent), modulus);
   } else if (!power_by_backend(r, base, exponent, modulus)) {
     power_in_gmp(r, base, exponent, modulus);
   }
