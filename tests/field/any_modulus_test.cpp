@@ -64,7 +64,7 @@ void check_ring(const Field& field) {
   for (int step = 0; step < 3; ++step) {
     for (int i = 0; i < 10 + step; ++i) field.add(r, r, r);
     field.mul(r, r, r);
-    x = power_mod(x << (10 + step), 2, n);
+    x = power_mod(x << detail::index(10 + step), 2, n);
   }
   expect(x);
   field.pow_bytes(r, r, std::vector<std::uint8_t>{0xb5});
