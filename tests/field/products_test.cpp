@@ -126,7 +126,7 @@ TEST(MultiPow, BosCosterTakesExponentsOfAnyPattern) {
   const std::vector<std::function<mpz_class(int)>> patterns = {
       [&](int) -> mpz_class { return top; },
       [&](int) -> mpz_class { return top ^ random_below(detail::power_of_two(130)); },
-      [&](int i) -> mpz_class { return top >> (5 * i); },
+      [&](int i) -> mpz_class { return top >> detail::index(5 * i); },
       [](int i) -> mpz_class { return detail::power_of_two(64 * (i % 3)) + i % 2; },
       [](int i) -> mpz_class { return 1 + i % 3; }};
   for (const auto& pattern : patterns) {

@@ -35,7 +35,7 @@ Polynomial awkward_operand(const Parameters& parameters) {
   Polynomial x;
   for (int j = 0; j < parameters.n(); ++j) {
     mpz_class size = extreme ? alpha - random_below(2) : random_below(alpha + 1);
-    if (random_below(2) == 0 && size >> 31 != 0)
+    if (random_below(2) == 0 && (size >> 31) != 0)
       size = ((size >> 30) << 30) - (1 << 29) - random_below(2);
     x.push_back(random_below(2) == 0 ? size : -size);
   }
