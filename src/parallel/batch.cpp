@@ -9,6 +9,7 @@
 #include "parallel/pool.hpp"
 #include "parallel/tally.hpp"
 #include "parallel/waiting.hpp"
+#include "simd/rounding.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail {
@@ -99,6 +100,7 @@ void for_each_index(std::size_t count, int threads, Scheduler scheduler,
     }
     return;
   }
+  const DefaultRounding rounding;  // LLVM's OpenMP computes in doubles as it starts.
   Batch batch(count, threads, body);
   if (scheduler != Scheduler::openmp || !run_with_openmp(batch, threads)) {
     run_on_pool(batch, threads);
