@@ -36,11 +36,11 @@ struct Chain {
   }
 
   template <class Arithmetic>
-  Runner on(const Arithmetic& arithmetic, std::string name, int cycles) const {
+  Runner on(const Arithmetic& arithmetic, const std::string& name, int cycles) const {
     const auto a =
         std::make_shared<decltype(arithmetic.from_integer(x))>(arithmetic.from_integer(x));
     return runner(
-        std::move(name), cycles, [=, b = arithmetic.from_integer(y)] { arithmetic.mul(*a, *a, b); },
+        name, cycles, [=, b = arithmetic.from_integer(y)] { arithmetic.mul(*a, *a, b); },
         [=] { return arithmetic.to_integer(*a); });
   }
 
