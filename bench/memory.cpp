@@ -8,13 +8,10 @@
 #include <fstream>
 #include <string>
 
+#include "bench/heap.hpp"
+
 namespace pmns::bench {
 namespace {
-
-double heap_in_use() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
 
 std::optional<double> resident_peak() {
   std::ifstream status("/proc/self/status");
@@ -27,12 +24,11 @@ std::optional<double> resident_peak() {
 }  // namespace
 
 double kept_bytes(const std::function<std::shared_ptr<void>()>& make) {
-  // The first few make the shared tables, and use up the freed blocks that malloc counts as in use.
-  std::array<std::shared_ptr<void>, 8> first, counted;
-  for (auto& each : first) each = make();
-  const double before = heap_in_use();
+  const std::shared_ptr<void> first = make();  // makes the shared tables
+  std::array<std::shared_ptr<void>, 8> counted;
+  const long before = heap_in_use();
   for (auto& each : counted) each = make();
-  return (heap_in_use() - before) / static_cast<double>(counted.size());
+  return static_cast<double>(heap_in_use() - before) / static_cast<double>(counted.size());
 }
 
 std::optional<double> peak_bytes(const std::function<void()>& work) {

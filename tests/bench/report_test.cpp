@@ -74,6 +74,11 @@ TEST(Compare, TellsTheKernelsGainFromTheAlgorithms) {
 TEST(Memory, CountsWhatIsHeldAndWhatIsTouched) {
   if (mallinfo2().uordblks == 0) GTEST_SKIP() << "a sanitizer has replaced malloc";
   EXPECT_NEAR(kept_bytes([] { return std::make_shared<std::vector<char>>(5000); }), 5000, 200);
+  const auto small_after_scraps = [size = std::size_t{0}]() mutable {
+    const std::vector<std::vector<char>> scraps(7, std::vector<char>(size += 100));
+    return std::make_shared<std::array<char, 1200>>();
+  };
+  EXPECT_NEAR(kept_bytes(small_after_scraps), 1200, 100);
   constexpr int kBytes = 16 << 20;
   const auto peak = peak_bytes([] {
     std::vector<char> block(kBytes, 1);

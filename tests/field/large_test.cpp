@@ -1,6 +1,5 @@
 // The sizes that take seconds to generate. Builds with sanitizers leave these out.
-#include <malloc.h>
-
+#include "bench/heap.hpp"
 #include "tests/stack.hpp"
 #include "tests/support.hpp"
 
@@ -14,16 +13,10 @@ Parameters generated(const mpz_class& modulus, const GenerateOptions& options = 
   return parameters.value();
 }
 
-std::size_t heap_bytes() {
-  const auto heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-}
-
-std::size_t bytes_held(const Parameters& parameters) {
-  (void)Field(parameters);  // fills the allocator's own caches, which count as used
-  const std::size_t before = heap_bytes();
+long bytes_held(const Parameters& parameters) {
+  const long before = bench::heap_in_use();
   const Field field(parameters);
-  return heap_bytes() - before;
+  return bench::heap_in_use() - before;
 }
 
 TEST(Large, ThePapersSystemRunsOnSixThreads) {
@@ -46,7 +39,12 @@ TEST(Large, TheOtherWordMethodsReach8192Bits) {
 }
 
 TEST(Large, ASpectralFieldIsSmall) {
-  EXPECT_LT(bytes_held(generated(named_prime("modp8192"))), 256 << 10);
+  const Parameters parameters = generated(named_prime("modp8192"));
+  const long held = bytes_held(parameters);
+  EXPECT_GT(held, 32 << 10);
+  EXPECT_LT(held, 256 << 10);
+  // A large block may or may not get whole pages of its own.
+  EXPECT_LT(std::abs(bytes_held(parameters) - held), 8 << 10) << "the measure is not steady";
 }
 
 TEST(Large, SpectralReachesTheLimit) {

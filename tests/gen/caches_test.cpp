@@ -1,8 +1,7 @@
 // Measures glibc's heap. Builds with sanitizers leave this out.
-#include <malloc.h>
-
 #include <thread>
 
+#include "bench/heap.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {
@@ -13,8 +12,7 @@ TEST(Generator, LeavesNothingBehindWhenItsThreadExits) {
     for (int i = 0; i < threads; ++i) {
       std::thread([&] { error_of([&] { generate(named_prime("p521"), options); }); }).join();
     }
-    const auto heap = mallinfo2();
-    return static_cast<long>(heap.uordblks + heap.hblkhd);
+    return bench::heap_in_use();
   };
   const auto cancel = [](std::string_view stage, double done) {
     if (stage.starts_with("reducing") && done > 0.5) throw Error("cancelled");
