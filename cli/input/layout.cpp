@@ -1,6 +1,7 @@
 #include "cli/input/layout.hpp"
 
 #include <algorithm>
+#include <pmns/parameters.hpp>
 
 #include "cli/input/number.hpp"
 
@@ -100,6 +101,8 @@ bool each_is_prime(const std::vector<Piece>& pieces, const Join& all) {
 
 /// Where one long prime ends with its line and another starts, as when two are pasted from an RFC.
 std::vector<Number> two_primes(const Join& all) {
+  // A digit has over three bits, so one of the two would be too long to test.
+  if (3 * all.digits.size() > 2 * std::size_t{kMaxModulusBits}) return {};
   const mpz_class small_primes = primorial(mpz_class(10'000));
   std::size_t before = 0;
   for (std::size_t i = 1; i < all.rows.size(); ++i) {

@@ -213,8 +213,11 @@ class Scanner {
     } else if (lower_case(label.text) == "group") {
       value = openssl_group(std::string(bare));
     }
+    // A small l may be a misread 1, and a short word such as 2n may be prose.
+    const bool suffixed = block_.empty() && ends_with_one_of(bare, "LUn") &&
+                          doubt_about(label, text) == Doubt::number;
     const bool computes =
-        label.assigns || is_call(text) || text.find_first_of("+-*/^<\"'") != text.npos;
+        label.assigns || suffixed || is_call(text) || text.find_first_of("+-*/^<\"'") != text.npos;
     if (!value && computes && (!is_date(bare) || label.names_modulus())) {
       try {
         value = evaluate(without_punctuation(text), scope_);

@@ -15,6 +15,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kMaxNesting = 16;
+/// With a callback, the parser's time is quadratic in the length of an array.
+constexpr int kMostValues = 10'000;
 
 /// Big-endian bytes in base64url
 mpz_class member(const Json& key, const char* name) {
@@ -40,8 +42,14 @@ mpz_class member(const Json& key, const char* name) {
 
 Modulus parse_web_key(std::string_view text) {
   std::size_t moduli = 0;
+  int values = 0;
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > kMaxNesting) throw Error("the JWK is nested too deeply");
+    const bool opens =
+        event == Json::parse_event_t::object_start || event == Json::parse_event_t::array_start;
+    if ((opens || event == Json::parse_event_t::value) && ++values > kMostValues) {
+      throw Error("the JWK has more than " + std::to_string(kMostValues) + " values");
+    }
     if (event == Json::parse_event_t::key && value == "n") ++moduli;
     return true;
   };

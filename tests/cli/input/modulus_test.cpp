@@ -40,6 +40,9 @@ TEST(ModulusText, ReadsShortNumbers) {
   expect_read_as("0x101\n", 257);
   expect_read_as("1,000,003\n", 1'000'003);
   expect_read_as("1_000_003\n", 1'000'003);
+  expect_read_as("1_000_003n\n", 1'000'003);
+  expect_read_as("modulus: 0x10001UL\n", 65537);
+  expect_refused("100003l\n", "line 1");
   expect_read_as("0x1 00000000 0000000D\n", (mpz_class(1) << 64) + 13);
   expect_read_as("p = 23\nq = 11\ng = 2\n", 23);
 }
@@ -68,6 +71,8 @@ TEST(ModulusText, RefusesTwoCandidates) {
 }
 
 TEST(ModulusText, NamesOtherFaults) {
+  expect_refused(R"({"kty": "RSA", "x": [)" + cut(std::string(30'000, '{'), 1, "},") + "}]}",
+                 "more than 10000 values");
   const std::string rfc = as_in_an_rfc(named_prime("modp768"));
   expect_refused("", "empty");
   expect_refused(" \r\n", "empty");
