@@ -2,12 +2,14 @@ if(NOT PMNS_BUILD_FUZZERS)
   return()
 endif()
 
-# A fuzzer gets its own copy of the sources that it explores, compiled to report coverage. The same
-# option on the whole library would slow the kernels, and so the suite that shares this build.
+target_compile_options(pmns_cli PRIVATE -fsanitize=fuzzer-no-link)
+
+# A fuzzer gets its own copy of the library's sources that it explores, compiled to report coverage.
+# The same option on the whole library would slow the suite that shares this build.
 function(pmns_add_fuzzer name)
-  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE explored)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE explored)
   # The library's own copies must stay objects of their own, which the linker can pass over.
-  set_source_files_properties(${explored} TARGET_DIRECTORY pmns_internal pmns_cli
+  set_source_files_properties(${explored} TARGET_DIRECTORY pmns_internal
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_executable(fuzz_${name} ${name}.cpp ${explored})
   set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
@@ -17,8 +19,7 @@ function(pmns_add_fuzzer name)
     pmns_cli fmt::fmt nlohmann_json::nlohmann_json pmns_warnings)
 endfunction()
 
-pmns_add_fuzzer(modulus cli/input/expression.cpp cli/input/label.cpp cli/input/layout.cpp
-  cli/input/modulus.cpp cli/input/number_entries.cpp cli/input/number_file.cpp
-  cli/input/statements.cpp cli/input/unread.cpp)
-pmns_add_fuzzer(polynomial src/math/polynomial.cpp)
-pmns_add_fuzzer(parameters src/parameters/parameter_file.cpp src/parameters/verify.cpp)
+pmns_add_fuzzer(modulus support/text.cpp)
+target_sources(fuzz_modulus PRIVATE spelling.cpp)
+pmns_add_fuzzer(polynomial math/polynomial.cpp)
+pmns_add_fuzzer(parameters parameters/parameter_file.cpp parameters/verify.cpp)
