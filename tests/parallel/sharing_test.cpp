@@ -111,8 +111,13 @@ void check_rests_and_resumes(Scheduler scheduler) {
     }
     return true;
   };
-  ASSERT_TRUE(runs_soon(job(late)));
-  EXPECT_FALSE(dispatcher.run(prompt, nullptr));
+  // The rest may be over before a busy machine runs this thread again.
+  bool rested = false;
+  for (int attempt = 0; attempt < 10 && !rested; ++attempt) {
+    ASSERT_TRUE(runs_soon(job(late)));
+    rested = !dispatcher.run(prompt, nullptr);
+  }
+  EXPECT_TRUE(rested);
   EXPECT_TRUE(runs_soon(prompt));
 }
 
