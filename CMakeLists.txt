@@ -35,8 +35,9 @@ option(PMNS_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 cmake_dependent_option(PMNS_BUILD_CURVES "Offer pmns::curves, which the program and Python need"
   ON "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
 option(PMNS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(PMNS_UNITY "Compile each library as one source, for a quicker first build"
-  OFF "NOT BUILD_SHARED_LIBS" OFF)
+option(PMNS_UNITY "Compile each target as one source, for a quicker first build" OFF)
+cmake_dependent_option(PMNS_UNITY_LIBRARIES "PMNS_UNITY also covers the installed libraries"
+  ON "PMNS_UNITY;NOT BUILD_SHARED_LIBS" OFF)
 option(PMNS_WERROR "Treat warnings as errors" OFF)
 set(PMNS_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 

@@ -16,11 +16,12 @@ target_link_libraries(pmns_bench
   PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
           pmns_warnings)
 
-# These time nothing but whole calls to a library, so -O3 would only cost compile time.
-file(GLOB untimed report/*.cpp studies/*.cpp)
+# The sources with timed loops keep -O3, and each is compiled alone, so that no neighbour changes
+# what is inlined. The rest time nothing but whole calls to a library.
+file(GLOB timed contestants/*.cpp curves/products.cpp entrant.cpp timer.cpp)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  set_property(SOURCE ${untimed} case.cpp compare.cpp op.cpp projection.cpp session.cpp store.cpp
-    curves/points.cpp curves/races.cpp PROPERTY COMPILE_OPTIONS -O1)
+  target_compile_options(pmns_bench PRIVATE -O1)
+  set_property(SOURCE ${timed} PROPERTY COMPILE_OPTIONS -O3)
 endif()
 
 # Cached parameters are filed under a digest of the generator, so a changed one starts afresh.
@@ -35,11 +36,11 @@ string(SUBSTRING "${digest}" 0 12 digest)
 set_property(SOURCE store.cpp PROPERTY COMPILE_DEFINITIONS
   PMNS_GENERATOR_ID="${PROJECT_VERSION}-${digest}")
 
-set_property(SOURCE report/report.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(pmns_bench PRIVATE
   PMNS_VERSION="${PROJECT_VERSION}" PMNS_BENCHMARK_VERSION="${benchmark_VERSION}"
   PMNS_BUILD_TYPE="$<CONFIG>"
   PMNS_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 # Google Benchmark 1.8 wants a unit after a time, and earlier versions refuse one.
-set_property(SOURCE timer.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(pmns_bench PRIVATE
   PMNS_BENCHMARK_TIME_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")

@@ -27,7 +27,7 @@ target_link_libraries(pmns_python
 target_link_options(pmns_python PRIVATE LINKER:--exclude-libs,ALL)
 if(PMNS_BUILD_GENERATOR)
   target_link_libraries(pmns_python PRIVATE pmns_gen_internal)
-  set_property(SOURCE src/parameters.cpp PROPERTY COMPILE_DEFINITIONS PMNS_HAS_GENERATOR)
+  target_compile_definitions(pmns_python PRIVATE PMNS_HAS_GENERATOR)
 endif()
 
 if(SKBUILD)

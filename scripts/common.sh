@@ -18,12 +18,13 @@ make_scratch() {
 }
 
 # configure FOLDER [CMAKE OPTION...] shows CMake's output only if it fails. A new folder uses Ninja
-# if that is installed, and an old one keeps its generator.
+# if that is installed, and PMNS_UNITY. An old one keeps its settings.
 configure() {
   local folder=$1 log
   shift
-  if [[ ! -e $folder/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then
-    set -- -G Ninja "$@"
+  if [[ ! -e $folder/CMakeCache.txt ]]; then
+    set -- -DPMNS_UNITY=ON "$@"
+    if [[ -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then set -- -G Ninja "$@"; fi
   fi
   log=$(cmake -S "$root" -B "$folder" "$@" 2>&1) || die "CMake failed:"$'\n'"$log"
 }

@@ -47,8 +47,7 @@ if(NOT PMNS_SANITIZE)
     PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   add_dependencies(pmns_tests pmns_test_plugin)
   target_sources(pmns_tests PRIVATE parallel/host_test.cpp)
-  set_property(SOURCE parallel/host_test.cpp PROPERTY COMPILE_DEFINITIONS
-    PMNS_TEST_PLUGIN="$<TARGET_FILE:pmns_test_plugin>")
+  target_compile_definitions(pmns_tests PRIVATE PMNS_TEST_PLUGIN="$<TARGET_FILE:pmns_test_plugin>")
 
   foreach(isa IN LISTS PMNS_TARGETS)
     add_test(NAME kernel_symbols_${isa} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DTARGET=${isa}
@@ -73,7 +72,7 @@ add_executable(pmns_embedding_tests
   rsa/rsa_test.cpp)
 target_link_libraries(pmns_embedding_tests
   PRIVATE pmns::gen GTest::gmock GTest::gtest_main pmns_warnings)
-set_property(SOURCE c/values_test.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(pmns_embedding_tests PRIVATE
   PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(pmns_embedding_tests PRIVATE -O0)  # Compiling takes longer than running.
 gtest_discover_tests(pmns_embedding_tests DISCOVERY_MODE PRE_TEST)

@@ -27,11 +27,15 @@ mpz_class random_below(const mpz_class& limit) {
   return random.get_z_range(limit);
 }
 
+bool gmp_says_prime(const mpz_class& n) { return mpz_probab_prime_p(n.get_mpz_t(), 24) != 0; }
+
 mpz_class random_prime(int bits, unsigned seed) {
   gmp_randclass random(gmp_randinit_default);
   random.seed(seed);
   const mpz_class top = detail::power_of_two(bits - 1);
   mpz_class p = top + random.get_z_range(top * 7 / 8);
+  // GMP's search from these starts takes seconds, and finds nothing nearer.
+  if (seed == 1) p += bits == 3100 ? 3499 : bits == 4096 ? 7797 : 0;
   mpz_nextprime(p.get_mpz_t(), p.get_mpz_t());
   return p;
 }

@@ -40,6 +40,8 @@ class EachIsa : public testing::TestWithParam<Isa> {
 /// Seeded, so every run sees the same values.
 mpz_class random_below(const mpz_class& limit);
 mpz_class random_prime(int bits, unsigned seed = 1);
+
+bool gmp_says_prime(const mpz_class& n);
 /// The least prime k * step + 1 of that many bits or just over.
 mpz_class prime_after(int bits, const mpz_class& step);
 

@@ -24,7 +24,7 @@ const ElementObject* as_element(nb::handle object) {
   return nb::isinstance<ElementObject>(object) ? &nb::cast<const ElementObject&>(object) : nullptr;
 }
 
-std::vector<std::uint8_t> bytes_of(Self self) {
+std::vector<std::uint8_t> encoding_of(Self self) {
   std::vector<std::uint8_t> bytes(self.home.field->byte_length());
   self.home.field->to_bytes(bytes, self.value);
   return bytes;
@@ -109,7 +109,7 @@ Element element_of(const Field& field, nb::handle object) {
   if (const ElementObject* element = as_element(object)) {
     const Field& home = *element->home.field;
     if (&home == &field) return element->value;
-    if (home.modulus() == field.modulus()) return field.from_bytes(bytes_of(*element));
+    if (home.modulus() == field.modulus()) return field.from_bytes(encoding_of(*element));
     throw Error(detail::formatted("the elements have different moduli: {} and {}",
                                   abbreviated(field.modulus()), abbreviated(home.modulus())));
   }
@@ -161,7 +161,7 @@ void bind_element(nb::module_& module) {
       .def(
           "to_bytes",
           [](Self self) {
-            const auto bytes = bytes_of(self);
+            const auto bytes = encoding_of(self);
             return nb::bytes(bytes.data(), bytes.size());
           },
           "Return the value as field.byte_length big-endian bytes, in constant time.")

@@ -10,7 +10,7 @@
 namespace pmns::python {
 namespace {
 
-using Self = const FieldObject&;
+using ThisField = const FieldObject&;
 using Elements = std::vector<Element>;
 
 struct DefinitionHint {
@@ -18,8 +18,9 @@ struct DefinitionHint {
       nb::detail::const_name<Parameters>() + nb::detail::const_name(" | ") + IndexHint::kName;
 };
 
-void construct(FieldObject* self, Argument<DefinitionHint> definition, Index threads,
-               const std::string& method, const std::string& scheduler, const std::string& isa) {
+void construct_field(FieldObject* self, Argument<DefinitionHint> definition, Index threads,
+                     const std::string& method, const std::string& scheduler,
+                     const std::string& isa) {
   const FieldOptions options{thread_count(threads), parse_scheduler(scheduler), parse_isa(isa),
                              parse_method(method)};
   if (nb::isinstance<Parameters>(definition)) {
@@ -46,7 +47,7 @@ Elements elements_of(const Field& field, nb::handle iterable) {
 
 // batch(values) works in place.
 template <class Batch>
-List<ElementObject> in_batch(Self self, nb::handle iterable, Batch batch) {
+List<ElementObject> in_batch(ThisField self, nb::handle iterable, Batch batch) {
   Elements values = elements_of(self.field, iterable);
   run_released([&] { batch(values); });
   const FieldReference home(self);
@@ -54,25 +55,28 @@ List<ElementObject> in_batch(Self self, nb::handle iterable, Batch batch) {
 }
 
 void bind_conversions(nb::class_<FieldObject>& type) {
-  const auto of = [](Self self, Element value) {
+  const auto of = [](ThisField self, Element value) {
     return ElementObject{FieldReference(self), std::move(value)};
   };
   type.def(
-          "__call__", [of](Self self, Operand x) { return of(self, element_of(self.field, x)); },
-          "x"_a, "Return x as an element: any integer, or an element with the same modulus.")
+          "__call__",
+          [of](ThisField self, Operand x) { return of(self, element_of(self.field, x)); }, "x"_a,
+          "Return x as an element: any integer, or an element with the same modulus.")
       .def(
-          "zero", [of](Self self) { return of(self, self.field.zero()); }, "Return the element 0.")
+          "zero", [of](ThisField self) { return of(self, self.field.zero()); },
+          "Return the element 0.")
       .def(
-          "one", [of](Self self) { return of(self, self.field.one()); }, "Return the element 1.")
+          "one", [of](ThisField self) { return of(self, self.field.one()); },
+          "Return the element 1.")
       .def(
           "from_bytes",
-          [of](Self self, const nb::bytes& data) {
+          [of](ThisField self, const nb::bytes& data) {
             return of(self, self.field.from_bytes(bytes_of(data)));
           },
           "data"_a, "Return the element of byte_length big-endian bytes, in constant time.")
       .def(
           "from_coefficients",
-          [of](Self self, Indices coefficients) {
+          [of](ThisField self, Indices coefficients) {
             return of(self, self.field.from_coefficients(
                                 integers(coefficients, "coefficient", kMaxFieldBits)));
           },
@@ -82,7 +86,7 @@ void bind_conversions(nb::class_<FieldObject>& type) {
 void bind_batches(nb::class_<FieldObject>& type) {
   type.def(
           "multi_pow_vartime",
-          [](Self self, Operands base_list, Indices exponent_list) {
+          [](ThisField self, Operands base_list, Indices exponent_list) {
             const Elements bases = elements_of(self.field, base_list);
             const auto exponents = integers(exponent_list, "exponent");
             return computed(FieldReference(self), SIZE_MAX,
@@ -92,14 +96,14 @@ void bind_batches(nb::class_<FieldObject>& type) {
           "Return the product of bases[i] ** exponents[i], for public exponents.")
       .def(
           "mul_batch",
-          [](Self self, Operands a, Operands b) {
+          [](ThisField self, Operands a, Operands b) {
             const Elements factors = elements_of(self.field, b);
             return in_batch(self, a, [&](Elements& x) { self.field.mul_batch(x, x, factors); });
           },
           "a"_a, "b"_a, "Return each a[i] * b[i], on the field's threads.")
       .def(
           "pow_batch",
-          [](Self self, Operands bases, Indices exponent_list) {
+          [](ThisField self, Operands bases, Indices exponent_list) {
             const auto exponents = integers(exponent_list, "exponent");
             return in_batch(self, bases,
                             [&](Elements& x) { self.field.pow_batch(x, x, exponents); });
@@ -108,7 +112,7 @@ void bind_batches(nb::class_<FieldObject>& type) {
           "Return each bases[i] ** exponents[i], in constant time, on the field's threads.")
       .def(
           "inverse_batch",
-          [](Self self, Operands elements) {
+          [](ThisField self, Operands elements) {
             return in_batch(self, elements, [&](Elements& x) { self.field.inverse_batch(x, x); });
           },
           "elements"_a,
@@ -123,40 +127,41 @@ void bind_field(nb::module_& module) {
       module, "Field", nb::is_final(),
       "Arithmetic modulo one number, prime or not. Calling it makes an Element.\n\n"
       "Fields with one modulus are equal, and their elements combine.");
-  type.def("__init__", construct, "modulus"_a, nb::kw_only(), "threads"_a = 1, "method"_a = "auto",
-           "scheduler"_a = "pthread", "isa"_a = "avx512",
+  type.def("__init__", construct_field, "modulus"_a, nb::kw_only(), "threads"_a = 1,
+           "method"_a = "auto", "scheduler"_a = "pthread", "isa"_a = "avx512",
            "Make the field of any modulus from 1 to 32768 bits, or that of a PMNS.\n\n"
            "threads: for batches, and for the multiplications of a PMNS.\n"
            "method: for an integer, 'auto', 'twin', 'mont52' or 'limbs'.\n"
            "scheduler: 'pthread' or 'openmp'.\n"
            "isa: the most to use, of 'portable', 'avx2' and 'avx512'.")
       .def_prop_ro(
-          "modulus", [](Self self) { return to_python(self.field.modulus()); }, "The modulus.")
+          "modulus", [](ThisField self) { return to_python(self.field.modulus()); }, "The modulus.")
       .def_prop_ro(
-          "parameters", [](Self self) { return self.parameters; },
+          "parameters", [](ThisField self) { return self.parameters; },
           "The number system, or None for a field made from an integer.")
       .def_prop_ro(
-          "method", [](Self self) { return to_string(self.field.method()); }, "The method in use.")
+          "method", [](ThisField self) { return to_string(self.field.method()); },
+          "The method in use.")
       .def_prop_ro(
-          "isa", [](Self self) { return to_string(self.field.isa()); },
+          "isa", [](ThisField self) { return to_string(self.field.isa()); },
           "The instruction set in use.")
       .def_prop_ro(
-          "threads", [](Self self) { return self.field.threads(); }, "The count of threads.")
+          "threads", [](ThisField self) { return self.field.threads(); }, "The count of threads.")
       .def_prop_ro(
-          "byte_length", [](Self self) { return self.field.byte_length(); },
+          "byte_length", [](ThisField self) { return self.field.byte_length(); },
           "The length of the modulus in bytes.")
       .def_prop_ro(
           "_options",
-          [](Self self) {
+          [](ThisField self) {
             return std::tuple(to_string(self.options.method), to_string(self.options.scheduler),
                               to_string(self.options.isa));
           },
           "The method, scheduler and instruction set that were asked for.")
       .def(
-          "__eq__", [](Self a, Self b) { return a.field.modulus() == b.field.modulus(); },
+          "__eq__", [](ThisField a, ThisField b) { return a.field.modulus() == b.field.modulus(); },
           nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"))
-      .def("__hash__", [](Self self) { return nb::hash(to_python(self.field.modulus())); })
-      .def("__repr__", [](Self self) {
+      .def("__hash__", [](ThisField self) { return nb::hash(to_python(self.field.modulus())); })
+      .def("__repr__", [](ThisField self) {
         return detail::formatted("<pmns.Field modulo {}: {}, threads={}>",
                                  abbreviated(self.field.modulus()), to_string(self.field.method()),
                                  self.field.threads());

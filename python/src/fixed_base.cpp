@@ -18,10 +18,10 @@ struct FixedBaseObject {
   FixedBase tables;
 };
 
-using Self = const FixedBaseObject&;
+using ThisBase = const FixedBaseObject&;
 
-void construct(FixedBaseObject* self, const FieldObject& field, Operand x, Index exponent_bits,
-               Index table_bytes) {
+void construct_base(FixedBaseObject* self, const FieldObject& field, Operand x, Index exponent_bits,
+                    Index table_bytes) {
   const ElementObject base{FieldReference(field), element_of(field.field, x)};
   const std::int64_t bits = bounded(exponent_bits, "exponent_bits", 0, kMaxTableExponentBits);
   const auto room =
@@ -32,7 +32,7 @@ void construct(FixedBaseObject* self, const FieldObject& field, Operand x, Index
 
 // Any call may be the one that builds a table, so all release the GIL.
 template <auto Raise>
-ElementObject power(Self self, Index y) {
+ElementObject fixed_power(ThisBase self, Index y) {
   const mpz_class exponent = integer(y, "the exponent");
   return computed(self.base.home, SIZE_MAX, [&](Element& r) { (self.tables.*Raise)(r, exponent); });
 }
@@ -42,18 +42,18 @@ ElementObject power(Self self, Index y) {
 void bind_fixed_base(nb::module_& module) {
   nb::class_<FixedBaseObject>(module, "FixedBase", nb::is_final(),
                               "Many powers of one base, from tables. g ** e is g.pow(e).")
-      .def("__init__", construct, "field"_a, "base"_a, "exponent_bits"_a,
+      .def("__init__", construct_base, "field"_a, "base"_a, "exponent_bits"_a,
            "table_bytes"_a = kDefaultTableBytes,
            "Build tables of at most table_bytes, for exponents of up to exponent_bits.\n\n"
            "Longer and negative exponents are right too, but slower.")
-      .def("pow", power<&FixedBase::pow>, "exponent"_a,
+      .def("pow", fixed_power<&FixedBase::pow>, "exponent"_a,
            "Return base ** exponent, in constant time.")
-      .def("__pow__", power<&FixedBase::pow>, nb::is_operator())
-      .def("pow_vartime", power<&FixedBase::pow_vartime>, "exponent"_a,
+      .def("__pow__", fixed_power<&FixedBase::pow>, nb::is_operator())
+      .def("pow_vartime", fixed_power<&FixedBase::pow_vartime>, "exponent"_a,
            "Return the same faster, for a public exponent. The first call builds its table.")
       .def_prop_ro(
           "field",
-          [](Self self) {
+          [](ThisBase self) {
             return nb::borrow<nb::typed<nb::object, FieldObject>>(self.base.home.owner);
           },
           "The field of the powers.")
@@ -62,9 +62,9 @@ void bind_fixed_base(nb::module_& module) {
               "The length of exponent that the tables serve.")
       .def_ro("_room", &FixedBaseObject::room, "The table_bytes that were asked for.")
       .def_prop_ro(
-          "table_bytes", [](Self self) { return self.tables.table_bytes(); },
+          "table_bytes", [](ThisBase self) { return self.tables.table_bytes(); },
           "What the tables take once both are built.")
-      .def("__repr__", [](Self self) {
+      .def("__repr__", [](ThisBase self) {
         return detail::formatted("<pmns.FixedBase modulo {}: exponent_bits={}, table_bytes={}>",
                                  abbreviated(self.tables.field().modulus()), self.exponent_bits,
                                  self.tables.table_bytes());

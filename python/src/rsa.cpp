@@ -10,8 +10,8 @@ namespace pmns::python {
 namespace {
 
 template <class Prime>
-void construct(RsaKey* self, const Prime& p, const Prime& q, Index exponent,
-               Index thread_argument) {
+void construct_key(RsaKey* self, const Prime& p, const Prime& q, Index exponent,
+                   Index thread_argument) {
   const mpz_class d = integer(exponent, "d", kMaxPowmodBits);
   const int threads = thread_count(thread_argument);
   new (self) RsaKey(released([&] { return RsaKey(p, q, d, threads); }));
@@ -33,13 +33,13 @@ void bind_rsa(nb::module_& module) {
   nb::class_<RsaKey>(module, "RsaKey", nb::is_final(),
                      "The raw RSA private operation pow(x, d, p * q), in constant time.\n\n"
                      "Padding, blinding and checking for faults are up to the caller.")
-      .def("__init__", construct<Parameters>, "p"_a, "q"_a, "d"_a, "threads"_a = 1,
+      .def("__init__", construct_key<Parameters>, "p"_a, "q"_a, "d"_a, "threads"_a = 1,
            "Make a key from a number system for each prime.")
       .def(
           "__init__",
           [](RsaKey* self, Index p, Index q, Index d, Index threads) {
-            construct(self, integer(p, "p", kMaxFieldBits), integer(q, "q", kMaxFieldBits), d,
-                      threads);
+            construct_key(self, integer(p, "p", kMaxFieldBits), integer(q, "q", kMaxFieldBits), d,
+                          threads);
           },
           "p"_a, "q"_a, "d"_a, "threads"_a = 1,
           "Make a key from the primes. With two threads, the halves run at once.")

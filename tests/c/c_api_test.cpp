@@ -8,13 +8,11 @@
 #include <stdexcept>
 #include <thread>
 
+#include "status.hpp"
+
 namespace {
 
 using testing::HasSubstr;
-
-void ok(pmns_status status) {
-  if (status != PMNS_OK) throw std::runtime_error(pmns_last_error());
-}
 
 void expect_failure(pmns_status status, pmns_status expected, const char* cause) {
   EXPECT_EQ(status, expected) << cause;

@@ -6,13 +6,11 @@
 #include <random>
 #include <stdexcept>
 
+#include "status.hpp"
+
 namespace {
 
 using testing::HasSubstr;
-
-void ok(pmns_status status) {
-  if (status != PMNS_OK) throw std::runtime_error(pmns_last_error());
-}
 
 void expect_refusal(pmns_status status, const char* cause) {
   EXPECT_NE(status, PMNS_OK) << cause;

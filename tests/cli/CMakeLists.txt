@@ -9,7 +9,7 @@ add_executable(pmns_cli_tests
   commands/program_test.cpp workspace.cpp)
 target_link_libraries(pmns_cli_tests PRIVATE pmns_cli GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_cli_tests PRIVATE PMNS_PROGRAM="$<TARGET_FILE:pmns>")
-set_property(SOURCE emit/emit_test.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(pmns_cli_tests PRIVATE
   PMNS_EMIT_DRIVER="${CMAKE_CURRENT_SOURCE_DIR}/emit/driver.c")
 add_dependencies(pmns_cli_tests pmns)
 target_compile_options(pmns_cli_tests PRIVATE -O0)  # Compiling takes longer than running.

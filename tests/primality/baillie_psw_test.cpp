@@ -9,8 +9,6 @@ namespace {
 using detail::power_of_two;
 using Integers = std::vector<mpz_class>;
 
-bool gmp_says_prime(const mpz_class& n) { return mpz_probab_prime_p(n.get_mpz_t(), 24) != 0; }
-
 /// Null if the method cannot serve n.
 std::unique_ptr<detail::Backend> backend_for(const mpz_class& n, Method method = Method::limbs) {
   const detail::IntegerMethod& chosen = detail::integer_method(method);

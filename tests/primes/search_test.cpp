@@ -9,8 +9,6 @@ namespace {
 using detail::power_of_two;
 using Integers = std::vector<mpz_class>;
 
-bool gmp_says_prime(const mpz_class& n) { return mpz_probab_prime_p(n.get_mpz_t(), 24) != 0; }
-
 mpz_class gmp_next_prime(mpz_class n) {
   mpz_nextprime(n.get_mpz_t(), n.get_mpz_t());
   return n;
