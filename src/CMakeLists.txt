@@ -25,6 +25,7 @@ add_library(pmns_internal STATIC
   field/residue.cpp
   field/state.cpp
   field/straus.cpp
+  field/sums.cpp
   field/values.cpp
   field/windows.cpp
   lanes/lanes.cpp
@@ -57,6 +58,7 @@ add_library(pmns_internal STATIC
   planes/backend.cpp
   planes/exporter.cpp
   planes/importer.cpp
+  planes/loose_sums.cpp
   planes/randomiser.cpp
   planes/scratch.cpp
   primality/baillie_psw.cpp
@@ -82,6 +84,7 @@ add_library(pmns_internal STATIC
   twin/bounds.cpp
   twin/digits.cpp
   twin/plan.cpp
+  twin/settler.cpp
   twin/twin.cpp
   words/plan.cpp
   words/words.cpp)

@@ -6,6 +6,7 @@ add_executable(pmns_tests
   field/products_test.cpp
   field/relay_test.cpp
   field/powm_test.cpp
+  field/sums_test.cpp
   gen/composite_test.cpp
   gen/gamma_test.cpp
   gen/generator_test.cpp

@@ -3,6 +3,7 @@
 #include <pmns/export.h>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -47,6 +48,19 @@ struct alignas(64) Line {
   std::array<std::byte, 64> bytes;
 };
 
+/// A note that any reader may leave, on any thread. It is not copied.
+struct Flag {
+  Flag() = default;
+  Flag(const Flag& /*other*/) noexcept {}
+  Flag& operator=(const Flag& /*other*/) noexcept {
+    raised.store(false, std::memory_order_relaxed);
+    return *this;
+  }
+  ~Flag() = default;
+
+  mutable std::atomic<bool> raised{false};
+};
+
 }  // namespace detail
 
 /// A value of one Field. A default-constructed element can only be a destination, and gets its
@@ -61,6 +75,9 @@ class Element {
   std::vector<detail::Line> lines_;
   std::uint64_t field_ = 0;
   int magnitude_ = 0;
+  int reductions_ = 0;       ///< in the longest run of additions that led here
+  std::int64_t weight_ = 0;  ///< 0, unless this is a long sum whose reduction has been put off
+  detail::Flag multiplied_;  ///< A product has had to do that reduction.
 };
 
 /// Arithmetic modulo one number. The destination comes first and may alias any
@@ -105,7 +122,8 @@ class PMNS_API Field {
   void add(Element& r, const Element& a, const Element& b) const;
   void sub(Element& r, const Element& a, const Element& b) const;
   void neg(Element& r, const Element& a) const;
-  /// Exact coefficient reduction: the same value, with magnitude 1.
+  /// Exact coefficient reduction: the same value, with magnitude 1. Call it on a long sum that will
+  /// be a factor many times, since each product might otherwise repeat the last reduction.
   void reduce(Element& r, const Element& a) const;
   [[nodiscard]] bool equal(const Element& a, const Element& b) const;
 

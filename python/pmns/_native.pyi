@@ -308,6 +308,9 @@ class Element:
     def sqr(self) -> Element:
         """Return the square, faster than a product."""
 
+    def reduce(self) -> Element:
+        """Return the same value, reduced: quicker as a factor, after a long sum."""
+
     def sqr_repeated(self, count: SupportsIndex) -> Element:
         """Return self ** (2 ** count)."""
 

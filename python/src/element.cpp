@@ -151,6 +151,8 @@ void bind_element(nb::module_& module) {
                                       abbreviated(self.home.field->modulus()));
            })
       .def("sqr", unary<&Field::sqr>, "Return the square, faster than a product.")
+      .def("reduce", unary<&Field::reduce>,
+           "Return the same value, reduced: quicker as a factor, after a long sum.")
       .def("sqr_repeated", sqr_repeated, "count"_a, "Return self ** (2 ** count).")
       .def("pow_vartime", power<&Field::pow_vartime>, "exponent"_a,
            "Return self ** exponent, faster, for a public exponent.")

@@ -1,5 +1,6 @@
 #include "backend/backend.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "support/integers.hpp"
@@ -14,6 +15,7 @@ Backend::Backend(const MethodSpec& spec, mpz_class modulus, const Features& feat
 
 void Backend::set_traits(BackendTraits traits) {
   traits_ = std::move(traits);
+  traits_.loose.words = std::max(traits_.loose.words, traits_.element_words);
   zero_ = Buffer(index(traits_.element_words));
 }
 
@@ -22,6 +24,10 @@ void Backend::prepare(Word* factor, const Word* b, Form /*form*/) const { copy(f
 void Backend::mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/,
                            Threads threads) const {
   mul(r, a, factor, threads);
+}
+
+void Backend::settle(Word* r, const Word* a, Word /*weight*/, Threads threads) const {
+  reduce(r, a, threads);
 }
 
 void Backend::copy(Word* r, const Word* a) const {

@@ -4,6 +4,9 @@
 // knows, but that words of zero are zero. Its magnitude counts the reduced elements of which it is
 // a sum. Nothing here checks its arguments, a destination may be any operand, and all but
 // `Representatives` takes constant time. The ring operations neither allocate nor throw.
+//
+// A loose sum is a sum of elements with no carries and no reduction, which can only be added to or
+// settled. Its weight is the total of their magnitudes.
 #pragma once
 #include <cstdint>
 #include <functional>
@@ -34,14 +37,30 @@ struct FactorTraits {
   int scan_cost = 0;  ///< of reading one from the second-level cache
 };
 
+/// A small sum takes a few nanoseconds, so its kernel is called with no virtual function between.
+struct LooseTraits {
+  Word max_weight = 0;  ///< At least twice the largest magnitude, or 0 for no loose sums
+  int words = 0;        ///< a multiple of kLine, if a loose sum is longer than an element
+  LooseKernels kernels{};
+  int count = 0;  ///< The kernels' last two arguments
+  int shift = 0;
+};
+
 struct BackendTraits {
   int element_words = 0;  ///< a multiple of kLine
   int max_magnitude = 1;  ///< of an operand
+  LooseTraits loose{};
   int sqr_cost = kMulCost;
   FactorTraits quick{};
   FactorTraits compact{};
   int parts = 1;         ///< the threads that share one multiplication
   std::string splits{};  ///< in the notation of Tuning::splits
+};
+
+/// An element or a loose sum.
+struct Summand {
+  const Word* words;
+  bool loose;
 };
 
 /// What only a PMNS has: elements that are polynomials. None of it takes constant time.
@@ -76,6 +95,15 @@ class Backend {
   virtual void combine(Word* r, const Word* a, const Word* b, bool subtract) const = 0;
   /// The same value with magnitude 1, from up to twice the largest.
   virtual void reduce(Word* r, const Word* a, Threads threads) const = 0;
+
+  /// The loose sum a + b, or a - b.
+  void add_loosely(Word* r, Summand a, Summand b, bool subtract) const {
+    const LooseTraits& loose = traits_.loose;
+    loose.kernels.at[subtract ? 1 : 0][a.loose ? 1 : 0][b.loose ? 1 : 0](r, a.words, b.words,
+                                                                         loose.count, loose.shift);
+  }
+  /// The element of magnitude 1 that has the value of a loose sum.
+  virtual void settle(Word* r, const Word* a, Word weight, Threads threads) const;
 
   /// x has as many limbs as the modulus, and no more bytes. Gives magnitude 1.
   virtual void from_limbs(Word* r, Limbs x, Threads threads) const = 0;

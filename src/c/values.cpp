@@ -141,7 +141,7 @@ pmns_status pmns_one(const pmns_field* field, pmns_element* r) {
 
 pmns_status pmns_copy(const pmns_field* field, pmns_element* r, const pmns_element* a) {
   return store(field, r, [&](const pmns::Field& inner) {
-    static_cast<void>(pmns::detail::Access::state(inner).read(value(a)));
+    pmns::detail::Access::state(inner).check(value(a));
     return a->value;
   });
 }

@@ -27,8 +27,7 @@ class Operands {
  public:
   Operands(const FieldState& state, std::span<const Element> operands, std::span<const Element> r)
       : operands_(operands) {
-    detail::check_items(operands.size(),
-                        [&](std::size_t i) { static_cast<void>(state.read(operands[i])); });
+    detail::check_items(operands.size(), [&](std::size_t i) { state.check(operands[i]); });
     const std::less<> before;
     if (operands.data() != r.data() && before(operands.data(), r.data() + r.size()) &&
         before(r.data(), operands.data() + operands.size())) {
@@ -58,11 +57,8 @@ void Field::mul_batch(std::span<Element> r, std::span<const Element> a,
   const Operands x(state, a, r);
   const Operands y(state, b, r);
   const int threads = detail::useful_threads(backend, r.size(), state.threads);
-  detail::for_each_index(r.size(), threads, state.scheduler, [&](std::size_t i) {
-    state.write(r[i], [&](Word* out) {
-      backend.mul(out, state.read(x[i]), state.read(y[i]), Threads::one);
-    });
-  });
+  detail::for_each_index(r.size(), threads, state.scheduler,
+                         [&](std::size_t i) { state.mul(r[i], x[i], y[i], Threads::one); });
 }
 
 void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
@@ -71,10 +67,13 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
   const Backend& backend = *state.backend;
   check_batch(state, r, a.size(), exponents.size());
   const Operands x(state, a, r);
+  std::vector<detail::Settled> settled;
+  settled.reserve(r.size());
+  for (std::size_t i = 0; i < r.size(); ++i) settled.push_back(state.read(x[i]));
   // Every inverse comes first, so that a missing one leaves all of r as it was.
   std::vector<std::optional<Base>> bases(r.size());
   detail::for_each_item(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
-    bases[i].emplace(backend, state.read(x[i]), exponents[i], Threads::one);
+    bases[i].emplace(backend, settled[i].data(), exponents[i], Threads::one);
   });
   std::vector<detail::PowerSize> sizes;
   sizes.reserve(r.size());

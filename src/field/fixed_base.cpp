@@ -38,10 +38,11 @@ struct FixedBase::State {
         scanned_shape(cheapest_comb(*inner.backend, Lookup::scan, bits, bytes / 2)),
         direct_shape(
             cheapest_comb(*inner.backend, Lookup::direct, bits, bytes - scanned_shape.bytes)),
-        scanned(inner, inner.read(base), scanned_shape) {}
+        scanned(inner, inner.read(base).data(), scanned_shape) {}
 
   const Comb& direct() const {
-    std::call_once(direct_built_, [&] { direct_.emplace(inner, inner.read(base), direct_shape); });
+    std::call_once(direct_built_,
+                   [&] { direct_.emplace(inner, inner.read(base).data(), direct_shape); });
     return *direct_;
   }
 

@@ -77,8 +77,10 @@ void Field::inverse_batch(std::span<Element> r, std::span<const Element> a) cons
   const detail::FieldState& state = *state_;
   detail::check_lengths({r.size(), a.size()});
   std::vector<detail::Placed> elements(a.size());
+  std::vector<detail::Settled> settled;
+  settled.reserve(a.size());
   detail::check_items(a.size(), [&](std::size_t i) {
-    elements[i] = {state.read(a[i]), i};
+    elements[i] = {settled.emplace_back(state.read(a[i])).data(), i};
     state.check_destination(r[i]);
   });
   const detail::Rows inverses = detail::inverted_batch(state, elements, detail::inverted);

@@ -59,8 +59,10 @@ void Field::multi_pow_vartime(Element& r, std::span<const Element> bases,
   detail::check_lengths({bases.size(), exponents.size()});
   state.check_destination(r);
   std::vector<detail::Placed> to_invert;
+  std::vector<detail::Settled> settled;
+  settled.reserve(bases.size());
   detail::check_items(bases.size(), [&](std::size_t i) {
-    const detail::Word* base = state.read(bases[i]);
+    const detail::Word* base = settled.emplace_back(state.read(bases[i])).data();
     if (exponents[i] < 0) to_invert.push_back({base, i});
   });
   const detail::Rows inverses = detail::inverted_batch(state, to_invert, detail::inverted_vartime);
@@ -70,7 +72,7 @@ void Field::multi_pow_vartime(Element& r, std::span<const Element> bases,
   for (std::size_t i = 0, inverted = 0; i < bases.size(); ++i) {
     const mpz_class& exponent = exponents[i];
     if (exponent == 0) continue;
-    terms.push_back({exponent < 0 ? inverses[inverted++] : state.read(bases[i]),
+    terms.push_back({exponent < 0 ? inverses[inverted++] : settled[i].data(),
                      detail::limbs_in_place(exponent), mpz_sizeinbase(exponent.get_mpz_t(), 2)});
   }
   const detail::Buffer product = detail::product_of(state, terms);

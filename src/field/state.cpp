@@ -43,9 +43,9 @@ FieldState::FieldState(std::unique_ptr<const Backend> arithmetic, const FieldOpt
 
 void FieldState::adopt(Element& r) const {
   check_destination(r);
-  r.lines_.resize(index(backend->traits().element_words / kLine));
+  r.lines_.resize(index(backend->traits().loose.words / kLine));
   r.field_ = id;
-  r.magnitude_ = 1;
+  label(r, 1, 0, 0);
 }
 
 void FieldState::refuse(const Element& a) {

@@ -50,7 +50,7 @@ Element Field::randomised(const mpz_class& x, const std::function<std::uint64_t(
 }
 
 mpz_class Field::to_integer(const Element& a) const {
-  return detail::integer_of(state_->backend->to_limbs(state_->read(a)));
+  return detail::integer_of(state_->backend->to_limbs(state_->read(a).data()));
 }
 
 std::size_t Field::byte_length() const {
@@ -64,11 +64,11 @@ Element Field::from_bytes(std::span<const std::uint8_t> bytes) const {
 
 void Field::to_bytes(std::span<std::uint8_t> bytes, const Element& a) const {
   check_length(bytes.size(), byte_length());
-  detail::write_bytes(bytes, state_->backend->to_limbs(state_->read(a)));
+  detail::write_bytes(bytes, state_->backend->to_limbs(state_->read(a).data()));
 }
 
 Polynomial Field::coefficients(const Element& a) const {
-  return representatives(*state_, "coefficients").coefficients(state_->read(a));
+  return representatives(*state_, "coefficients").coefficients(state_->read(a).data());
 }
 
 Element Field::from_coefficients(const Polynomial& coefficients) const {

@@ -1,7 +1,9 @@
 // An element is a value in [0, n): in Montgomery's form for an odd n, and plain for an even one.
+// A loose sum has one more limb, and is in two's complement.
 // Only those functions of GMP are used that its own mpn_sec_powm relies on for constant time.
 #include "limbs/limbs.hpp"
 
+#include "math/quotient.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
@@ -13,6 +15,20 @@ constexpr std::size_t kStackLimbs = 4096;
 const mp_limb_t* limbs(const Word* words) { return reinterpret_cast<const mp_limb_t*>(words); }
 mp_limb_t* limbs(Word* words) { return reinterpret_cast<mp_limb_t*>(words); }
 
+template <bool Subtract, bool LooseA, bool LooseB>
+void add_limbs(Word* r, const Word* a, const Word* b, int size, int /*shift*/) {
+  const Word x = LooseA ? a[size] : 0;
+  const Word y = LooseB ? b[size] : 0;
+  r[size] = Subtract ? x - y - static_cast<Word>(mpn_sub_n(limbs(r), limbs(a), limbs(b), size))
+                     : x + y + static_cast<Word>(mpn_add_n(limbs(r), limbs(a), limbs(b), size));
+}
+
+constexpr LooseKernels kLooseLimbs = {
+    {{{add_limbs<false, false, false>, add_limbs<false, false, true>},
+      {add_limbs<false, true, false>, add_limbs<false, true, true>}},
+     {{add_limbs<true, false, false>, add_limbs<true, false, true>},
+      {add_limbs<true, true, false>, add_limbs<true, true, true>}}}};
+
 class LimbsBackend final : public Backend {
  public:
   LimbsBackend(const mpz_class& n, const Features& features)
@@ -21,13 +37,20 @@ class LimbsBackend final : public Backend {
         size_(static_cast<mp_size_t>(modulus_limbs())),
         odd_(mpz_odd_p(n.get_mpz_t()) != 0),
         negated_inverse_(odd_ ? -static_cast<mp_limb_t>(inverse_of_odd(n_[0])) : 0),
+        leading_limb_(std::max(bit_length(n) - NearQuotient::kBits, 0) / 64),
+        quotient_(n, 64 * leading_limb_),
         scratch_limbs_(static_cast<std::size_t>(
             2 * size_ + std::max({mpn_sec_mul_itch(size_, size_), mpn_sec_sqr_itch(size_),
                                   mpn_sec_div_r_itch(2 * size_, size_)}))) {
-    const int words = round_up(static_cast<int>(size_), kLine);
+    const auto size = static_cast<int>(size_);
+    const int words = round_up(size, kLine);
     // A scan reads `size` limbs at about 8 for each of the 2 size^2 limb products of a `mul`.
     const FactorTraits factor{.words = words, .scan_cost = kMulCost / 16 / words + 1};
-    set_traits({.element_words = words, .sqr_cost = 800, .quick = factor, .compact = factor});
+    set_traits({.element_words = words,
+                .loose = {NearQuotient::kMost, round_up(size + 1, kLine), kLooseLimbs, size},
+                .sqr_cost = 800,
+                .quick = factor,
+                .compact = factor});
     const mpz_class radix = odd_ ? mpz_class(1) << (64 * modulus_limbs()) : mpz_class(1);
     radix_squared_ = limbs_of(radix * radix % n, modulus_limbs());
     Buffer one = element();
@@ -56,6 +79,16 @@ class LimbsBackend final : public Backend {
 
   void reduce(Word* r, const Word* a, Threads /*threads*/) const override {
     if (r != a) copy(r, a);
+  }
+
+  // The quotient may be negative, so weight * n is added first. What is left is within n.
+  void settle(Word* r, const Word* a, Word weight, Threads /*threads*/) const override {
+    const Word q = quotient_((Int128{a[leading_limb_ + 1]} << 64) + limbs(a)[leading_limb_]);
+    mp_limb_t top = limbs(a)[size_];
+    if (r != a) copy(r, a);
+    top += mpn_addmul_1(limbs(r), n_, size_, static_cast<mp_limb_t>(weight));
+    top -= mpn_submul_1(limbs(r), n_, size_, static_cast<mp_limb_t>(weight + q));
+    mpn_cnd_add_n(top & 1, limbs(r), limbs(r), n_, size_);
   }
 
   void from_limbs(Word* r, Limbs x, Threads threads) const override {
@@ -102,6 +135,8 @@ class LimbsBackend final : public Backend {
   mp_size_t size_;
   bool odd_;
   mp_limb_t negated_inverse_;
+  int leading_limb_;  // This limb of a loose sum and the next give its quotient.
+  NearQuotient quotient_;
   std::size_t scratch_limbs_;
   Limbs radix_squared_;
 };

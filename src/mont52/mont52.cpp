@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include "math/quotient.hpp"
 #include "mont52/kernels.hpp"
 #include "support/digits.hpp"
 #include "support/integers.hpp"
@@ -11,6 +12,9 @@ namespace pmns::detail {
 namespace {
 
 constexpr int kDigitBits = 52;
+
+// A digit of a loose sum, less that of its quotient times n, is within 3 * 512 + 3 times 2^52.
+constexpr Word kMaxLooseWeight = 512;
 
 // R is at least 4n, and above any value of as many bytes as n.
 int digits_for(const mpz_class& n) {
@@ -27,11 +31,19 @@ class Mont52Backend final : public Backend {
         modulus_(number(n)),
         twice_modulus_(number(2 * n)),
         unit_(number(1)),
+        top_digit_(bit_length(n) / kDigitBits),
+        quotient_(n, (top_digit_ - 1) * kDigitBits),
         system_{digits_for(n), -static_cast<std::uint64_t>(inverse_of_odd(low_words(n))),
                 modulus_.data(), twice_modulus_.data()} {
     // A product takes 4 multiplications for each digit and vector, and a scan reads a vector once.
     const FactorTraits factor{.words = words_, .scan_cost = kMulCost / (4 * system_.digits) + 1};
-    set_traits({.element_words = words_, .sqr_cost = 900, .quick = factor, .compact = factor});
+    set_traits({.element_words = words_,
+                .loose = {.max_weight = kMaxLooseWeight,
+                          .kernels = digit_kernels().add_words,
+                          .count = words_},
+                .sqr_cost = 900,
+                .quick = factor,
+                .compact = factor});
     radix_squared_ = number(power_of_two(2 * kDigitBits * system_.digits) % n);
     Buffer one = element();
     kernels_.mul(one.data(), radix_squared_.data(), unit_.data(), system_);
@@ -55,6 +67,20 @@ class Mont52Backend final : public Backend {
 
   void reduce(Word* r, const Word* a, Threads /*threads*/) const override {
     if (r != a) copy(r, a);
+  }
+
+  // One less than the nearest quotient leaves from 0.49 n to 1.51 n.
+  void settle(Word* r, const Word* a, Word /*weight*/, Threads /*threads*/) const override {
+    const Word below = top_digit_ > 0 ? a[top_digit_ - 1] : 0;
+    const Word q = quotient_((Int128{a[top_digit_]} << kDigitBits) + below) - 1;
+    const Word* n = modulus_.data();
+    Word carry = 0;
+    for (int i = 0, words = words_; i < words; ++i) {
+      carry += a[i] - q * n[i];
+      r[i] = carry & ((Word{1} << kDigitBits) - 1);
+      carry >>= kDigitBits;
+    }
+    assert(carry == 0 && is_operand(r));
   }
 
   void from_limbs(Word* r, Limbs x, Threads /*threads*/) const override {
@@ -101,7 +127,9 @@ class Mont52Backend final : public Backend {
   const Mont52Kernels& kernels_;
   Buffer modulus_;
   Buffer twice_modulus_;
-  Buffer unit_;  // the integer 1
+  Buffer unit_;    // the integer 1
+  int top_digit_;  // of 2n
+  NearQuotient quotient_;
   Buffer radix_squared_;
   Mont52System system_;
 };

@@ -23,6 +23,7 @@ class Arithmetic {
 
   [[nodiscard]] Buffer buffer() const { return Buffer(words_of(layout())); }
   [[nodiscard]] const Buffer& element_one() const { return element_one_; }
+  [[nodiscard]] const Buffer& element_phi() const { return element_phi_; }
 
   void copy(Word* r, const Word* a) const;
 
@@ -49,6 +50,12 @@ class Arithmetic {
 
   /// Exact reduction, from a magnitude of up to 2 (delta + 1).
   void reduce(Word* r, const Word* a, Threads threads) const;
+  [[nodiscard]] bool reduces_by_two_products() const {
+    return engine_->reducer.run == nullptr && !one_is_short_;
+  }
+
+  /// For assertions.
+  [[nodiscard]] bool is_reduced(const Word* a) const;
 
  private:
   void run(Word* r, const Word* a, const Word* b, bool prepared, Threads threads) const;
@@ -58,7 +65,6 @@ class Arithmetic {
     kernel(r, a, b, system_);
     assert(is_reduced(r));
   }
-  [[nodiscard]] bool is_reduced(const Word* a) const;
   [[nodiscard]] bool are_terms(const Word* a, const Word* b) const;
   [[nodiscard]] bool are_factors(const Word* a, const Word* b) const;
 

@@ -6,6 +6,7 @@
 #include "planes/arithmetic.hpp"
 #include "planes/exporter.hpp"
 #include "planes/importer.hpp"
+#include "planes/loose_sums.hpp"
 #include "planes/randomiser.hpp"
 #include "support/format.hpp"
 
@@ -18,6 +19,7 @@ class PmnsBackend final : public Backend, Representatives {
       : Backend(method.spec, system.modulus, options.features),
         rho_(system.rho),
         arithmetic_(method, system, options),
+        loose_sums_(arithmetic_, system, method.bounds(system)),
         importer_(arithmetic_, system),
         exporter_(arithmetic_, system, method.phi_bits(system)),
         randomiser_(system, method.zeros) {
@@ -28,6 +30,7 @@ class PmnsBackend final : public Backend, Representatives {
                               .scan_cost = engine.costs.scan};
     set_traits({.element_words = static_cast<int>(words_of(engine.layout)),
                 .max_magnitude = arithmetic_.max_magnitude(),
+                .loose = loose_sums_.traits(),
                 .sqr_cost = engine.costs.sqr,
                 .quick = factor,
                 .compact = factor,
@@ -53,7 +56,14 @@ class PmnsBackend final : public Backend, Representatives {
     arithmetic_.combine(r, a, b, subtract);
   }
   void reduce(Word* r, const Word* a, Threads threads) const override {
-    arithmetic_.reduce(r, a, threads);
+    if (arithmetic_.reduces_by_two_products() && traits().loose.max_weight > 0) {
+      loose_sums_.settle(r, {a, false}, threads);
+    } else {
+      arithmetic_.reduce(r, a, threads);
+    }
+  }
+  void settle(Word* r, const Word* a, Word /*weight*/, Threads threads) const override {
+    loose_sums_.settle(r, {a, true}, threads);
   }
   void from_limbs(Word* r, Limbs x, Threads threads) const override {
     importer_(r, std::move(x), threads);
@@ -89,6 +99,7 @@ class PmnsBackend final : public Backend, Representatives {
 
   mpz_class rho_;
   Arithmetic arithmetic_;
+  LooseSums loose_sums_;
   Importer importer_;
   Exporter exporter_;
   Randomiser randomiser_;

@@ -77,7 +77,7 @@ class Half {
   [[nodiscard]] Element power(std::span<const std::uint8_t> input) const {
     const Element x = reduce(input);
     return state().make([&](detail::Word* out) {
-      detail::power(backend(), out, state().read(x), exponent_, 8 * field_.byte_length(),
+      detail::power(backend(), out, state().read(x).data(), exponent_, 8 * field_.byte_length(),
                     detail::Threads::one);
     });
   }

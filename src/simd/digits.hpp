@@ -16,9 +16,32 @@ struct Layout {
 
 inline constexpr int kMaxRows = 64;
 
+/// Kernels for r = a + b and r = a - b with no carries, where any of them may alias. They are
+/// indexed by whether to subtract, by whether a is such a sum, and by whether b is.
+struct LooseKernels {
+  using Kernel = void (*)(Word* r, const Word* a, const Word* b, int count, int shift);
+  Kernel at[2][2][2];
+};
+
 struct DigitKernels {
   /// r = a + b, or a - b, with the digits balanced again. Any of them may alias.
   void (*add)(Word* r, const Word* a, const Word* b, bool subtract, const Layout& layout);
+  /// For `count` integers, or doubles, where that is a multiple of kLine.
+  LooseKernels add_words;
+  LooseKernels add_reals;
+  /// r = a - q * b in doubles. Every product and difference must be exact.
+  void (*subtract_multiple)(Word* r, const Word* a, const Word* b, double q, int count);
+  /// Cuts each coefficient into low + high * 2^bits, with |low| < 2^bits and `bits` below planes *
+  /// digit_bits. The digits of a may reach 2^62, and those of `high` are balanced. `low` may be a.
+  void (*cut_digits)(Word* low, Word* high, const Word* a, int bits, const Layout& layout);
+
+  /// Its sums are wide: two rows of `count` words. The first has the coefficients modulo 2^64, and
+  /// the second estimates of them over 2^shift, which are off by at most 2^(62 - shift).
+  LooseKernels add_wide;
+  /// As `cut_digits`, for one row or a wide sum, and `bits` above `shift`.
+  void (*cut_wide)(Word* low, Word* high, const Word* a, bool wide, int bits, int stride,
+                   int shift);
+
   /// Stores entry `index` of a table whose entries are interleaved, so that `select` reads it in
   /// order. `words` is a multiple of kLine.
   void (*insert)(Word* table, int entries, int words, int index, const Word* entry);

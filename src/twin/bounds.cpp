@@ -40,7 +40,7 @@ TwinMargins twin_margins(const TwinPlan& plan, int digit_bits) {
           .carries_fit = digit <= assumed};
 }
 
-// Theorem 3 needs 4 m^2 n <= R. Past 1024 additions, their one reduction no longer shows.
-int twin_max_magnitude(int spare_bits) { return 1 << std::min((spare_bits - 2) / 2, 10); }
+// Theorem 3 needs 4 m^2 n <= R. Past 64 additions, their one reduction no longer shows.
+int twin_max_magnitude(int spare_bits) { return 1 << std::min((spare_bits - 2) / 2, 6); }
 
 }  // namespace pmns::detail

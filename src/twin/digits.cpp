@@ -23,6 +23,13 @@ void each_place(const TwinPlan plan, Visit visit) {
 
 }  // namespace
 
+int twin_place(const TwinPlan& plan, int digit) {
+  const int run = digit / plan.columns;
+  const int row = run / plan.lanes % plan.head;
+  const int part = run / plan.lanes / plan.head;
+  return ((row * plan.columns + digit % plan.columns) * 2 + part) * plan.lanes + run % plan.lanes;
+}
+
 void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system) {
   BalancedDigits source(x, system.digit_bits);
   each_place(system.plan, [&](int place) {

@@ -8,6 +8,9 @@ namespace pmns::detail {
 /// Balanced digits that are x modulo R, for an x below R. Below R / 4 they are x itself.
 void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system);
 
+/// The word that holds a digit, of which 0 is the lowest.
+int twin_place(const TwinPlan& plan, int digit);
+
 /// The low `count` limbs of the value, in two's complement.
 Limbs from_twin_digits(const Word* digits, std::size_t count, const TwinSystem& system);
 

@@ -4,12 +4,14 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
+#include <optional>
 
 #include "simd/rounding.hpp"
 #include "support/integers.hpp"
 #include "twin/bounds.hpp"
 #include "twin/digits.hpp"
 #include "twin/plan.hpp"
+#include "twin/settler.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -34,6 +36,10 @@ class TwinBackend final : public Backend {
     // to prepare one. Reading a number from the second-level cache takes about a seventh of one.
     set_traits({.element_words = words,
                 .max_magnitude = twin_max_magnitude(words * setting.digit_bits - bit_length(n)),
+                // These sums are exact, so neither the rounding mode nor a trap can touch them.
+                .loose = {.max_weight = TwinSettler::max_weight(setting.digit_bits),
+                          .kernels = digit_kernels().add_reals,
+                          .count = words},
                 .sqr_cost = 7 * kMulCost / 9,
                 .quick = {2 * words, 4 * kMulCost / 9, 5 * kMulCost / 9, 32},
                 .compact = {words / 2, 20, kMulCost + 20, 8}});
@@ -50,6 +56,7 @@ class TwinBackend final : public Backend {
     set(negated_inverse_, setting.radix - setting.inverse);
     kernels_.spectrum(negated_inverse_.data(), negated_inverse_.data(), 0, system_);
     set(modulus_, n);
+    settler_.emplace(*this, kernels_, system_, largest_digit_, modulus_);
     kernels_.spectrum(modulus_.data(), modulus_.data(), 1, system_);
     set(unit_, 1);
     const mpz_class reduced_radix = setting.radix % n;
@@ -90,7 +97,15 @@ class TwinBackend final : public Backend {
     (subtract ? kernels_.sub : kernels_.add)(r, a, b, system_);
   }
 
-  void reduce(Word* r, const Word* a, Threads threads) const override { mul(r, a, one(), threads); }
+  void reduce(Word* r, const Word* a, Threads threads) const override {
+    settle(r, a, Word{2} * traits().max_magnitude, threads);
+  }
+
+  void settle(Word* r, const Word* a, Word weight, Threads /*threads*/) const override {
+    const DefaultRounding rounding;
+    (*settler_)(r, a, weight);
+    assert(is_operand(r));
+  }
 
   void from_limbs(Word* r, Limbs x, Threads threads) const override {
     to_twin_digits(r, x, system_);
@@ -127,6 +142,7 @@ class TwinBackend final : public Backend {
   Buffer unit_;  // the integer 1
   Buffer radix_squared_;
   TwinSystem system_{};
+  std::optional<TwinSettler> settler_;
 };
 
 // The shortest transform with the widest digits. R = 2^(2Pb) + 1 may share a factor with n, and

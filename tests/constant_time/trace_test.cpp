@@ -48,6 +48,10 @@ void check_every_operation(const Field& field) {
     field.sub(r, r, a);
     field.neg(r, r);
     field.reduce(r, r);
+    // Long enough for every method to go on with a loose sum.
+    for (int i = 0; i < 64; ++i) field.add(r, r, r);
+    field.sub(r, a, r);
+    field.mul(r, r, a);
     field.pow_bytes(r, r, secret.first(1));
     [[maybe_unused]] const volatile bool same = field.equal(r, a);
     field.to_bytes(result, r);
@@ -61,7 +65,7 @@ void check_products(const Field& field) {
   detail::Buffer table(2 * static_cast<std::size_t>(words));
   const Element value = field.from_integer(field.modulus() / 3);
   backend.digit_kernels().insert(table.data(), 2, words, 1,
-                                 detail::Access::state(field).read(value));
+                                 detail::Access::state(field).read(value).data());
   detail::Buffer x = backend.element();
   detail::Buffer factor(static_cast<std::size_t>(
       std::max(backend.traits().quick.words, backend.traits().compact.words)));

@@ -59,9 +59,10 @@ TEST(Allocation, ArithmeticDoesNone) {
       EXPECT_GT(before, at_first);
       field.mul(a, a, a);
       field.sqr(a, a);
-      for (int i = 0; i < 10; ++i) field.add(a, a, a);
+      for (int i = 0; i < 100; ++i) field.add(a, a, a);
       field.neg(a, a);
       field.sub(a, a, a);
+      field.mul(a, a, a);  // of a loose sum
       EXPECT_EQ(allocations, before) << to_string(method);
     }
   }

@@ -43,7 +43,7 @@ TEST_P(FixedBases, WorkInEveryShape) {
   for (const auto lookup : {detail::Lookup::scan, detail::Lookup::direct}) {
     for (const auto form : {detail::Form::quick, detail::Form::compact}) {
       for (const std::size_t spacing : {1UL, 2UL, 23UL}) {
-        const detail::Comb comb(state, state.read(field.from_integer(g)),
+        const detail::Comb comb(state, state.read(field.from_integer(g)).data(),
                                 {lookup, form, 3, spacing, 2});
         const mpz_class exponent = random_bits(139);
         const detail::Buffer r = comb.power(detail::limbs_in_place(exponent), 139);

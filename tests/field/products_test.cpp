@@ -28,7 +28,7 @@ struct Product {
   [[nodiscard]] std::vector<detail::Term> terms() const {
     std::vector<detail::Term> all(bases.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
-      all[i] = {state().read(bases[i]), detail::limbs_in_place(exponents[i]),
+      all[i] = {state().read(bases[i]).data(), detail::limbs_in_place(exponents[i]),
                 mpz_sizeinbase(exponents[i].get_mpz_t(), 2)};
     }
     return all;

@@ -60,6 +60,10 @@ void call_everything(const Field& field) {
   field.sqr(r, r);
   field.sqr_repeated(r, r, 1);
   expect(r, plain_power((1 - 2 * x) * x, 4, n));
+  r = a;
+  for (int i = 0; i < 200; ++i) field.add(r, r, r);
+  field.mul(r, r, Element(r));  // Both are loose sums.
+  expect(r, x * x << 400);
   std::vector<std::uint8_t> bytes(field.byte_length());
   field.to_bytes(bytes, a);
   EXPECT_TRUE(field.equal(field.from_bytes(bytes), a));

@@ -22,7 +22,7 @@ void use(const Field& field) {
   EXPECT_EQ(field.to_integer(r), power_mod(3, exponent * 65537 * 3, n));
   field.mul(r, r, a);
   field.sqr(r, r);
-  for (int i = 0; i < 20; ++i) field.add(r, r, r);
+  for (int i = 0; i < 100; ++i) field.add(r, r, r);
   field.sub(r, r, a);
   field.neg(r, r);
   field.reduce(r, r);
