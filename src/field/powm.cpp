@@ -19,9 +19,17 @@ namespace {
 
 constexpr std::size_t kLeastSteppedBits = 8192;
 
-// A square or a cube is quicker by plain division than through Montgomery's form. Up to this size,
-// that makes up for the allocation of our result.
-constexpr std::size_t kMaxPlainLimbs = 64;
+// A short power modulo a small number takes a fifth of a microsecond, so even a few calls would
+// show.
+constexpr std::size_t kMaxShortLimbs = 64;
+
+// mpz_powm_ui takes plain division for an exponent below 20, which is quicker than Montgomery's
+// form and makes up for the allocation of our result.
+bool is_short(mpz_srcptr exponent, mpz_srcptr modulus) {
+  return mpz_sgn(exponent) >= 0 && mpz_size(exponent) <= 1 && mpz_size(modulus) <= kMaxShortLimbs &&
+         (mpz_get_ui(exponent) >> (detail::kLeastPayingExponentBits - 1) == 0 ||
+          64 * mpz_size(modulus) < detail::kLeastPayingModulusBits);
+}
 
 void check_modulus(mpz_srcptr modulus) {
   if (mpz_sgn(modulus) == 0) throw Error("the modulus is zero");
@@ -68,15 +76,15 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
 
 void detail::powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
   check_modulus(modulus);
-  if (mpz_sgn(exponent) < 0) {
+  if (is_short(exponent, modulus)) {
+    announce("gmp");
+    mpz_powm_ui(r, base, mpz_get_ui(exponent), modulus);
+  } else if (mpz_sgn(exponent) < 0) {
     mpz_class inverse;
     if (mpz_invert(inverse.get_mpz_t(), base, modulus) == 0) {
       throw Error("the exponent is negative and the base has no inverse");
     }
     powm(r, inverse.get_mpz_t(), mpz_class(-mpz_class(exponent)).get_mpz_t(), modulus);
-  } else if (mpz_cmp_ui(exponent, 3) <= 0 && mpz_size(modulus) <= kMaxPlainLimbs) {
-    announce("gmp");
-    mpz_powm_ui(r, base, mpz_get_ui(exponent), modulus);
   } else if (!power_by_backend(r, base, exponent, modulus)) {
     power_in_gmp(r, base, exponent, modulus);
   }

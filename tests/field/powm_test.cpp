@@ -41,6 +41,16 @@ TEST(Powm, AgreesWithGmpOnEitherSideOfItsCutOffs) {
   check_power(3, power_of_two(300) + 1, power_of_two(4096) - 1);
 }
 
+TEST(Powm, AgreesWithGmpOnShortExponents) {
+  for (const int bits : {64, 320, 321, 4096, 4097}) {
+    const mpz_class n = random_below(power_of_two(bits)) | power_of_two(bits - 1);
+    const mpz_class limb = power_of_two(64);
+    for (const mpz_class& e : Polynomial{0, 1, 4, 15, 19, 20, 32767, 32768, limb - 1, limb}) {
+      for (const mpz_class& base : Polynomial{0, n / 3, -n * n - 5}) check_power(base, e, -n);
+    }
+  }
+}
+
 TEST(Powm, TakesAModulusPastTheLimitOfAField) {
   const mpz_class n = random_below(power_of_two(3 * kMaxFieldBits)) | 1;
   check_power(n / 3, 77, n);
