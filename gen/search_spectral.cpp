@@ -21,9 +21,9 @@ namespace {
 // The bits for each unit of n by which the best zero after deep insertions is longer than the
 // lattice's determinant suggests. search_words.cpp has the model, with 0.0245 for a typical row.
 constexpr double kLeastLossPerDegree = 0.02;
-// Roundoffs for each unit of a product's size. Lemmas 4 to 6 count 3 tau + 8.4, which is over 55,
+// Roundoffs for each unit of a product's size. Lemmas 4 to 6 count 3 tau + 3.8, which is over 49,
 // but some of the terms have a small top digit.
-constexpr double kLeastRoundoffs = 40;
+constexpr double kLeastRoundoffs = 36;
 // phi must reach 2 w rho (delta + 1)^2, and rho may be somewhat below the 1-norm.
 constexpr double kLeastPhiExcessBits = 0.5;
 

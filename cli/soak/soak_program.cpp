@@ -94,7 +94,10 @@ class SoakProgram::Writer {
   void add(std::size_t r, std::size_t a, std::size_t b, bool subtract) {
     const std::size_t kind = below(512);
     if (kind == 0) b = r;
-    for (std::size_t left = kind < 2 ? 60 + below(90) : kind < 18 ? 12 : 1; left > 0; --left, a = r) {
+    for (std::size_t left = kind < 2    ? 60 + below(90)
+                            : kind < 18 ? 12
+                                        : 1;
+         left > 0; --left, a = r) {
       if (a != b) unseen_[a] = unseen_[b] = false;
       append({subtract ? Op::sub : Op::add, r, a, b},
              subtract ? mpz_class(values_[a] - values_[b]) : mpz_class(values_[a] + values_[b]));

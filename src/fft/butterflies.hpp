@@ -1,20 +1,12 @@
 // Complex vectors, and the butterflies of every transform.
 // docs/spectral.md bounds their rounding errors, operation by operation: change both or neither.
 //
-// A forward butterfly of radix k splits a remainder modulo X^km - w^k into those modulo X^m - w u,
-// for each k-th root of unity u. Its twiddles are w to w^(k-1). The inverse one takes their
-// inverses, and leaves k times what the forward one was given.
+// A butterfly of radix k splits a remainder modulo X^km - w^k into those modulo X^m - w u, for each
+// k-th root of unity u. Its twiddles are w to w^(k-1).
 #pragma once
 #include "simd/lanes.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
-
-/// Whether `mul_add` rounds once.
-#if defined(__AVX2__) || defined(__aarch64__)
-inline constexpr bool kFusedMultiplyAdd = true;
-#else
-inline constexpr bool kFusedMultiplyAdd = false;
-#endif
 
 struct __attribute__((may_alias)) Complex {
   Reals re;
@@ -40,94 +32,95 @@ PMNS_INLINE void add_product(Complex& sum, const Complex& a, const Complex& b) {
 
 PMNS_INLINE Complex held(const Complex& a) { return {held(a.re), held(a.im)}; }
 
-/// A stored twiddle of modulus 1, read as its inverse.
-struct __attribute__((may_alias)) Conjugate {
-  Reals re;
-  Reals im;
-};
-
-PMNS_INLINE Complex operator*(const Complex& a, const Conjugate& b) {
-  return {mul_add(a.im, b.im, a.re * b.re), mul_sub(a.re, b.im, a.im * b.re)};
-}
-
 PMNS_INLINE void add_and_subtract(Complex& x, Complex& y) {
   const Complex difference = x - y;
   x = x + y;
   y = difference;
 }
 
-/// x + w y and x - w y
-PMNS_INLINE void turn_and_add(Complex& x, Complex& y, const Complex& w) {
-  y = y * w;
-  add_and_subtract(x, y);
-}
+// The three types below multiply by stored constants in two steps. With FMA, p u + q v is stored as
+// p and q / p: `sheared` forms u + (q / p) v, and the scaling by p then joins the next sum for
+// free. Without FMA it is stored as p and q, and `sheared` does all the work.
 
-/// A stored twiddle that asks for six operations in place of those eight, where they are FMAs.
-struct __attribute__((may_alias)) Fused : Complex {};
+PMNS_INLINE Reals lead(Reals x, Reals p) { return kFusedMultiplyAdd ? x : x * p; }
 
-PMNS_INLINE void turn_and_add(Complex& x, Complex& y, const Fused& w) {
-  if constexpr (kFusedMultiplyAdd) {
-    Complex sum = x;
-    add_product(sum, y, w);
-    y = {mul_add(x.re, splat(2.0), -sum.re), mul_add(x.im, splat(2.0), -sum.im)};
-    x = sum;
-  } else {
-    turn_and_add(x, y, static_cast<const Complex&>(w));
+/// Any map that is linear over the reals.
+struct __attribute__((may_alias)) Map {
+  Complex own;    ///< p, by which each part of the result takes the same part
+  Complex other;  ///< q, by which it takes the other
+
+  // Part by part: for AVX2, GCC copies a whole Complex through the stack, 16 bytes at a time.
+  [[nodiscard]] PMNS_INLINE Complex scale() const { return {own.re, own.im}; }
+  [[nodiscard]] PMNS_INLINE Complex sheared(const Complex& z) const {
+    return {mul_add(z.im, other.re, lead(z.re, own.re)),
+            mul_add(z.re, other.im, lead(z.im, own.im))};
   }
-}
+};
 
-template <bool Inverse, class Twiddle>
-PMNS_INLINE void butterfly(Complex& x, Complex& y, const Twiddle* w) {
-  if constexpr (Inverse) {
-    add_and_subtract(x, y);
-    y = y * w[0];
-  } else {
-    turn_and_add(x, y, w[0]);
+/// The product with p + iq.
+struct __attribute__((may_alias)) Twiddle {
+  Reals own;
+  Reals other;
+
+  [[nodiscard]] PMNS_INLINE Complex scale() const { return {own, own}; }
+  [[nodiscard]] PMNS_INLINE Complex sheared(const Complex& z) const {
+    return {mul_sub(z.im, other, lead(z.re, own)), mul_add(z.re, other, lead(z.im, own))};
   }
-}
+};
 
-/// sin(pi / 3), rounded once.
-inline constexpr double kSin60 = 0.86602540378443864676372317;
-
-template <bool Inverse, class Twiddle>
-PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, const Twiddle* w) {
-  const auto turn = [&]() PMNS_LAMBDA {
-    b = b * w[0];
-    c = c * w[1];
-  };
-  if constexpr (!Inverse) turn();
-  add_and_subtract(b, c);
-  const Complex middle = {mul_sub(b.re, splat(0.5), a.re), mul_sub(b.im, splat(0.5), a.im)};
-  const Reals sine = splat(Inverse ? -kSin60 : kSin60);
-  a = a + b;
-  b = {mul_sub(c.im, sine, middle.re), mul_add(c.re, sine, middle.im)};
-  c = {mul_add(c.im, sine, middle.re), mul_sub(c.re, sine, middle.im)};
-  if constexpr (Inverse) turn();
-}
-
-/// Two stages of radix 2, whose twiddles are w^2, and then w and iw.
-template <bool Inverse, class Twiddle>
-PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, Complex& d, const Twiddle* w) {
-  if constexpr (Inverse) {
-    add_and_subtract(a, b);
-    const Complex over_i = {c.im - d.im, d.re - c.re};
-    c = c + d;
-    d = over_i;
-    add_and_subtract(a, c);
-    add_and_subtract(b, d);
-    b = b * w[0];
-    c = c * w[1];
-    d = d * w[2];
-  } else {
-    b = b * w[0];
-    turn_and_add(a, c, w[1]);
-    d = d * w[2];
-    add_and_subtract(b, d);
-    add_and_subtract(a, b);
-    const Complex plus_i = {c.re - d.im, c.im + d.re};
-    d = {c.re + d.im, c.im - d.re};
-    c = plus_i;
+/// The product with p - iq, which is the inverse of a Twiddle of modulus 1.
+struct __attribute__((may_alias)) Conjugate : Twiddle {
+  [[nodiscard]] PMNS_INLINE Complex sheared(const Complex& z) const {
+    return {mul_add(z.im, other, lead(z.re, own)), mul_sub(z.re, other, lead(z.im, own))};
   }
+};
+
+/// The twiddle 1.
+struct Unit {};
+
+PMNS_INLINE Complex turned(const Complex& z, Unit /*w*/) { return z; }
+
+template <class Constant>
+PMNS_INLINE Complex turned(const Complex& z, const Constant& w) {
+  const Complex y = w.sheared(z);
+  if constexpr (!kFusedMultiplyAdd) return y;
+  return {y.re * w.scale().re, y.im * w.scale().im};
+}
+
+/// x + w z
+template <class Constant>
+PMNS_INLINE Complex plus_turned(const Complex& x, const Complex& z, const Constant& w) {
+  const Complex y = w.sheared(z);
+  if constexpr (!kFusedMultiplyAdd) return x + y;
+  return {mul_add(y.re, w.scale().re, x.re), mul_add(y.im, w.scale().im, x.im)};
+}
+
+PMNS_INLINE void butterfly(Complex& x, Complex& y, Unit /*w*/) { add_and_subtract(x, y); }
+
+/// x + w y and x - w y, in six operations with FMA.
+template <class Constant>
+PMNS_INLINE void butterfly(Complex& x, Complex& y, const Constant& w) {
+  y = w.sheared(y);
+  if constexpr (!kFusedMultiplyAdd) return add_and_subtract(x, y);
+  const Complex p = w.scale();
+  const Complex difference = {mul_sub(y.re, p.re, x.re), mul_sub(y.im, p.im, x.im)};
+  x = {mul_add(y.re, p.re, x.re), mul_add(y.im, p.im, x.im)};
+  y = difference;
+}
+
+/// Two stages, whose twiddles are w^2, and then w and iw, or -iw for an inverse transform. Eight of
+/// its 24 operations are plain sums, which leaves work for the ports of Zen that cannot multiply.
+template <bool Inverse, class Constant>
+PMNS_INLINE void butterfly(Complex& a, Complex& b, Complex& c, Complex& d, const Constant& w1,
+                           const Constant& w2, const Constant& w3) {
+  b = turned(b, w1);
+  butterfly(a, c, w2);
+  butterfly(b, d, w3);
+  add_and_subtract(a, b);
+  const Complex plus_i = {c.re - d.im, c.im + d.re};
+  const Complex minus_i = {c.re + d.im, c.im - d.re};
+  c = Inverse ? minus_i : plus_i;
+  d = Inverse ? plus_i : minus_i;
 }
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -4,58 +4,65 @@
 
 namespace pmns::detail::PMNS_TARGET {
 
-/// Carries in integer arithmetic on the bits of doubles. A value is first added to `rounder`, which
-/// rounds it. That needs it below 2^50, and digits of 13 bits or more: see theorem 2 of
-/// docs/spectral.md. A carry is held with a bias, which the rounder cancels.
+/// Digits and carries are doubles, held over the radix R, so that a digit is a fraction. A carry is
+/// held with a *bias* of 1.5 * 2^52 / R. Adding a value below 2^50 / R to that rounds the value to
+/// a multiple of 1 / R, and gives a *sum*: see theorem 2 of docs/spectral.md. All else is exact.
 class Carrier {
  public:
   PMNS_INLINE explicit Carrier(int digit_bits)
-      : bits_(digit_bits), half_(Word{1} << (digit_bits - 1)), bias_(kRounderBits >> digit_bits) {}
+      : bits_(digit_bits),
+        bias_(real(bias_bits())),
+        radix_(real(Word{1023 + digit_bits} << 52)),
+        over_radix_(real(Word{1023 - digit_bits} << 52)),
+        rebias_(mul_sub(bias_, over_radix_, bias_)) {}
 
-  [[nodiscard]] PMNS_INLINE Reals rounder() const { return real(kRounderBits + half_ - bias_); }
-  [[nodiscard]] PMNS_INLINE Bits no_carry() const { return as<Bits>(splat(bias_)); }
+  [[nodiscard]] PMNS_INLINE Reals no_carry() const { return bias_; }
 
-  /// The digit of a rounded value plus the carry, which then becomes the next one.
-  PMNS_INLINE Words digit(Reals rounded, Bits& carry) const {
-    return digit_plus_half(rounded, carry) - half_;
-  }
-  PMNS_INLINE Reals real_digit(Reals rounded, Bits& carry) const {
-    return as<Reals>(digit_plus_half(rounded, carry) | kRounderBits) - real(kRounderBits + half_);
-  }
-
-  [[nodiscard]] PMNS_INLINE Words whole_carry(Bits carry) const { return as<Words>(carry) - bias_; }
-  [[nodiscard]] PMNS_INLINE Reals real_carry(Bits carry) const {
-    return small_to_reals(whole_carry(carry));
+  /// The sum's digit, within 1/2, and the next carry. A tie leaves the carry even.
+  PMNS_INLINE Reals digit(Reals sum, Reals& carry) const {
+    carry = mul_add(sum, over_radix_, rebias_);
+    if constexpr (kHasFraction) return fraction(sum);
+    return sum - mul_add(carry, radix_, -rebias_ * radix_);
   }
 
-  /// Leaves at most half the radix in the integer x, and returns the rest over the radix. Exact.
+  /// The same as an integer in [-R/2, R/2). A tie goes to the carry.
+  PMNS_INLINE Words whole_digit(Reals sum, Reals& carry) const {
+    const Word half = Word{1} << (bits_ - 1);
+    const Words raised = as<Words>(sum) + half;
+    carry = as<Reals>((as<Bits>(raised) >> as<Bits>(splat(bits_))) +
+                      as<Bits>(splat(bias_bits() - (bias_bits() >> bits_))));
+    return (raised & (2 * half - 1)) - half;
+  }
+
+  [[nodiscard]] PMNS_INLINE Reals unbiased(Reals carry) const { return carry - bias_; }
+  [[nodiscard]] PMNS_INLINE Words whole(Reals carry) const {
+    return as<Words>(carry) - bias_bits();
+  }
+
+  /// Leaves the digit of x, a multiple of 1 / R, and returns its carry with no bias.
   PMNS_INLINE Reals take_carry(Reals& x) const {
-    const Reals carry = mul_add(x, power_of_two(-bits_), splat(kRounder)) - kRounder;
-    x = mul_sub(carry, power_of_two(bits_), x);
+    const Reals carry = mul_add(x, over_radix_, bias_) - bias_;
+    x = mul_sub(carry, radix_, x);
     return carry;
+  }
+
+  /// Raises `worst` to the distance of each lane, times R, from the nearest integer.
+  void note_error(double& worst, Reals x) const {
+    const Reals errors = (x - (x + bias_ - bias_)) * radix_;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (__builtin_fabs(errors[lane]) > worst) worst = __builtin_fabs(errors[lane]);
+    }
   }
 
  private:
   static PMNS_INLINE Reals real(Word bits) { return as<Reals>(splat(bits)); }
-  static PMNS_INLINE Reals power_of_two(Word exponent) { return real((1023 + exponent) << 52); }
-
-  PMNS_INLINE Words digit_plus_half(Reals rounded, Bits& carry) const {
-    const Bits sum = as<Bits>(rounded) + carry;
-    carry = sum >> as<Bits>(splat(bits_));
-    return as<Words>(sum) & (2 * half_ - 1);
-  }
+  [[nodiscard]] PMNS_INLINE Word bias_bits() const { return kRounderBits - (bits_ << 52); }
 
   Word bits_;
-  Word half_;
-  Word bias_;
+  Reals bias_;
+  Reals radix_;
+  Reals over_radix_;
+  Reals rebias_;  ///< what a sum over R lacks of the bias
 };
-
-/// Raises `worst` to the distance of each lane from the nearest integer.
-inline void note_error(double& worst, Reals x) {
-  const Reals errors = x - (x + kRounder - kRounder);
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (__builtin_fabs(errors[lane]) > worst) worst = __builtin_fabs(errors[lane]);
-  }
-}
 
 }  // namespace pmns::detail::PMNS_TARGET

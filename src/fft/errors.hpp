@@ -8,21 +8,23 @@ inline constexpr double kUnitRoundoff = 0x1p-53;
 /// Covers the terms of second order, the constants' own precision, and a predicate's own rounding.
 inline constexpr double kSlack = 1.001;
 
-inline constexpr double kEmbeddingError = 2;                                 // lemma 1
 inline constexpr double kConstantError = 1;                                  // lemma 2
 inline constexpr double kProductError = 1.4143;                              // lemma 2
 inline constexpr double kTwiddleError = kConstantError + kProductError + 1;  // lemma 2
+/// What the maps, which take the place of one layer's twiddles, add to tau or take from it.
+inline constexpr double kEmbeddingError = 2 * kProductError + 1 - kTwiddleError;  // lemma 3
+inline constexpr double kUnembeddingError = 3 - kTwiddleError;                    // lemma 6
 
-/// What one layer of butterflies adds to tau (lemmas 3 and 5). docs/twin.md has that of radix 3.
+/// What one layer of butterflies adds to tau (lemmas 3 and 5, and lemma 7 of docs/twin.md).
 constexpr double butterfly_error(int radix) {
-  return kTwiddleError + (radix == 2 ? 1 : radix == 4 ? 2 : 6);
+  return kTwiddleError + (radix == 2 ? 1 : radix == 4 ? 2 : radix == 6 ? 7 : 6);
 }
 
-/// tau, for the transform of `Planes` on this many points.
+/// tau, for the transform of `Planes` on this many points, and for its inverse.
 constexpr double transform_error(int points, int lanes) {
   double error = 0;
   for (int distance = points / 2; distance > 0;) {
-    const int radix = radix_of(points / lanes, distance);
+    const int radix = radix_of(false, points / lanes, distance);
     error += butterfly_error(radix);
     distance /= radix;
   }

@@ -1,5 +1,6 @@
 #include "fft/roots.hpp"
 
+#include <bit>
 #include <cassert>
 #include <cmath>
 
@@ -9,7 +10,7 @@ namespace pmns::detail {
 namespace {
 
 using Fixed = Roots::Fixed;
-constexpr unsigned kPoint = 192;
+constexpr int kPoint = 192;
 
 Fixed operator*(const Fixed& a, const Fixed& b) {
   return {(a.re * b.re - a.im * b.im) >> kPoint, (a.re * b.im + a.im * b.re) >> kPoint};
@@ -30,6 +31,15 @@ Fixed inverse(const Fixed& z) {
   return {over(z.re, norm), over(-z.im, norm)};
 }
 
+Fixed power_of(Fixed z, int exponent) {
+  Fixed result{power_of_two(kPoint), 0};
+  for (; exponent > 0; exponent /= 2) {
+    if (exponent % 2 != 0) result = result * z;
+    if (exponent > 1) z = z * z;
+  }
+  return result;
+}
+
 // Of z, or of -z. A double gives 50 bits, and each of Newton's steps doubles that.
 Fixed cube_root(const Fixed& z, bool negated) {
   const double scale = std::ldexp(1, kPoint);
@@ -46,20 +56,22 @@ Fixed cube_root(const Fixed& z, bool negated) {
 double nearest(const mpz_class& x, int shift = 0) {
   const int dropped = std::max(bit_length(x) - 53, 1);
   const mpz_class kept = (x + power_of_two(dropped - 1)) >> static_cast<unsigned>(dropped);
-  return std::ldexp(kept.get_d(), dropped - static_cast<int>(kPoint) - shift);
+  return std::ldexp(kept.get_d(), dropped - kPoint - shift);
 }
 
-Roots::Rounded nearest(const Fixed& z, int shift = 0) {
+Roots::Rounded nearest(const Fixed& z, int shift) {
   return {nearest(z.re, shift), nearest(z.im, shift)};
 }
 
 }  // namespace
 
-Roots::Roots(const Polynomial& external) {
+Roots::Roots(const Polynomial& external, bool fused) : fused_(fused) {
   const std::size_t points = external.size() / 2;
   const mpz_class& a = external[points];
   t_ = {-a << (kPoint - 1), sqrt((4 * external[0] - a * a) << (2 * kPoint - 2))};
-  // The w of an odd factor is i times that of the one before it, as radix 4 needs.
+  // The w of an odd factor is i times that of the one before it, as radix 4 needs. Every w is above
+  // the real axis, so factor f of 2^k has the first one's root times e^(2 pi i g / 2^k), where g is
+  // f with its k bits reversed.
   twiddles_ = {{square_root(t_)}};
   while (2 * twiddles_.back().size() < points) {
     std::vector<Fixed> next;
@@ -71,20 +83,44 @@ Roots::Roots(const Polynomial& external) {
   }
 }
 
-Roots::Rounded Roots::twiddle(int stage, int factor, int radix, int power) const {
-  const Fixed w = radix == 3   ? cube_root(twiddles_.back()[index(factor / 2)], factor % 2 != 0)
-                  : radix == 4 ? twiddles_[index(stage + 1)][index(2 * factor)]
-                               : twiddles_[index(stage)][index(factor)];
-  Fixed z = w;
-  for (int i = 1; i < std::abs(power); ++i) z = z * w;
-  return nearest(power > 0 ? z : inverse(z));
+// The slope is taken from p as it is stored, so p and q each carry one rounding. A p of zero
+// becomes 2^-128, which changes the row by far less than that.
+StoredRow Roots::row(const mpz_class& p, const mpz_class& q) const {
+  if (!fused_) return {nearest(p), nearest(q)};
+  const double own = bit_length(p) > kPoint - 128 ? nearest(p) : 0x1p-128;
+  return {own, nearest(over(q, mpz_class(std::ldexp(own, kPoint))))};
 }
 
-Roots::Rounded Roots::t() const { return nearest(t_); }
+StoredRow Roots::twiddle(int stage, int factor, int radix, int power) const {
+  const int stages = std::countr_zero(index(radix));
+  const int first = factor << stages;  // of the factors that those stages leave
+  const Fixed w = radix % 3 == 0 ? cube_root(twiddles_.back()[index(first / 2)], first % 2 != 0)
+                                 : twiddles_[index(stage + stages - 1)][index(first / 2)];
+  const Fixed z = power_of(w, power);
+  return row(z.re, z.im);
+}
 
-double Roots::shear() const { return nearest(over(-t_.re, t_.im)); }
+StoredMap Roots::embedding(int radix, int power) const {
+  const Fixed of_x = power_of(twiddles_[radix == 4 ? 1 : 0][0], power);
+  const Fixed of_y = of_x * t_;
+  return {row(of_x.re, of_y.re), row(of_y.im, of_x.im)};
+}
 
-double Roots::inverse_of_imaginary() const { return nearest(over(mpz_class(1) << kPoint, t_.im)); }
+StoredRow Roots::inverse_twiddle(int order, int power) const {
+  const auto& stage = twiddles_[index(std::countr_zero(index(order)) - 1)];
+  const Fixed z = power_of(stage[0] * inverse(stage[stage.size() / 2]), power);
+  return row(z.re, z.im);
+}
+
+StoredMap Roots::unembedding(int points, int j, const Scaling& scaling) const {
+  const Fixed& root = twiddles_[index(std::countr_zero(index(points)) - 1)][0];
+  const Fixed scale{power_of_two(kPoint + scaling.shift) / scaling.divisor, 0};
+  const Fixed m = power_of(inverse(root), scaling.over_t ? j + points : j) * scale;
+  // y = Im(m z) / Im t, and x = Re(m z) - y Re t.
+  const Fixed y{over(m.re, t_.im), over(m.im, t_.im)};
+  const Fixed y_times_t = y * Fixed{t_.re, 0};
+  return {row(m.re - y_times_t.im, -m.im - y_times_t.re), row(y.re, y.im)};
+}
 
 std::vector<Roots::Rounded> Roots::spectrum(const Polynomial& x, int shift) const {
   const std::size_t points = x.size() / 2;

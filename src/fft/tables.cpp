@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <numeric>
 
 #include "fft/stages.hpp"
@@ -10,40 +11,84 @@
 namespace pmns::detail {
 namespace {
 
-// Which point each lane of each vector holds, through the swaps that `Planes::align` makes.
+// Which point each lane of each vector holds, through the exchanges that `Planes` makes.
 class Places {
  public:
-  Places(int points, int lanes) : lanes_(lanes), points_(index(points)) {
+  Places(int points, int lanes) : lanes_(lanes), vectors_(points / lanes), points_(index(points)) {
     std::iota(points_.begin(), points_.end(), 0);
   }
 
-  // The swaps before the butterfly on the vectors from x on. Those of points that are several
-  // vectors apart need none.
-  void align(int x, int radix, int distance) {
-    if (radix == 2) {
-      swap_lanes(x, x + 1, distance);
-      return;
+  void exchange(bool inverse, int distance) {
+    if (distance >= lanes_) return;
+    const int stride = stride_of(vectors_, lanes_, distance);
+    const int swap = swap_of(inverse, lanes_, distance);
+    const std::vector<int> before = points_;
+    for (int vector = 0; vector < vectors_; ++vector) {
+      const int second = (vector & stride) != 0 ? 1 : 0;
+      for (int lane = 0; lane < lanes_; ++lane) {
+        // Of the two vectors' lanes, laid end to end
+        const int from = swap == 0 ? lane / 2 * 4 + lane % 2 + 2 * second
+                                   : (lane & ~swap) + second * swap + (lane & swap) / swap * lanes_;
+        const int source = (vector & ~stride) + from / lanes_ * stride;
+        points_[index(vector * lanes_ + lane)] = before[index(source * lanes_ + from % lanes_)];
+      }
     }
-    for (int lane = 0; lane < lanes_ && distance == lanes_; ++lane) {
-      std::swap(at(x + 1, lane), at(x + 2, lane));
-    }
-    for (const int i : {x, x + 1}) swap_lanes(i, i + 2, distance);
-    for (const int i : {x, x + 2}) swap_lanes(i, i + 1, distance / 2);
   }
 
-  int& at(int vector, int lane) { return points_[index(vector * lanes_ + lane)]; }
+  // Calls visit(vector, lane, point).
+  template <class Visit>
+  void each(Visit visit) const {
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      visit(i / index(lanes_), i % index(lanes_), points_[i]);
+    }
+  }
+
   [[nodiscard]] const std::vector<int>& all() const { return points_; }
 
  private:
-  void swap_lanes(int x, int y, int distance) {
-    for (int lane = 0; lane < lanes_; ++lane) {
-      if ((lane & distance) != 0) std::swap(at(x, lane), at(y, lane - distance));
-    }
-  }
-
   int lanes_;
+  int vectors_;
   std::vector<int> points_;
 };
+
+void fill_forward(ComplexTable& table, const Roots& roots, Places& places, int vectors) {
+  const auto points = static_cast<int>(places.all().size());
+  for (int distance = points / 2; distance > 0; distance /= radix_of(false, vectors, distance)) {
+    const int radix = radix_of(false, vectors, distance);
+    const int stage = std::countr_zero(index(points / (2 * distance)));
+    places.exchange(false, distance);
+    if (radix == 4) places.exchange(false, distance / 2);
+    places.each([&](std::size_t vector, std::size_t lane, int point) {
+      const int power = point % (2 * distance) / (2 * distance / radix);
+      if (stage == 0) {
+        table.set(2 * vector, lane, roots.embedding(radix, power));
+      } else if (power > 0) {
+        table.set(index(twiddles_at(vectors, distance)) + vector, lane,
+                  roots.twiddle(stage, point / (2 * distance), radix, power));
+      }
+    });
+  }
+}
+
+void fill_inverse(ComplexTable& table, const Roots& roots, Places& places, int vectors) {
+  const auto points = static_cast<int>(places.all().size());
+  for (int shortest = 1; shortest < points;) {
+    const int radix = 2 * shortest < points ? radix_of(true, vectors, 2 * shortest) : 2;
+    const int distance = shortest * radix / 2;
+    places.each([&](std::size_t vector, std::size_t lane, int point) {
+      // The early stage of radix 4 takes the square of the twiddle, and the late one the twiddle.
+      const int power = ((point & shortest) != 0 ? radix / 2 : 0) +
+                        (radix == 4 && (point & distance) != 0 ? 1 : 0);
+      if (shortest == 1 || power == 0) return;
+      table.set(index(twiddles_at(vectors, distance)) + vector, lane,
+                roots.inverse_twiddle(2 * distance, power * (point % shortest)));
+    });
+    places.exchange(true, shortest);
+    if (radix == 4) places.exchange(true, distance);
+    shortest *= radix;
+  }
+  assert(std::ranges::is_sorted(places.all()));
+}
 
 }  // namespace
 
@@ -53,29 +98,26 @@ void ComplexTable::set(std::size_t vector, std::size_t lane, Roots::Rounded valu
   at[lanes_] = std::bit_cast<Word>(value.imag());
 }
 
-TransformTables::TransformTables(const Roots& roots, int points, int lanes) {
+void ComplexTable::set(std::size_t vector, std::size_t lane, StoredRow twiddle) {
+  set(vector, lane, Roots::Rounded(twiddle.own, twiddle.other));
+}
+
+void ComplexTable::set(std::size_t vector, std::size_t lane, const StoredMap& map) {
+  set(vector, lane, Roots::Rounded(map.re.own, map.im.own));
+  set(vector + 1, lane, Roots::Rounded(map.re.other, map.im.other));
+}
+
+TransformTables::TransformTables(const Roots& roots, int points, int lanes,
+                                 const Roots::Scaling& scaling) {
   const int vectors = points / lanes;
-  const int stages = std::countr_zero(index(points));
-  forward = inverse = ComplexTable(index(stages * vectors / 2), index(lanes));
+  forward = inverse = ComplexTable(index(twiddles_at(vectors, points)), index(lanes));
   Places places(points, lanes);
-  for (int stage = 0; stage < stages;) {
-    const int distance = points >> (stage + 1);
-    const int radix = radix_of(vectors, distance);
-    for (int x = 0; x < vectors; x += radix) {
-      places.align(x, radix, distance);
-      const int first = stage * vectors / 2 + (radix == 2 ? x / 2 : x);
-      for (int lane = 0; lane < lanes; ++lane) {
-        const int factor = places.at(x, lane) / (2 * distance);
-        for (int power = 1; power < radix; ++power) {
-          const std::size_t at = index(first + power - 1);
-          forward.set(at, index(lane), roots.twiddle(stage, factor, radix, power));
-          inverse.set(at, index(lane), roots.twiddle(stage, factor, radix, -power));
-        }
-      }
-    }
-    stage += radix / 2;
-  }
+  fill_forward(forward, roots, places, vectors);
   factor_at = places.all();
+  fill_inverse(inverse, roots, places, vectors);
+  places.each([&](std::size_t vector, std::size_t lane, int point) {
+    inverse.set(2 * vector, lane, roots.unembedding(points, point, scaling));
+  });
 }
 
 }  // namespace pmns::detail

@@ -15,6 +15,9 @@ class ComplexTable {
       : lanes_(lanes), words_(2 * vectors * lanes) {}
 
   void set(std::size_t vector, std::size_t lane, Roots::Rounded value);
+  void set(std::size_t vector, std::size_t lane, StoredRow twiddle);
+  /// A map takes two vectors.
+  void set(std::size_t vector, std::size_t lane, const StoredMap& map);
   [[nodiscard]] const Word* data() const { return words_.data(); }
 
  private:
@@ -24,13 +27,11 @@ class ComplexTable {
 
 /// The tables of `Planes` for the first log2(points) stages of `roots`.
 struct TransformTables {
-  TransformTables(const Roots& roots, int points, int lanes);
+  TransformTables(const Roots& roots, int points, int lanes, const Roots::Scaling& scaling);
 
-  /// A stage starts at vector stage * vectors / 2. In it, the butterfly whose first vector is x
-  /// has its twiddle at x / 2, or for radix 4 its three twiddles from x on.
   ComplexTable forward;
   ComplexTable inverse;
-  /// The kernels swap lanes and never swap them back. So lane l of vector v of a spectrum belongs
+  /// The forward transform moves points between lanes. So lane l of vector v of a spectrum belongs
   /// to factor factor_at[v * lanes + l], as Roots numbers them.
   std::vector<int> factor_at;
 };

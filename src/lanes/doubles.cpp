@@ -1,5 +1,4 @@
 // Lanes on doubles. Every sum is an integer below 2^53, so nothing is ever rounded.
-#include "fft/carrier.hpp"
 #include "lanes/montgomery.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
@@ -10,7 +9,8 @@ class DoubleDigits {
   using Vector = Reals;
   static constexpr bool kDoubles = true;
 
-  PMNS_INLINE explicit DoubleDigits(const LaneSystem& system) : carrier_(system.digit_bits) {}
+  PMNS_INLINE explicit DoubleDigits(const LaneSystem& system)
+      : radix_(power_of_two(system.digit_bits)), over_radix_(power_of_two(-system.digit_bits)) {}
 
   static PMNS_INLINE void accumulate(Reals* sum, Reals a, Reals b) {
     *sum = mul_add(a, b, *sum);
@@ -18,7 +18,9 @@ class DoubleDigits {
   }
 
   PMNS_INLINE Reals take_digit(Reals* sum) const {
-    sum[1] += carrier_.take_carry(sum[0]);
+    const Reals carry = mul_add(sum[0], over_radix_, splat(kRounder)) - kRounder;
+    sum[0] = mul_sub(carry, radix_, sum[0]);
+    sum[1] += carry;
     return sum[0];
   }
 
@@ -33,7 +35,12 @@ class DoubleDigits {
   }
 
  private:
-  Carrier carrier_;
+  static PMNS_INLINE Reals power_of_two(Word exponent) {
+    return as<Reals>(splat((1023 + exponent) << 52));
+  }
+
+  Reals radix_;
+  Reals over_radix_;
 };
 
 // A tile's middle column takes a term from each of its rows, so below 7 rows their latency shows.

@@ -41,6 +41,13 @@ inline constexpr int kLanes = 2;
 inline constexpr int kRegisters = 16;
 #endif
 
+/// Whether `mul_add` rounds once.
+#if defined(__AVX2__) || defined(__aarch64__)
+inline constexpr bool kFusedMultiplyAdd = true;
+#else
+inline constexpr bool kFusedMultiplyAdd = false;
+#endif
+
 using Reals = double __attribute__((vector_size(8 * kLanes)));
 using Words = std::int64_t __attribute__((vector_size(8 * kLanes)));
 using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));  // arithmetic wraps
@@ -142,6 +149,8 @@ PMNS_INLINE Bits mul_unsigned_halves(Bits a, Bits b) {
 #endif
 }
 
+PMNS_INLINE HalfReals narrowed(Reals x) { return __builtin_convertvector(x, HalfReals); }
+
 PMNS_INLINE Reals widen(HalfReals x) {
 #if defined(__AVX512F__)
   return _mm512_maskz_cvtps_pd(0xff, x);
@@ -177,6 +186,18 @@ PMNS_INLINE Reals small_to_reals(Words x) {
 #endif
 }
 
+/// Whether `fraction` is one instruction.
+inline constexpr bool kHasFraction = kLanes == 8;
+
+/// x less the nearest integer, or the even one of two. Exact. Needs |x| < 2^51.
+PMNS_INLINE Reals fraction(Reals x) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_reduce_pd(0xff, x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#else
+  return x - (x + kRounder - kRounder);
+#endif
+}
+
 #if defined(__AVX512F__)
 #define PMNS_EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
 #elif defined(__AVX2__)
@@ -193,6 +214,15 @@ PMNS_INLINE void swap_lanes(Reals& x, Reals& y) {
   const Reals low = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_LOWER));
   y = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_UPPER));
   x = low;
+}
+
+/// Deals the pairs of lanes of x and then of y, to x and y in turn.
+PMNS_INLINE void deal_pairs(Reals& x, Reals& y) {
+#define PMNS_EVEN(i) ((i) / 2 * 4 + (i) % 2)
+#define PMNS_ODD(i) (PMNS_EVEN(i) + 2)
+  const Reals even = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_EVEN));
+  y = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_ODD));
+  x = even;
 }
 
 /// The vector that starts Shift lanes before `high`, which follows `low`.

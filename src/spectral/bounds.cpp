@@ -18,8 +18,6 @@ namespace {
 
 constexpr int kMaxConstantTerm = 1024;
 
-constexpr double kUnembeddingError = 3;  // lemma 6
-
 class Norms {
  public:
   explicit Norms(const Polynomial& external)

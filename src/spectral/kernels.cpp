@@ -43,10 +43,12 @@ void multiply(const Job& job, const Part& part) {
   };
 
   const Spectra v{reinterpret_cast<Complex*>(job.shared), 2 * s};
-  const Spectra a{v.vector(kVectors), s};
+  // To spare the first-level cache, each vector of V overwrites the vector before it of A and B,
+  // unless another part may still need that.
+  const Spectra a{v.vector(part.count == 1 ? 1 : kVectors), 2 * s};
   static_assert(kVectors * sizeof(Complex) == N * sizeof(Word) && kScratchPlanes == 2 + 1 + 1);
-  const Spectra b{
-      job.prepared ? reinterpret_cast<Complex*>(const_cast<Word*>(job.b)) : a.vector(kVectors), s};
+  const Spectra b = job.prepared ? Spectra{reinterpret_cast<Complex*>(const_cast<Word*>(job.b)), s}
+                                 : a.from_plane(s);
   const int plane = share(s, 0);
   const int planes = share(s, 1) - plane;
   if (job.b != nullptr && !job.prepared) {
@@ -59,12 +61,11 @@ void multiply(const Job& job, const Part& part) {
   (job.b != nullptr ? pointwise.product : pointwise.square)(v, a, b, first, last);
   finish(Phase::product, true);
 
-  typename Pass::Carries carries(system.digit_bits);
+  typename Pass::Carries carries;
   if (part.index == 0) {
-    Pass::to_digit_spectra(v, h, carries, system);
+    Pass::to_digit_spectra(v, h, &carries, system);
     quotient(v, system, kVectors);
-    typename Pass::Carries dropped(system.digit_bits);
-    Pass::to_digit_spectra(v.from_plane(h - 2), 2, dropped, system);
+    Pass::to_digit_spectra(v.from_plane(h - 2), 2, nullptr, system);
   }
   finish(Phase::quotient, true);
 
@@ -88,6 +89,6 @@ void prepare(Word* spectra, const Word* b, const SpectralSystem& system) {
 }  // namespace
 
 // `extern` is for the traced builds of the tests, which no header declares.
-extern const SpectralKernels kSpectralKernels = {kLanes, multiplier, prepare};
+extern const SpectralKernels kSpectralKernels = {kLanes, kFusedMultiplyAdd, multiplier, prepare};
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -14,17 +14,12 @@ inline constexpr int kScratchPlanes = 4;
 /// Tables hold complex vectors: the real parts of all the lanes, then the imaginary parts.
 struct SpectralSystem {
   int n;
-  int digits;      ///< s
-  int digit_bits;  ///< b
-  int phi_digits;  ///< h
-  /// With E = (X^(n/2) - t)(X^(n/2) - conj t), coefficients j and j + n/2 are one complex number.
-  double t_real;
-  double t_imaginary;
-  double shear;          ///< -Re t / Im t
-  double low_scale;      ///< 2 / n
-  double high_scale;     ///< 2 / (n Im t)
-  const Word* twiddles;  ///< by stage, then by block of vectors
-  const Word* inverse_twiddles;
+  int digits;           ///< s
+  int digit_bits;       ///< b
+  int phi_digits;       ///< h
+  const Word* forward;  ///< the two tables of fft/tables.hpp
+  const Word* inverse;
+  // The rows are stored times the radix, since the digits that multiply them are held over it.
   const Word* quotient_rows;  ///< by vector: two planes for each low digit
   const Word*
       reduction_rows;   ///< by vector: digits - 2 planes for each row, and one more at the end
@@ -33,6 +28,7 @@ struct SpectralSystem {
 
 struct SpectralKernels {
   int lanes;
+  bool fused;  ///< `mul_add` rounds once.
   /// Null if there is no kernel for this n.
   decltype(Job::run) (*multiplier)(int n);
   /// The spectra of b's digits.

@@ -19,12 +19,12 @@ inline Operations count_operations(int n, const Shape& shape) {
   const int h = shape.phi_digits;
   const double vectors = n / (2.0 * kLine);  // in a plane: n / 2 complex numbers
 
-  // The rest are for each complex vector. A stage takes 2 operations for its sums and about 2 for
-  // its twiddles, and the 3 stages within a vector take 2 shuffles more.
-  const double transform = 4 * std::log2(n / 2) + 6;
-  const double forward = transform + 3;   // with the conversion to doubles and the embedding
-  const double inverse = transform + 11;  // with the shear, 2 roundings and 2 carries of 4 each
-  const double term = 4;                  // of a sum of complex products
+  // The rest are for each complex vector. A stage takes 3 operations, and the 3 stages within a
+  // vector take 2 shuffles more.
+  const double transform = 3 * std::log2(n / 2) + 6;
+  const double forward = transform + 2;  // with the embedding, and for an operand the conversion
+  const double inverse = transform + 8;  // with the unembedding and the carries
+  const double term = 4;                 // of a sum of complex products
 
   // Steps 2, and 4 with 5, of docs/spectral.md have s^2 and s h terms.
   const double product =

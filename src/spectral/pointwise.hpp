@@ -66,7 +66,6 @@ PMNS_NOINLINE void convolve(Spectra v, Spectra a, Spectra b, int first, int last
 /// The last digit, over the radix, goes into plane h.
 inline void quotient(Spectra v, const SpectralSystem& system, int vectors) {
   const int h = system.phi_digits;
-  const Reals over_radix = splat(1 / static_cast<double>(Word{1} << system.digit_bits));
   const auto* row = reinterpret_cast<const Complex*>(system.quotient_rows);
   for (int i = 0; i < vectors; i += 2, row += 4 * h) {
     Complex sums[2][2] = {};
@@ -83,8 +82,7 @@ inline void quotient(Spectra v, const SpectralSystem& system, int vectors) {
       Complex* planes = v.vector(i + j);
       const Complex digit = planes[h - 1];
       add_product(sums[j][1], digit, row[2 * (j * h + h - 1) + 1]);
-      planes[h] = {mul_add(digit.re, over_radix, planes[h].re),
-                   mul_add(digit.im, over_radix, planes[h].im)};
+      planes[h] = planes[h] + digit;
       planes[h - 2] = sums[j][0];
       planes[h - 1] = sums[j][1];
     }

@@ -20,23 +20,20 @@ class SpectralEngine final : public Engine {
  public:
   SpectralEngine(const System& source, const Roots& roots, const SpectralKernels& kernels,
                  const BackendOptions& options)
-      : kernels_(kernels), tables_(roots, degree(source.external) / 2, kernels_.lanes) {
+      : kernels_(kernels),
+        tables_(roots, degree(source.external) / 2, kernels_.lanes,
+                {.shift = -source.shape.digit_bits, .divisor = degree(source.external) / 2}) {
     const int n = degree(source.external);
     const auto [s, b, h] = source.shape;
     const SpectralConstants constants(source);
-    quotient_rows_ = spectra_of(roots, constants.quotient_rows);
-    reduction_rows_ = spectra_of(roots, constants.reduction_rows);
+    quotient_rows_ = spectra_of(roots, constants.quotient_rows, b);
+    reduction_rows_ = spectra_of(roots, constants.reduction_rows, b);
     system_ = {.n = n,
                .digits = s,
                .digit_bits = b,
                .phi_digits = h,
-               .t_real = roots.t().real(),
-               .t_imaginary = roots.t().imag(),
-               .shear = roots.shear(),
-               .low_scale = 2.0 / n,
-               .high_scale = 2.0 / n * roots.inverse_of_imaginary(),
-               .twiddles = tables_.forward.data(),
-               .inverse_twiddles = tables_.inverse.data(),
+               .forward = tables_.forward.data(),
+               .inverse = tables_.inverse.data(),
                .quotient_rows = quotient_rows_.data(),
                .reduction_rows = reduction_rows_.data(),
                .worst_error = options.tuning.worst_error};
@@ -63,7 +60,8 @@ class SpectralEngine final : public Engine {
  private:
   // The spectra of all the rows' planes, by vector of frequencies and then by plane.
   [[nodiscard]] ComplexTable spectra_of(const Roots& roots,
-                                        const std::vector<std::vector<ConstantPlane>>& rows) const {
+                                        const std::vector<std::vector<ConstantPlane>>& rows,
+                                        int digit_bits) const {
     const std::vector<int>& factor_at = tables_.factor_at;
     const std::size_t lanes = index(kernels_.lanes);
     std::size_t planes = 0;
@@ -72,7 +70,7 @@ class SpectralEngine final : public Engine {
     std::size_t at = 0;
     for (const auto& row : rows) {
       for (const ConstantPlane& plane : row) {
-        const auto values = roots.spectrum(plane.numerator, plane.shift);
+        const auto values = roots.spectrum(plane.numerator, plane.shift - digit_bits);
         for (std::size_t i = 0; i < factor_at.size(); ++i) {
           table.set(i / lanes * planes + at, i % lanes, values[index(factor_at[i])]);
         }
@@ -93,7 +91,8 @@ class SpectralEngine final : public Engine {
 
 std::unique_ptr<Engine> make_spectral_engine(const System& system, const SpectralKernels& kernels,
                                              const BackendOptions& options) {
-  return std::make_unique<SpectralEngine>(system, Roots(system.external), kernels, options);
+  return std::make_unique<SpectralEngine>(system, Roots(system.external, kernels.fused), kernels,
+                                          options);
 }
 
 const PmnsMethod kSpectral = {

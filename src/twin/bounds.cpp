@@ -9,7 +9,6 @@
 namespace pmns::detail {
 namespace {
 
-constexpr double kTwinUnembeddingError = 5;  // lemma 8
 constexpr double kUnembeddingNorm = 1.1548;  // g of ring 1, which is 2 / sqrt(3), rounded up
 
 // Step 3, whose bounds are above those of steps 1 and 2, for digits within `digit`.
@@ -35,7 +34,7 @@ TwinMargins twin_margins(const TwinPlan& plan, int digit_bits) {
 
   const ProductSum sum = last_step(plan, digit, tau);
   return {.digit = digit,
-          .error = scale * (sum.error + (tau + kTwinUnembeddingError) * sum.size) * kUnitRoundoff,
+          .error = scale * (sum.error + (tau + kUnembeddingError) * sum.size) * kUnitRoundoff,
           .rounded = scale * sum.size,
           .carries_fit = digit <= assumed};
 }

@@ -31,19 +31,21 @@ int twin_place(const TwinPlan& plan, int digit) {
 }
 
 void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system) {
+  const double unit = 1 / digit_radix(system);
   BalancedDigits source(x, system.digit_bits);
   each_place(system.plan, [&](int place) {
-    digits[place] = std::bit_cast<Word>(static_cast<double>(source.next()));
+    digits[place] = std::bit_cast<Word>(unit * static_cast<double>(source.next()));
   });
   // What is left is worth X^2P, which is -1.
-  digits[0] =
-      std::bit_cast<Word>(std::bit_cast<double>(digits[0]) - static_cast<double>(source.rest()));
+  digits[0] = std::bit_cast<Word>(std::bit_cast<double>(digits[0]) -
+                                  unit * static_cast<double>(source.rest()));
 }
 
 Limbs from_twin_digits(const Word* digits, std::size_t count, const TwinSystem& system) {
+  const double radix = digit_radix(system);
   DigitJoiner joiner(count, system.digit_bits);
   each_place(system.plan, [&](int place) {
-    joiner.push(static_cast<Word>(std::bit_cast<double>(digits[place])));
+    joiner.push(static_cast<Word>(radix * std::bit_cast<double>(digits[place])));
   });
   return std::move(joiner).finish();
 }

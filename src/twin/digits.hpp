@@ -5,6 +5,11 @@
 
 namespace pmns::detail {
 
+/// X. A digit is held over it.
+inline double digit_radix(const TwinSystem& system) {
+  return static_cast<double>(Word{1} << system.digit_bits);
+}
+
 /// Balanced digits that are x modulo R, for an x below R. Below R / 4 they are x itself.
 void to_twin_digits(Word* digits, std::span<const mp_limb_t> x, const TwinSystem& system);
 

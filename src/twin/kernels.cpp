@@ -146,7 +146,7 @@ void mul_prepared(Word* r, const Word* a, const Word* factor, const TwinSystem& 
 
 void narrow(Word* factor, const Word* b, const TwinSystem& system) {
   for (int i = 0; i < 2 * kLanes * vector_count(system); i += kLanes) {
-    store(factor + i / 2, __builtin_convertvector(load<Reals>(b + i), HalfReals));
+    store(factor + i / 2, narrowed(load<Reals>(b + i)));
   }
 }
 
@@ -192,16 +192,18 @@ void spectrum(Word* r, const Word* a, int ring, const TwinSystem& system) {
 
 }  // namespace
 
-const TwinKernels kTwinKernels = {.lanes = kLanes,
-                                  .widest_leaf = kWidestLeaf,
-                                  .mul = mul,
-                                  .sqr = sqr,
-                                  .prepare = prepare,
-                                  .mul_prepared = mul_prepared,
-                                  .narrow = narrow,
-                                  .mul_narrowed = mul_narrowed,
-                                  .add = combine<false>,
-                                  .sub = combine<true>,
-                                  .spectrum = spectrum};
+// `extern` is for the traced builds of the tests, which no header declares.
+extern const TwinKernels kTwinKernels = {.lanes = kLanes,
+                                         .fused = kFusedMultiplyAdd,
+                                         .widest_leaf = kWidestLeaf,
+                                         .mul = mul,
+                                         .sqr = sqr,
+                                         .prepare = prepare,
+                                         .mul_prepared = mul_prepared,
+                                         .narrow = narrow,
+                                         .mul_narrowed = mul_narrowed,
+                                         .add = combine<false>,
+                                         .sub = combine<true>,
+                                         .spectrum = spectrum};
 
 }  // namespace pmns::detail::PMNS_TARGET

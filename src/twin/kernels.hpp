@@ -9,7 +9,7 @@ namespace pmns::detail {
 /// one, so carries run along a row in every lane at once.
 ///
 /// The head transforms each column, and does all the shuffles. Each lane of each row is then a
-/// transform of its own: `middles` passes of radix 4, and leaves that fit in the registers.
+/// transform of its own: `middles` passes of radix 4, and one of radix `leaf`.
 struct TwinPlan {
   int lanes;
   int head;
@@ -17,9 +17,6 @@ struct TwinPlan {
   int middles;
   int leaf;
 };
-
-/// A leaf of 6 or 8 vectors takes a butterfly of this radix, and then those of radix 3 or 2.
-static constexpr int first_radix(int leaf) { return leaf == 8 ? 4 : leaf == 6 ? 2 : leaf; }
 
 /// The twiddles of one ring, as complex vectors.
 struct TwinRing {
@@ -32,20 +29,20 @@ struct TwinRing {
 struct TwinSystem {
   TwinPlan plan;
   int digit_bits;
-  double scale;  ///< 1 / P
   TwinRing rings[2];
   const Word* negated_inverse;  ///< the spectrum of -1/n in ring 0
   const Word* modulus;          ///< the spectrum of n in ring 1
   double* worst_error;  ///< If set, raised to the largest distance that any rounding has to cover.
 };
 
-/// A number is 2P digits in doubles. Every operand has digits within the D of docs/twin.md, and so
-/// has every result. A product is a * b / R.
+/// A number is 2P digits in doubles, each held over the radix X. Every operand has digits within
+/// the D of docs/twin.md, and so has every result. A product is a * b / R.
 struct TwinKernels {
   using Unary = void (*)(Word* r, const Word* a, const TwinSystem& system);
   using Binary = void (*)(Word* r, const Word* a, const Word* b, const TwinSystem& system);
 
   int lanes;
+  bool fused;  ///< `mul_add` rounds once.
   int widest_leaf;
   Binary mul;
   Unary sqr;

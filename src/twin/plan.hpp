@@ -1,4 +1,5 @@
-// The sizes of the twin method's transforms, and the twiddles that all fields of a size share.
+// The sizes of the twin method's transforms, and the twiddles that all fields of one size and digit
+// share.
 #pragma once
 #include <array>
 #include <vector>
@@ -19,6 +20,6 @@ inline int points_of(const TwinPlan& plan) { return plan.head * plan.columns * p
 std::vector<int> tail_radices(const TwinPlan& plan);
 
 /// Made on first use, and kept for the life of the process.
-std::array<TwinRing, 2> twin_rings(const TwinPlan& plan);
+std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused);
 
 }  // namespace pmns::detail

@@ -33,9 +33,10 @@ Word TwinSettler::max_weight(int digit_bits) {
 
 void TwinSettler::operator()(Word* r, const Word* a, Word weight) const {
   const int b = system_.digit_bits;
+  const double radix = digit_radix(system_);
   Int128 leading = 0;
   for (const int place : places_) {
-    leading = (leading << b) + static_cast<Word>(std::bit_cast<double>(a[place]));
+    leading = (leading << b) + static_cast<Word>(radix * std::bit_cast<double>(a[place]));
   }
   backend_.digit_kernels().subtract_multiple(r, a, modulus_.data(),
                                              static_cast<double>(quotient_(leading)),

@@ -1,25 +1,10 @@
 // The rows' own transforms, in which every lane has its own twiddles and nothing is shuffled.
 // docs/twin.md bounds their rounding errors: change both or neither.
 #pragma once
-#include "fft/butterflies.hpp"
 #include "twin/kernels.hpp"
+#include "twin/radices.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
-
-/// One butterfly on vectors that are `step` apart. Radix 1 does nothing.
-template <bool Inverse, int Radix>
-PMNS_INLINE void tail_butterfly(Complex* z, std::ptrdiff_t step, const Complex* twiddles) {
-  const auto run = [&](const auto* w) PMNS_LAMBDA {
-    if constexpr (Radix == 2) butterfly<Inverse>(z[0], z[step], w);
-    if constexpr (Radix == 3) butterfly<Inverse>(z[0], z[step], z[2 * step], w);
-    if constexpr (Radix == 4) butterfly<Inverse>(z[0], z[step], z[2 * step], z[3 * step], w);
-  };
-  if constexpr (Inverse) {
-    run(reinterpret_cast<const Conjugate*>(twiddles));
-  } else {
-    run(reinterpret_cast<const Fused*>(twiddles));
-  }
-}
 
 PMNS_INLINE const Complex* layer_twiddles(const TwinRing& ring, const TwinPlan& plan, int blocks) {
   return reinterpret_cast<const Complex*>(ring.tail) + (blocks - plan.head);
@@ -37,7 +22,7 @@ PMNS_NOINLINE void middle_passes(Complex* x, const TwinRing& ring, const TwinPla
       twiddles += 3;
       for (Complex* at = block; at != block + step; ++at) {
         Complex z[4] = {at[0], at[step], at[2 * step], at[3 * step]};
-        tail_butterfly<Inverse, 4>(z, 1, w);
+        Inverse ? Butterfly<4>::inverse(z, w) : Butterfly<4>::forward(z, w);
         PMNS_UNROLL
         for (int k = 0; k < 4; ++k) at[k * step] = z[k];
       }
@@ -58,22 +43,21 @@ struct Spectra3 {
 template <int Leaf>
 class Leaves {
  public:
-  /// The last layers, in place. For any Pointwise but none, also that and the same layers
-  /// backwards.
+  /// The last layer, in place. For any Pointwise but none, also that and the layer backwards.
   template <Pointwise Step>
   static PMNS_NOINLINE void pass(Complex* x, const Spectra3& with, const TwinRing& ring,
                                  const TwinPlan& plan) {
     const int leaves = plan.head << 2 * plan.middles;
-    const Complex* outer = layer_twiddles(ring, plan, leaves);
-    const Complex* inner = layer_twiddles(ring, plan, kInner > 1 ? leaves * kOuter : leaves);
+    const Complex* twiddles = layer_twiddles(ring, plan, leaves);
     const auto [first, second, third] = with;
     PMNS_ROLLED
     for (std::ptrdiff_t at = 0; at < leaves * Leaf; at += kBatch * Leaf) {
       Complex z[static_cast<std::size_t>(kBatch * Leaf)];
       PMNS_UNROLL
-      for (int i = 0; i < kBatch * Leaf; ++i) z[i] = x[at + i];
-      outer_layer<false>(z, outer);
-      inner_layer<false>(z, inner);
+      for (int i = 0; i < kBatch * Leaf; ++i) z[i] = held(x[at + i]);
+      PMNS_UNROLL
+      for (int i = 0; i < kBatch; ++i)
+        Butterfly<Leaf>::forward(z + i * Leaf, twiddles + i * (Leaf - 1));
       if constexpr (Step != Pointwise::none) {
         PMNS_UNROLL
         for (int i = 0; i < kBatch * Leaf; ++i) {
@@ -82,38 +66,19 @@ class Leaves {
             add_product(z[i], second[at + i], third[at + i]);
           }
         }
-        asm("" : "+r"(outer), "+r"(inner));  // Loading the twiddles again is cheaper than spills.
-        inner_layer<true>(z, inner);
-        outer_layer<true>(z, outer);
+        asm("" : "+r"(twiddles));  // Loading the twiddles again is cheaper than spills.
+        PMNS_UNROLL
+        for (int i = 0; i < kBatch; ++i)
+          Butterfly<Leaf>::inverse(z + i * Leaf, twiddles + i * (Leaf - 1));
       }
       PMNS_UNROLL
       for (int i = 0; i < kBatch * Leaf; ++i) x[at + i] = z[i];
-      outer += kBatch * (kOuter - 1);
-      inner += kBatch * kOuter * (kInner - 1);
+      twiddles += kBatch * (Leaf - 1);
     }
   }
 
  private:
-  static constexpr int kOuter = first_radix(Leaf);
-  static constexpr int kInner = Leaf / kOuter;
   static constexpr int kBatch = 8 * Leaf <= kRegisters ? 2 : 1;  // Every plan has an even count.
-
-  template <bool Inverse>
-  static PMNS_INLINE void outer_layer(Complex* z, const Complex* twiddles) {
-    PMNS_UNROLL
-    for (int i = 0; i < kBatch * kInner; ++i) {
-      tail_butterfly<Inverse, kOuter>(z + i / kInner * Leaf + i % kInner, kInner,
-                                      twiddles + i / kInner * (kOuter - 1));
-    }
-  }
-
-  template <bool Inverse>
-  static PMNS_INLINE void inner_layer(Complex* z, const Complex* twiddles) {
-    PMNS_UNROLL
-    for (int i = 0; i < kBatch * kOuter; ++i) {
-      tail_butterfly<Inverse, kInner>(z + i * kInner, 1, twiddles + i * (kInner - 1));
-    }
-  }
 };
 
 }  // namespace pmns::detail::PMNS_TARGET

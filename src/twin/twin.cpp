@@ -43,11 +43,10 @@ class TwinBackend final : public Backend {
                 .sqr_cost = 7 * kMulCost / 9,
                 .quick = {2 * words, 4 * kMulCost / 9, 5 * kMulCost / 9, 32},
                 .compact = {words / 2, 20, kMulCost + 20, 8}});
-    const auto rings = twin_rings(setting.plan);
+    const auto rings = twin_rings(setting.plan, setting.digit_bits, kernels.fused);
     negated_inverse_ = modulus_ = unit_ = radix_squared_ = element();
     system_ = {.plan = setting.plan,
                .digit_bits = setting.digit_bits,
-               .scale = 1.0 / points_of(setting.plan),
                .rings = {rings[0], rings[1]},
                .negated_inverse = negated_inverse_.data(),
                .modulus = modulus_.data(),
@@ -131,7 +130,8 @@ class TwinBackend final : public Backend {
   // For assertions.
   [[nodiscard]] bool is_operand(const Word* a) const {
     return std::all_of(a, a + traits().element_words, [&](Word digit) {
-      return std::abs(std::bit_cast<double>(digit)) <= largest_digit_;
+      return std::ldexp(std::abs(std::bit_cast<double>(digit)), system_.digit_bits) <=
+             largest_digit_;
     });
   }
 

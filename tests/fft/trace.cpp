@@ -1,5 +1,6 @@
 #include "tests/fft/trace.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -43,7 +44,8 @@ Real boxed(const Node& node) {
   return {std::bit_cast<double>(kQuietNan + nodes.size() - 1)};
 }
 
-bool is_rounder(Real x) { return std::abs(x.boxed) >= 0x1p52; }
+// The bias of fft/carrier.hpp, for digits of up to 22 bits.
+bool is_rounder(Real x) { return std::abs(x.boxed) >= 0x1p30; }
 
 bool is_exact(double a, double b, double c) {
   const double product = a * b;
@@ -79,6 +81,7 @@ Real operator*(Real a, Real b) { return mul_add(a, b, {0}); }
 
 std::vector<std::uint64_t> take_roundings() {
   nodes.clear();
+  std::ranges::sort(roundings);
   return std::exchange(roundings, {});
 }
 

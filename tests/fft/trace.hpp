@@ -20,11 +20,12 @@ Real operator-(Real a);
 Real operator-(Real a, Real b);
 Real operator*(Real a, Real b);
 
-/// a * b + c. If c is known and at least 2^52, this rounds a * b to an integer, as theorem 2 has
-/// it. The result is then known, and the fingerprint of a * b goes on record. So it is for a + c.
+/// a * b + c. If c is known and at least 2^30, it is a biased carry, and this rounds a * b as
+/// theorem 2 has it. The result is then known, and the fingerprint of a * b goes on record. So it
+/// is for a + c.
 Real mul_add(Real a, Real b, Real c);
 
-/// The fingerprints of all that was rounded to an integer since the last call, in order. Values
+/// The fingerprints of all that was rounded so since the last call, sorted. Values
 /// that are not known may not be used after it.
 std::vector<std::uint64_t> take_roundings();
 

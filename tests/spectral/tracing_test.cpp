@@ -3,7 +3,6 @@
 
 #include <pmns/generate.hpp>
 #include <pmns/primes.hpp>
-#include <set>
 
 #include "math/digits.hpp"
 #include "spectral/bounds.hpp"
@@ -23,18 +22,20 @@ using detail::index;
 using lemmas::Factor;
 using lemmas::Points;
 using lemmas::Sum;
-using trace::Real;
 using Plane = std::vector<long>;
 
 // Steps 1 to 6 of docs/spectral.md.
 class Proof {
  public:
-  Proof(const System& system, int lanes)
+  Proof(const System& system, const detail::SpectralKernels& kernels)
       : system_(system),
-        roots_(system.external),
-        lanes_(lanes),
+        constants_(system.external, kernels.fused),
+        lanes_(kernels.lanes),
+        t_(-system.external[system.m.size() / 2].get_d() / 2, 0),
         points_(system.m.size() / 2),
-        radix_(1L << system.shape.digit_bits) {}
+        radix_(std::ldexp(1, system.shape.digit_bits)) {
+    t_.imag(std::sqrt(system.external[0].get_d() - t_.real() * t_.real()));
+  }
 
   /// A null b squares. Returns the digits of the result.
   std::vector<Plane> multiply(const std::vector<Plane>& a, const std::vector<Plane>* b) {
@@ -58,73 +59,74 @@ class Proof {
     Plane carries(2 * points_);
     std::vector<Factor> digits;
     digits.reserve(h);
-    for (std::size_t k = 0; k < h; ++k) digits.push_back(transformed(digits_of(v[k], carries)));
+    for (std::size_t k = 0; k < h; ++k) digits.push_back(fractions(digits_of(v[k], carries, true)));
 
     std::vector<Sum> q(2, Sum(points_));
     for (std::size_t k = 0; k < h; ++k) {
       for (std::size_t j = 0; j < 2; ++j)
         q[j].add(digits[k], stored(constants.quotient_rows[k][j]));
     }
-    const lemmas::Point over_radix{.re = {1 / static_cast<double>(radix_)}};  // exact
-    v[h].add(digits[h - 1], {Points(points_, over_radix), over_radix.re.boxed});
+    v[h].add(digits[h - 1], {Points(points_, {.re = {1}}), 1});
     Plane dropped(2 * points_);
-    for (std::size_t j = 0; j < 2; ++j) digits[h - 2 + j] = transformed(digits_of(q[j], dropped));
+    for (std::size_t j = 0; j < 2; ++j)
+      digits[h - 2 + j] = fractions(digits_of(q[j], dropped, true));
 
     for (std::size_t k = 0; k < h; ++k) {
       const auto& row = constants.reduction_rows[k];
       for (std::size_t j = 0; j < row.size(); ++j) v[h + j].add(digits[k], stored(row[j]));
     }
     std::vector<Plane> result;
-    for (std::size_t j = 0; j + 1 < s; ++j) result.push_back(digits_of(v[h + j], carries));
+    for (std::size_t j = 0; j + 1 < s; ++j) result.push_back(digits_of(v[h + j], carries, false));
     result.push_back(carries);
     return result;
   }
 
   /// The left side of theorem 2, for the worst plane so far.
   [[nodiscard]] double bound() const {
-    const double g = std::abs(roots_.t()) / roots_.t().imag();
-    return 1.001 * g * worst_error_ * 0x1p-53 + 0.5 / static_cast<double>(radix_);
+    const double g = std::abs(t_) / t_.imag();
+    return 1.001 * g * worst_error_ * 0x1p-53 + 0.5 / radix_;
   }
 
  private:
-  // The norm of lemma 1, from |z_j|^2.
-  template <class Square>
-  [[nodiscard]] double norm(Square square) const {
-    const double theta = std::pow(std::abs(roots_.t()), 1 / static_cast<double>(points_));
+  // The norm of lemma 1, where every |z_j|^2 is `square`.
+  [[nodiscard]] double norm(double square) const {
+    const double theta = std::pow(std::abs(t_), 1 / static_cast<double>(points_));
     double sum = 0;
-    for (std::size_t j = 0; j < points_; ++j) sum += std::pow(theta, 2 * j) * square(j);
+    for (std::size_t j = 0; j < points_; ++j) sum += std::pow(theta, 2 * j) * square;
     return std::sqrt(sum);
   }
 
-  [[nodiscard]] Factor transformed(const Plane& digits) const {
-    return transformed(digits, static_cast<double>(radix_) / 2);
+  // The digits of steps 3 and 4 are held over the radix.
+  [[nodiscard]] Factor fractions(const Plane& digits) const {
+    return transformed(digits, radix_ / 2, 1 / radix_);
   }
 
   // Lemmas 1 and 3, for digits up to `largest`.
-  [[nodiscard]] Factor transformed(const Plane& digits, double largest) const {
-    const std::complex t = roots_.t();
+  [[nodiscard]] Factor transformed(const Plane& digits, double largest, double unit) const {
     Points z;
     for (std::size_t j = 0; j < points_; ++j) {
-      const Real low{static_cast<double>(digits[j])};
-      const Real high{static_cast<double>(digits[j + points_])};
-      z.push_back({mul_add(high, {t.real()}, low), high * Real{t.imag()}, 2});
+      z.push_back({{unit * static_cast<double>(digits[j])},
+                   {unit * static_cast<double>(digits[j + points_])}});
     }
-    const double square = std::max(std::norm(1.0 + t), std::norm(1.0 - t));
-    return {forward(z, roots_, lanes_), largest * norm([&](std::size_t) { return square; })};
+    const double square = std::max(std::norm(1.0 + t_), std::norm(1.0 - t_));
+    return {constants_.forward(z, lanes_), unit * largest * norm(square)};
   }
 
   [[nodiscard]] std::vector<Factor> operand(const std::vector<Plane>& planes, double alphas) const {
     const double alpha = detail::operand_bound(system_.rho, system_.delta).get_d();
     std::vector<Factor> factors;
-    for (std::size_t k = 0; k + 1 < planes.size(); ++k) factors.push_back(transformed(planes[k]));
+    for (std::size_t k = 0; k + 1 < planes.size(); ++k)
+      factors.push_back(transformed(planes[k], radix_ / 2, 1));
     const double top = alphas * alpha / std::pow(radix_, planes.size() - 1) + 1;
-    factors.push_back(transformed(planes.back(), top));
+    factors.push_back(transformed(planes.back(), top, 1));
     return factors;
   }
 
+  // Times the radix
   [[nodiscard]] Factor stored(const detail::ConstantPlane& plane) const {
     Factor factor{{}, 0};
-    for (const auto z : roots_.spectrum(plane.numerator, plane.shift)) {
+    for (const auto z :
+         constants_.roots().spectrum(plane.numerator, plane.shift - system_.shape.digit_bits)) {
       factor.points.push_back(lemmas::constant(z));
       factor.norm += std::norm(z) / static_cast<double>(points_);
     }
@@ -133,29 +135,29 @@ class Proof {
   }
 
   // Lemmas 5 and 6, and then the carries.
-  Plane digits_of(const Sum& sum, Plane& carries) {
-    const Points z = inverse(sum.points, roots_, lanes_);
-    worst_error_ = std::max(worst_error_, sum.error + (lemmas::error_of(z) + 3) * sum.size);
+  Plane digits_of(const Sum& sum, Plane& carries, bool to_even) {
+    const int b = system_.shape.digit_bits;
+    const auto points = static_cast<int>(points_);
+    const Points z = constants_.inverse(sum.points, lanes_);
     Plane digits(2 * points_);
-    const auto round = [&](std::size_t j, Real x, double scale) {
-      constexpr double kRounder = 0x1.8p52;
-      const Real scaled = mul_add(x, {scale / static_cast<double>(points_)}, {kRounder});
-      const long value = std::lround(scaled.boxed - kRounder) + carries[j];
-      carries[j] = (value + radix_ / 2) >> system_.shape.digit_bits;
-      digits[j] = value - carries[j] * radix_;
-    };
-    for (std::size_t j = 0; j < points_; ++j) {
-      round(j, mul_add(z[j].im, {roots_.shear()}, z[j].re), 1);
-      round(j + points_, z[j].im, roots_.inverse_of_imaginary());
+    double error = 0;
+    for (int j = 0; j < points; ++j) {
+      const auto values = constants_.rounded(z[index(j)], points, j, {-b, points}, b, error);
+      for (const std::size_t part : {0U, 1U}) {
+        const std::size_t at = index(j) + part * points_;
+        digits[at] = lemmas::take_digit(values.at(part), carries[at], b, to_even);
+      }
     }
+    worst_error_ = std::max(worst_error_, sum.error + error * sum.size);
     return digits;
   }
 
   const System& system_;
-  detail::Roots roots_;
+  lemmas::Constants constants_;
   int lanes_;
+  std::complex<double> t_;
   std::size_t points_;
-  long radix_;
+  double radix_;
   double worst_error_ = 0;
 };
 
@@ -165,11 +167,6 @@ std::vector<Plane> planes_of(const detail::Buffer& digits, const detail::Layout&
     planes.emplace_back(at, at + layout.n);
   }
   return planes;
-}
-
-std::multiset<std::uint64_t> roundings() {
-  const auto all = trace::take_roundings();
-  return {all.begin(), all.end()};
 }
 
 // A product, a square and a product with a prepared factor. Returns the bound that they add up to.
@@ -190,10 +187,10 @@ double trace_kernel(const System& system, const detail::SpectralKernels& kernels
   detail::Buffer factor(index(engine->prepared_words));
   detail::Buffer scratch(index(engine->scratch_words));
 
-  Proof proof(system, kernels.lanes);
+  Proof proof(system, kernels);
   for (const bool square : {false, true}) {
     const auto digits = proof.multiply(planes_of(a, layout), square ? nullptr : &planes_of_b);
-    const auto counted = roundings();
+    const auto counted = trace::take_roundings();
     EXPECT_GE(std::ssize(counted), layout.n * 2 * layout.planes);
     for (const bool prepared : {false, true}) {
       if (prepared && square) continue;
@@ -203,7 +200,7 @@ double trace_kernel(const System& system, const detail::SpectralKernels& kernels
           {engine->run, engine->system, r.data(), a.data(), second, scratch.data(), prepared},
           {0, 1, nullptr, nullptr});
       EXPECT_TRUE(planes_of(r, layout) == digits);
-      EXPECT_TRUE(roundings() == counted)
+      EXPECT_TRUE(trace::take_roundings() == counted)
           << "The kernel's operations are not those of the proof, with square = " << square
           << " and prepared = " << prepared;
     }

@@ -57,7 +57,7 @@ TEST_P(EachTransform, IsExactAndUnderItsBoundOnExtremeDigits) {
         kTwin.make(n, {.features = usable_features(isa), .tuning = {.worst_error = &worst}})
             .backend;
     ASSERT_EQ(backend->traits().element_words, 2 * points);
-    const TwinSystem layout{plan, b, 0, {}, nullptr, nullptr, nullptr};
+    const TwinSystem layout{plan, b, {}, nullptr, nullptr, nullptr};
     const mpz_class over_radix = power_mod(radix, -1, n);
     Buffer x = backend->element();
     Buffer y = x;
@@ -98,12 +98,12 @@ TEST_P(EachTransform, IsExactAndUnderItsBoundOnExtremeDigits) {
 // The values were computed apart from this code, from the formulas of docs/twin.md.
 TEST(Twin, HasTheBoundsOfItsProof) {
   const auto error = [](TwinPlan plan, int bits) { return twin_margins(plan, bits).error; };
-  EXPECT_NEAR(error({8, 2, 2, 0, 2}, 20), 0.540, 0.001);
-  EXPECT_NEAR(error({8, 4, 2, 0, 2}, 19), 0.246, 0.001);
-  EXPECT_NEAR(error({8, 4, 4, 0, 4}, 18), 0.129, 0.001);
-  EXPECT_NEAR(error({8, 4, 6, 0, 6}, 18), 0.259, 0.001);
-  EXPECT_NEAR(error({8, 4, 8, 0, 8}, 18), 0.305, 0.001);
-  EXPECT_NEAR(error({8, 4, 32, 1, 8}, 17), 0.406, 0.001);
+  EXPECT_NEAR(error({8, 2, 2, 0, 2}, 20), 0.481, 0.001);
+  EXPECT_NEAR(error({8, 4, 2, 0, 2}, 19), 0.217, 0.001);
+  EXPECT_NEAR(error({8, 4, 4, 0, 4}, 19), 0.454, 0.001);
+  EXPECT_NEAR(error({8, 4, 6, 0, 6}, 18), 0.210, 0.001);
+  EXPECT_NEAR(error({8, 4, 8, 0, 8}, 18), 0.271, 0.001);
+  EXPECT_NEAR(error({8, 4, 32, 1, 8}, 17), 0.368, 0.001);
   EXPECT_FALSE(twin_margins({8, 4, 8, 0, 8}, 19).exact());
   EXPECT_FALSE(twin_margins({8, 4, 32, 1, 8}, 15).carries_fit);
 }

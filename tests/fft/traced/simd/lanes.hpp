@@ -15,6 +15,9 @@ namespace pmns::detail::PMNS_TARGET {
 inline constexpr int kLanes = PMNS_TRACED_LANES;
 inline constexpr int kRegisters = PMNS_TRACED_REGISTERS;
 
+inline constexpr bool kFusedMultiplyAdd = kLanes > 2 || kRegisters > 16;  // All but SSE2
+inline constexpr bool kHasFraction = kLanes == 8;
+
 using Words = std::int64_t __attribute__((vector_size(8 * kLanes)));
 using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
 
@@ -75,6 +78,7 @@ inline Reals operator*(Reals a, Reals b) {
   return each_lane([&](int i) { return a.lane[i] * b.lane[i]; });
 }
 inline Reals operator-(Reals a, Reals b) { return a + -b; }
+inline void operator+=(Reals& a, Reals b) { a = a + b; }
 inline Reals operator+(Reals a, double b) { return a + splat(b); }
 inline Reals operator-(Reals a, double b) { return a - splat(b); }
 inline Reals operator*(Reals a, double b) { return a * splat(b); }
@@ -84,12 +88,34 @@ inline Reals mul_add(Reals a, Reals b, Reals c) {
 }
 inline Reals mul_sub(Reals a, Reals b, Reals c) { return mul_add(-a, b, c); }
 
+inline Reals fraction(Reals x) {
+  return each_lane([&](int i) { return test::trace::Real{__builtin_remainder(x[i], 1)}; });
+}
+
+inline void deal_pairs(Reals& x, Reals& y) {
+  const Reals both[2] = {x, y};
+  const auto from = [&](int at) { return both[at / kLanes % 2].lane[at % kLanes]; };
+  x = each_lane([&](int i) { return from(i / 2 * 4 + i % 2); });
+  y = each_lane([&](int i) { return from(i / 2 * 4 + i % 2 + 2); });
+}
+
 template <int Distance>
 void swap_lanes(Reals& x, Reals& y) {
   const Reals low =
       each_lane([&](int i) { return (i & Distance) != 0 ? y.lane[i - Distance] : x.lane[i]; });
   y = each_lane([&](int i) { return (i & Distance) != 0 ? y.lane[i] : x.lane[i + Distance]; });
   x = low;
+}
+
+// A float cannot hold a fingerprint. Only known doubles are narrowed.
+using HalfReals = float __attribute__((vector_size(4 * kLanes)));
+inline HalfReals narrowed(Reals x) {
+  HalfReals half{};
+  for (int i = 0; i < kLanes; ++i) half[i] = static_cast<float>(x[i]);
+  return half;
+}
+inline Reals widen(HalfReals x) {
+  return each_lane([&](int i) { return test::trace::Real{x[i]}; });
 }
 
 template <int Shift>
