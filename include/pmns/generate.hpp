@@ -21,7 +21,8 @@ struct GenerateOptions {
   std::string external{};            ///< E, as in "X^189 - 2". Empty: search for one.
   std::optional<int> delta{};        ///< Unset: as many additions as cost nothing, up to 7.
   std::vector<mpz_class> factors{};  ///< The prime factors of a composite, with repeats
-  std::uint64_t seed = 0;            ///< The same seed gives the same system.
+  /// With one method, a seed gives the same system on every CPU. `automatic` chooses by the CPU.
+  std::uint64_t seed = 0;
   /// Called now and then with the stage and the fraction of it done. It may throw to cancel.
   std::function<void(std::string_view stage, double done)> progress{};
   /// The root of E to use. Without E, the least n for which gamma^n is small gives X^n - lambda.
