@@ -149,7 +149,7 @@ Matrix reduced_basis(const mpz_class& modulus, const mpz_class& gamma, int n, Co
   throw NoSystem(Cause::bounds, "the lattice reduction did not converge; try another seed");
 }
 
-void deepen(Matrix& basis, const Context& context) {
+void deepen(Matrix& basis, const Context& context, std::span<const double> weights) {
   const auto n = static_cast<int>(basis.size());
   FlintMatrix exact(n, n);
   FlintMatrix transform(n, n);
@@ -158,7 +158,7 @@ void deepen(Matrix& basis, const Context& context) {
   for (int i = 0; i < n; ++i) {
     for (int j = 0; j < n; ++j) {
       fmpz_set_mpz(exact.at(i, j), basis[index(i)][index(j)].get_mpz_t());
-      round.entry(i, j) = fmpz_get_d(exact.at(i, j));
+      round.entry(i, j) = fmpz_get_d(exact.at(i, j)) * (weights.empty() ? 1 : weights[index(j)]);
     }
   }
   if (!round.reduce(transform, true)) return;

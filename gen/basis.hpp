@@ -1,4 +1,6 @@
 #pragma once
+#include <span>
+
 #include "gen/context.hpp"
 #include "math/polynomial.hpp"
 
@@ -11,7 +13,8 @@ inline constexpr int kBitsPerRound = 20;
 Matrix reduced_basis(const mpz_class& modulus, const mpz_class& gamma, int n, Context& context,
                      int bits_per_round = kBitsPerRound);
 
-/// Shortens a reduced basis further with deep insertions.
-void deepen(Matrix& basis, const Context& context);
+/// Shortens a reduced basis further with deep insertions. Lengths are measured with each column
+/// times its weight, if there are any.
+void deepen(Matrix& basis, const Context& context, std::span<const double> weights = {});
 
 }  // namespace pmns::detail

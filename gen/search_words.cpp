@@ -29,6 +29,11 @@ constexpr double kLossPerDegree = 0.0325;
 constexpr double kDeepLossPerDegree = 0.0245;
 // Small lattices vary by this many bits, and a miss costs little, so the model hopes for the best.
 constexpr double kLuckyBits = 0.8;
+// The share of rho that A * B takes in its worst column, when the columns have the most room in
+// all. For X^n - 2 that room is 0.39 bits more than equal columns have. The model counts on a
+// little of it, and the rest makes a miss rare.
+constexpr double kProductShare = 0.65;
+constexpr double kWeightedBits = 0.1;
 // The model may be this far out. Advice keeps this much to spare, and an E that the user gave is
 // tried although it lacks this much.
 constexpr double kModelErrorBits = 1;
@@ -82,13 +87,15 @@ class WordSearch {
 
  private:
   // By how many bits 2 w rho (delta + 1)^2 is expected to stay below phi. The rotations of M scale
-  // it by lambda. Deep insertions are slow past twice kCheapDegree, so the search counts on them
-  // there only if it cannot take a larger n instead.
+  // it by lambda. Past twice kCheapDegree, a search for M counts on deep insertions only if it
+  // cannot take a larger n instead, since a miss is slow and padding often hides the gain.
   [[nodiscard]] double spare_bits(int n, double lambda, double w, int delta) const {
-    const bool deep = n <= 2 * kCheapDegree || options_.least_n || options_.n || request_.external;
+    const bool deep =
+        dense_ || n <= 2 * kCheapDegree || options_.least_n || options_.n || request_.external;
     const double norm = bits_ / n + std::log2(n) / 2 +
                         (deep ? kDeepLossPerDegree : kLossPerDegree) * n +
-                        (dense_ ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? kLuckyBits : 0);
+                        (dense_ ? 0 : std::log2(lambda)) - (n <= kCheapDegree ? kLuckyBits : 0) -
+                        (weighs_columns(n) ? kWeightedBits : 0);
     return width_.bits - norm - std::log2(2 * w) - 2 * std::log2(delta + 1.0);
   }
   [[nodiscard]] double spare_bits(int n, double lambda) const {
@@ -201,13 +208,27 @@ class WordSearch {
                              to_string(external), name_, last_failure_));
   }
 
+  [[nodiscard]] bool weighs_columns(int n) const { return dense_ && n > kCheapDegree; }
+
+  // The bounds ask w_j rho^2 / phi + c_j / 2 < rho of column j, so one with a small w_j has room
+  // for a larger sum c_j. The weights are the inverses of that room.
+  [[nodiscard]] std::vector<double> column_weights(const Polynomial& external) const {
+    std::vector<double> weights;
+    if (!weighs_columns(degree(external))) return weights;
+    const Polynomial w = growth(external);
+    const double most = max_norm(w).get_d();
+    for (const mpz_class& w_j : w) weights.push_back(1 / (1 - kProductShare * w_j.get_d() / most));
+    return weights;
+  }
+
   std::optional<System> with_root(const Polynomial& external, const mpz_class& gamma) {
     System system = request_.start(external, gamma);
     Matrix basis = reduced_basis(request_.modulus, gamma, degree(external), request_.context);
+    const std::vector<double> weights = column_weights(external);
     for (const Effort effort : {Effort::lll, Effort::deep_insertions, Effort::column_sums}) {
       if (effort == Effort::column_sums && !dense_) break;
-      if (effort == Effort::deep_insertions) deepen(basis, request_.context);
-      if (effort == Effort::column_sums) lower_column_sums(basis);
+      if (effort == Effort::deep_insertions) deepen(basis, request_.context, weights);
+      if (effort == Effort::column_sums) lower_column_sums(basis, weights);
       if (dense_) {
         system.basis = basis;
       } else {

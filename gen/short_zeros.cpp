@@ -44,11 +44,16 @@ double rotation_norm(const Polynomial& x, const Row& external) {
 }  // namespace
 
 // The largest sum is a poor guide, since few steps lower it. The sum of 16th powers follows it.
-void lower_column_sums(Matrix& basis) {
+void lower_column_sums(Matrix& basis, std::span<const double> weights) {
   const std::size_t n = basis.size();
   std::vector<Row> rows(n);
-  std::ranges::transform(basis, rows.begin(), approximate);
-  Row sums = approximate(column_sums(basis));
+  const auto weighted = [&](const Polynomial& x) {
+    Row row = approximate(x);
+    for (std::size_t j = 0; j < weights.size(); ++j) row[j] *= weights[j];
+    return row;
+  };
+  std::ranges::transform(basis, rows.begin(), weighted);
+  Row sums = weighted(column_sums(basis));
   const double scale = 1 / std::ranges::max(sums);
   const auto potential = [&](const Row& x, double factor, const Row& y) {
     double total = 0;
@@ -71,7 +76,7 @@ void lower_column_sums(Matrix& basis) {
       if (i == k || tried >= 0.9999 * least) continue;
       least = tried;
       add_multiple(basis[i], sign, basis[k]);
-      const Row old = std::exchange(rows[i], approximate(basis[i]));
+      const Row old = std::exchange(rows[i], weighted(basis[i]));
       for (std::size_t j = 0; j < n; ++j) sums[j] += std::abs(rows[i][j]) - std::abs(old[j]);
     }
   }

@@ -1,11 +1,13 @@
 // From a reduced basis to what a method stores: a basis of small 1-norm, or a short M.
 #pragma once
+#include <span>
+
 #include "math/polynomial.hpp"
 
 namespace pmns::detail {
 
 /// Adds rows to one another while that lowers the largest column sums.
-void lower_column_sums(Matrix& basis);
+void lower_column_sums(Matrix& basis, std::span<const double> weights);
 
 /// A zero that is invertible modulo (E, 2), and whose rotations have a small 1-norm: the best such
 /// row of the basis, or else `odd_combination`.

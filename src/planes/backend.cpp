@@ -22,7 +22,7 @@ class PmnsBackend final : public Backend, Representatives {
         loose_sums_(arithmetic_, system, method.bounds(system)),
         importer_(arithmetic_, system),
         exporter_(arithmetic_, system, method.phi_bits(system)),
-        randomiser_(system, method.zeros) {
+        randomiser_(arithmetic_.engine(), system, method.zeros) {
     const Engine& engine = arithmetic_.engine();
     const FactorTraits factor{.words = engine.prepared_words,
                               .prepare_cost = engine.costs.prepare,

@@ -37,6 +37,8 @@ class Engine {
 
   /// Does the work of a multiplication that depends on b alone.
   virtual void prepare(Word* prepared, const Word* b) const = 0;
+  /// A row of the system's basis, if the tables can give it back. Otherwise empty.
+  [[nodiscard]] virtual Polynomial basis_row(int /*i*/) const { return {}; }
 
   /// r = a * b / phi, as one part or as `parts` of them. r may alias a or b.
   decltype(Job::run) run = nullptr;

@@ -6,12 +6,14 @@
 
 namespace pmns::detail {
 
-Randomiser::Randomiser(const System& system, Zeros zeros)
-    : zeros_(zeros),
+Randomiser::Randomiser(const Engine& engine, const System& system, Zeros zeros)
+    : engine_(engine),
+      zeros_(zeros),
       external_(system.external),
       m_(system.m),
       spread_(system.delta + 1),
       largest_(operand_bound(system.rho, system.delta)) {
+  if (!engine.basis_row(0).empty()) return;
   basis_.reserve(system.basis.size() * system.basis.size());
   for (const Polynomial& row : system.basis) {
     for (const mpz_class& x : row) basis_.push_back(static_cast<Int128>(low_words(x)));
@@ -23,8 +25,9 @@ Polynomial Randomiser::combination(const std::vector<long>& factors) const {
   Polynomial sum(n);
   Polynomial row = m_;
   for (std::size_t i = 0; i < n; ++i) {
+    if (zeros_ == Zeros::basis && basis_.empty()) row = engine_.basis_row(static_cast<int>(i));
     for (std::size_t j = 0; j < n && factors[i] != 0; ++j) {
-      sum[j] += factors[i] * (zeros_ == Zeros::basis ? from_words(basis_[i * n + j]) : row[j]);
+      sum[j] += factors[i] * (basis_.empty() ? row[j] : from_words(basis_[i * n + j]));
     }
     if (zeros_ == Zeros::rotations) row = rotated(std::move(row), external_);
   }

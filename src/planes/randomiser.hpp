@@ -10,7 +10,7 @@ namespace pmns::detail {
 /// Adds random representatives of zero to elements.
 class Randomiser {
  public:
-  Randomiser(const System& system, Zeros zeros);
+  Randomiser(const Engine& engine, const System& system, Zeros zeros);
 
   /// Takes magnitude 1 and gives delta + 1. Not constant time.
   void operator()(const Arithmetic& arithmetic, Word* r,
@@ -19,10 +19,11 @@ class Randomiser {
  private:
   [[nodiscard]] Polynomial combination(const std::vector<long>& factors) const;
 
+  const Engine& engine_;
   Zeros zeros_;
   Polynomial external_;
   Polynomial m_;
-  std::vector<Int128> basis_;
+  std::vector<Int128> basis_;  ///< Empty if the engine has it
   long spread_;
   mpz_class largest_;
 };

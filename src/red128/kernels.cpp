@@ -111,6 +111,6 @@ struct TwoWords {
 }  // namespace
 
 const WordKernels kTwoWordKernels =
-    WordMultiplier<TwoWords>::kernels([](int) -> decltype(Job::run) { return nullptr; });
+    WordMultiplier<TwoWords>::kernels({}, [](int, bool) -> decltype(Job::run) { return nullptr; });
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -1,8 +1,14 @@
 #include "red64/short.hpp"
-#include "words/multiply.hpp"
+#include "red64/streamed.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 
-const WordKernels kOneWordKernels = WordMultiplier<OneWord>::kernels(short_multiplier<>);
+const WordKernels kOneWordKernels =
+    WordMultiplier<OneWord>::kernels({.multiply = StreamedMultiplier::multiply,
+                                      .inverse_bytes = sizeof(Word),
+                                      .basis_bytes = sizeof(double) + sizeof(std::int16_t),
+                                      .pack_row = StreamedMultiplier::pack_row,
+                                      .unpack_row = StreamedMultiplier::unpack_row},
+                                     short_multiplier<>);
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -18,6 +18,12 @@ std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
            0.999 * 0x1p53}};
 }
 
+// See "Rounding alone" in docs/bounds.md.
+bool rounding_suffices(const WordSizes& sizes, double alpha) {
+  const double magnitudes = sizes.w * alpha * alpha * 0x1p-64 + sizes.norm / 2;
+  return 1.001 * ((sizes.n + 1) / 2 + 6) * magnitudes * 0x1p-53 < 0.5;
+}
+
 }  // namespace
 
 const WordWidth kOneWord = {.bits = 64,
@@ -31,6 +37,7 @@ const WordWidth kOneWord = {.bits = 64,
                               return PMNS_KERNELS_FOR(features, kOneWordKernels);
                             },
                             .margins = one_word_margins,
+                            .rounding_suffices = rounding_suffices,
                             .small_engine = make_small_engine,
                             .reducer = make_nearest_reducer};
 

@@ -1,6 +1,7 @@
 // The one-word multiplication of words/multiply.hpp for a few vectors of coefficients, unrolled and
 // held in registers. At these sizes the time goes to latency, and to loads that wait for stores.
 #pragma once
+#include "red64/halves_system.hpp"
 #include "red64/width.hpp"
 #include "simd/products.hpp"
 
@@ -53,6 +54,57 @@ class ShortMultiplier {
     finish_phase(Phase::reduction);
   }
 
+  /// The same with no residues, for the rotations of an M so short that the estimate is within 1/2.
+  /// Even and odd rows have sums of their own, which halves both the latency and the error.
+  static void multiply_and_round(const Job& job, const Part& part) {
+    const auto& system = *static_cast<const WordSystem*>(job.system);
+    const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
+      if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);
+    };
+    assert(system.n > kSize - kLanes && system.n <= kSize && system.lambda != 0 && !system.dense);
+    constexpr int kScratchWords = (2 * OneWord::kPlanes + 2) * kSize;
+    alignas(64) Word scratch[static_cast<std::size_t>(kScratchWords)];
+    Arena arena(scratch, kScratchWords);
+    const View a = arena.take(1, kSize);
+    const View q = arena.take(1, kSize);
+    const View made = arena.take(2, 2 * kSize).from(kSize);
+    const View b = job.prepared ? matrix_view(job.b, system) : made;
+    if (!job.prepared) make_matrix<2>(made, job.b != nullptr ? job.b : job.a, system);
+
+    Tile<Wrapping, Vectors> low{};
+    add_shifted(low, input(job.a, 0), b);
+    each([&](int j) PMNS_LAMBDA {
+      store(q.at(0, j * kLanes), masked(low.sums[0][j].plane[0], j, system));
+      store(a.at(0, j * kLanes), to_reals(load<Words>(job.a + j * kLanes)));
+    });
+    Tile<OneChannel, Vectors> c[2]{};
+    add_alternately(c, a, b.from_plane(1), 0, kLanes / 2);
+    finish_phase(Phase::product);
+
+    Tile<Wrapping, Vectors> quotient{};
+    PMNS_ROLLED
+    for (int i = 0; i < kLanes; ++i) {
+      add_toeplitz_rows(quotient, q.from(i), matrix_view(system.inverse, system).from(-i));
+    }
+    each([&](int j) PMNS_LAMBDA {
+      store(q.at(0, j * kLanes), to_reals(masked(quotient.sums[0][j].plane[0], j, system)));
+    });
+    finish_phase(Phase::quotient);
+    add_alternately(c, a, b.from_plane(1), kLanes / 2, kLanes);
+    finish_phase(Phase::product);
+
+    Tile<OneChannel, Vectors> qm[2]{};
+    add_alternately(qm, q, matrix_view(system.basis, system).from_plane(1), 0, kLanes);
+    each([&](int j) PMNS_LAMBDA {
+      const auto both = [&](const auto& tiles) PMNS_LAMBDA {
+        return tiles[0].sums[0][j].plane[0] + tiles[1].sums[0][j].plane[0];
+      };
+      const Reals rounded = mul_add(both(c) + both(qm), splat(0x1p-64), splat(kRounder));
+      store(job.r + j * kLanes, masked(as<Bits>(rounded) - kRounderBits, j, system));
+    });
+    finish_phase(Phase::reduction);
+  }
+
  private:
   static constexpr int kSize = Vectors * kLanes;
 
@@ -75,14 +127,19 @@ class ShortMultiplier {
   }
 
   // As `prepare`, with aligned stores only.
+  template <int Planes = OneWord::kPlanes>
   static PMNS_INLINE void make_matrix(View t, const Word* b, const WordSystem& system) {
+    const auto write = [&](Words x, int i) PMNS_LAMBDA {
+      const auto lifted = OneWord::lift({{x}});
+      PMNS_UNROLL
+      for (int k = 0; k < Planes; ++k) store(t.at(k, i), lifted.plane[k]);
+    };
     Words previous{};
     each([&](int j) PMNS_LAMBDA {
       const OneWord::Limbs x{{load<Words>(b + j * kLanes)}};
       const Words scaled = OneWord::scale(x, system.lambda).plane[0];
-      OneWord::lift(x).write(t, j * kLanes);
-      OneWord::lift({{shifted_back(previous, scaled, kSize - system.n)}})
-          .write(t, j * kLanes - kSize);
+      write(x.plane[0], j * kLanes);
+      write(shifted_back(previous, scaled, kSize - system.n), j * kLanes - kSize);
       previous = scaled;
     });
   }
@@ -103,6 +160,16 @@ class ShortMultiplier {
       return Operand<R>{{as<typename R::Lanes>(shifted_back<Row>(t[d - 1], t[d]))}};
     });
     if constexpr (Row + 1 < kLanes) add_shifted_rows<Row + 1>(tile, x, t);
+  }
+
+  // The rows whose place in a vector is from `first` up to `last`, to each tile in turn.
+  static PMNS_INLINE void add_alternately(Tile<OneChannel, Vectors> (&tiles)[2], View x, View t,
+                                          int first, int last) {
+    PMNS_ROLLED
+    for (int i = first; i < last; i += 2) {
+      add_toeplitz_rows(tiles[0], x.from(i), t.from(-i));
+      add_toeplitz_rows(tiles[1], x.from(i + 1), t.from(-i - 1));
+    }
   }
 
   static PMNS_INLINE void high_channel(View c, View a, View b, int channel) {
@@ -129,10 +196,14 @@ class ShortMultiplier {
 };
 
 template <int Vectors = kRegisters / 6>
-decltype(Job::run) short_multiplier(int n) {
+decltype(Job::run) short_multiplier(int n, bool rounds) {
   if (n > Vectors * kLanes) return nullptr;
   if constexpr (Vectors > 1) {
-    if (n <= (Vectors - 1) * kLanes) return short_multiplier<Vectors - 1>(n);
+    if (n <= (Vectors - 1) * kLanes) return short_multiplier<Vectors - 1>(n, rounds);
+  }
+  // Smaller n have kernels of their own.
+  if constexpr (Vectors * kLanes > kMaxHalvesDegree) {
+    if (rounds) return ShortMultiplier<Vectors>::multiply_and_round;
   }
   return ShortMultiplier<Vectors>::multiply;
 }

@@ -59,11 +59,12 @@ struct OneWord {
 
   // Congruent to x as an unsigned word, less one if x is negative, which is x since 2^64 = 1.
   // Within [-1, kMaxResidue].
-  static PMNS_INLINE Reals residue(Words x) {
+  static PMNS_INLINE Words whole_residue(Words x) {
     const Bits bits = as<Bits>(x);
     const Bits halves = (bits >> 32) + (bits & 0xffffffff);
-    return small_to_reals(as<Words>((halves >> 16) + (halves & 0xffff) - (bits >> 63)));
+    return as<Words>((halves >> 16) + (halves & 0xffff) - (bits >> 63));
   }
+  static PMNS_INLINE Reals residue(Words x) { return small_to_reals(whole_residue(x)); }
 
   static PMNS_INLINE Stack<kPlanes> lift(Limbs x) {
     return {{x.plane[0], as<Words>(to_reals(x.plane[0])), as<Words>(residue(x.plane[0]))}};

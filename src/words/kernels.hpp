@@ -30,20 +30,32 @@ struct WordSystem {
   Word* worker_scratch;  ///< That of the other parts. A field divides only one job at a time.
 };
 
+/// A multiplication, and how it packs a basis and its inverse.
+struct Packing {
+  void (*multiply)(const Job& job, const Part& part);
+  /// Of an entry. The tables start as zeros, with room for kSpareRows more than n.
+  int inverse_bytes;
+  int basis_bytes;
+  /// Takes the rows in order.
+  void (*pack_row)(Word* inverse, Word* basis, const Word* inverse_row, const Word* basis_row,
+                   int row, const WordSystem& system);
+  void (*unpack_row)(Word* basis_row, int row, const WordSystem& system);  ///< May be null.
+};
+
+inline constexpr int kSpareRows = 4;
+
 struct WordKernels {
   int operand_planes;  ///< of a prepared matrix
   int most_planes;     ///< of any operand or sum
   int shared_planes;   ///< of scratch for all the parts, each a stride long
   int own_planes;      ///< of each part's scratch, beside what its splits take
-  int inverse_bytes;   ///< of a dense matrix's entry
-  int basis_bytes;
-  void (*multiply)(const Job& job, const Part& part);
-  /// A faster one for one thread, X^n - lambda and no splits. Null if n is too large for it.
-  decltype(Job::run) (*short_multiplier)(int n);
+  Packing general;
+  Packing streamed;  ///< A faster one for a basis and X^n - lambda, if `multiply` is not null.
+  /// Faster still, on the tables of `general`, for one thread, X^n - lambda and no splits. Null if
+  /// n is too large for it. `rounds`: see WordWidth::rounding_suffices.
+  decltype(Job::run) (*short_multiplier)(int n, bool rounds);
   /// The Toeplitz matrix of b: planes of 2 strides for X^n - lambda, and of 3 for any other E.
   void (*prepare)(Word* matrix, const Word* b, const WordSystem& system);
-  void (*pack_row)(Word* inverse, Word* basis, const Word* inverse_row, const Word* basis_row,
-                   int row, const WordSystem& system);
 };
 
 }  // namespace pmns::detail

@@ -34,20 +34,19 @@ class WordMultiplier {
   static constexpr int kOwnPlanes = 4 * W::kPlanes + kProductPlanes + kLimbs + kMostPlanes;
 
  public:
-  static constexpr WordKernels kernels(decltype(WordKernels::short_multiplier) short_multiplier) {
+  static constexpr WordKernels kernels(Packing streamed,
+                                       decltype(WordKernels::short_multiplier) short_multiplier) {
     return {W::kPlanes,
             kMostPlanes,
             kSharedPlanes,
             kOwnPlanes,
-            Low::kEntryBytes / kLanes,
-            High::kEntryBytes / kLanes,
-            multiply,
+            {multiply, Low::kEntryBytes / kLanes, High::kEntryBytes / kLanes, pack_row, nullptr},
+            streamed,
             short_multiplier,
-            prepare,
-            pack_row};
+            prepare};
   }
 
- private:
+ protected:
   const WordSystem& system_;
   const Part& part_;
   const Geometry& geometry_;
@@ -56,24 +55,35 @@ class WordMultiplier {
   int last_;
   Arena arena_;
 
-  PMNS_INLINE WordMultiplier(const WordSystem& system, const Part& part, Word* scratch)
-      : system_(system),
+  PMNS_INLINE WordMultiplier(const Job& job, const Part& part)
+      : system_(*static_cast<const WordSystem*>(job.system)),
         part_(part),
-        geometry_(part.count > 1 ? system.divided : system.alone),
+        geometry_(part.count > 1 ? system_.divided : system_.alone),
         size_(geometry_.plan.size * geometry_.blocks),
         first_(part.index * geometry_.plan.size),
         last_(first_ + geometry_.plan.size),
-        arena_(scratch, system.own_words) {
-    const int end = (system.n + kLanes - 1) / kLanes * kLanes;
+        arena_(part.index == 0
+                   ? job.shared + system_.shared_words
+                   : system_.worker_scratch + std::ptrdiff_t{part.index - 1} * system_.own_words,
+               system_.own_words) {
+    const int end = (system_.n + kLanes - 1) / kLanes * kLanes;
     if (last_ > end) last_ = end;
   }
 
-  static void multiply(const Job& job, const Part& part) {
-    const auto& system = *static_cast<const WordSystem*>(job.system);
-    Word* scratch = part.index == 0
-                        ? job.shared + system.shared_words
-                        : system.worker_scratch + std::ptrdiff_t{part.index - 1} * system.own_words;
-    WordMultiplier(system, part, scratch).run(job);
+  static void multiply(const Job& job, const Part& part) { WordMultiplier(job, part).run(job); }
+
+  // The planes of a, in `lifted` unless this is a square, and the matrix of b.
+  PMNS_INLINE Factors lift_operands(const Job& job, View lifted) {
+    for (int k = 0; k < kLimbs; ++k) fetch(job.a + k * system_.stride, 0, system_.n);
+    const Word* matrix = job.b;
+    if (!job.prepared) {
+      Word* made = arena_.take(W::kPlanes, 3 * system_.stride).data;
+      prepare(made, job.b != nullptr ? job.b : job.a, system_);
+      matrix = made;
+    }
+    if (job.b != nullptr) lift(lifted, input(job.a, system_.stride));
+    const View b = matrix_view(matrix, system_);
+    return {job.b != nullptr ? lifted : b, b};  // The first row of a matrix is its polynomial.
   }
 
   // r = (c + q * G) / phi, where c = a * b mod E and q = c * G' mod phi, centred.
@@ -87,15 +97,7 @@ class WordMultiplier {
     const View quotient = shared.take(kLimbs, stride);
 
     const View lifted = arena_.take(W::kPlanes, stride);
-    if (job.b != nullptr) lift(lifted, input(job.a, stride));
-    const Word* matrix = job.b;
-    if (!job.prepared) {
-      Word* made = arena_.take(W::kPlanes, 3 * stride).data;
-      prepare(made, job.b != nullptr ? job.b : job.a, system_);
-      matrix = made;
-    }
-    const View b = matrix_view(matrix, system_);
-    const View a = job.b != nullptr ? lifted : b;  // The first row of a matrix is its polynomial.
+    const auto [a, b] = lift_operands(job, lifted);
 
     // Only the low words are needed at once, so the high words are computed while those travel.
     // A part that keeps its high words to itself leaves half of them for the second exchange.
@@ -127,6 +129,12 @@ class WordMultiplier {
       masked(W::divide(c_low.from(i), c_high.from(i), sums.from(i)), i).write({job.r, stride}, i);
     }
     finish_phase(Phase::reduction, false);
+  }
+
+  // Starts to bring words that another part wrote.
+  PMNS_INLINE void fetch(const Word* words, int first, int last) const {
+    if (part_.count == 1) return;
+    for (int i = first; i < last; i += kLine) __builtin_prefetch(words + i);
   }
 
   PMNS_INLINE void publish() const {

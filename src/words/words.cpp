@@ -10,6 +10,9 @@
 namespace pmns::detail {
 namespace {
 
+// Smaller tables stay in the first-level cache. It is also past the n of every short kernel.
+constexpr int kStreamedFrom = 41;
+
 int parts_for(const WordWidth& width, const System& system, const BackendOptions& options) {
   const bool pays = !system.automatic || degree(system.external) >= width.threads_pay_from;
   return pays || options.tuning.always_partition ? options.threads : 1;
@@ -24,6 +27,30 @@ Costs costs_of(const WordWidth& width, Zeros zeros, int n, bool binomial, const 
   const double mul = prepare + (binomial ? 1 : 2) * toeplitz + reduction;
   const auto share = static_cast<int>(kMulCost * prepare / mul);
   return {.sqr = kMulCost - share / 2, .prepare = share, .scan = kMulCost / n};
+}
+
+WordSizes sizes_of(const System& system, Zeros zeros, const Matrix& rows) {
+  const int n = degree(system.external);
+  WordSizes sizes{.n = n,
+                  .lambda = 1,
+                  .fold_growth = 1,
+                  .fold_terms = 0,
+                  .w = max_norm(growth(system.external)).get_d(),
+                  .entry = 0,
+                  .norm = max_norm(column_sums(rows)).get_d(),
+                  .dense = zeros == Zeros::basis,
+                  .headroom = headroom(n)};
+  for (const Polynomial& row : rows) sizes.entry = std::max(sizes.entry, max_norm(row).get_d());
+  if (is_binomial(system.external)) {
+    sizes.lambda = std::abs(system.external[0].get_d());
+    // `prepare` also scales the constant term of M, which no row holds.
+    if (!sizes.dense) sizes.entry = sizes.lambda * max_norm(system.m).get_d();
+  } else {
+    const double folded = max_norm(column_sums(external_reduction(system.external))).get_d();
+    sizes.fold_growth = 1 + folded;
+    sizes.fold_terms = std::min<double>(folded, n);
+  }
+  return sizes;
 }
 
 class WordEngine final : public Engine {
@@ -49,8 +76,13 @@ class WordEngine final : public Engine {
     worker_scratch_ = Buffer(index((parts - 1) * own_words));
     splits = to_string(divided.plan);
     costs = costs_of(width, zeros, n, binomial, alone.plan);
-    run = parts == 1 && binomial && alone.plan.depth == 0 ? kernels_.short_multiplier(n) : nullptr;
-    if (run == nullptr) run = kernels_.multiply;
+    if (parts == 1 && binomial && alone.plan.depth == 0) {
+      run = kernels_.short_multiplier(n, needs_no_residues(width, zeros, source));
+    }
+    const bool streams = n >= kStreamedFrom && binomial && zeros == Zeros::basis &&
+                         kernels_.streamed.multiply != nullptr;
+    packing_ = streams ? &kernels_.streamed : &kernels_.general;
+    if (run == nullptr) run = packing_->multiply;
     system = &system_;
 
     if (!binomial) folds_ = folds_of(source.external);
@@ -77,6 +109,13 @@ class WordEngine final : public Engine {
     kernels_.prepare(prepared, b, system_);
   }
 
+  [[nodiscard]] Polynomial basis_row(int i) const override {
+    if (packing_->unpack_row == nullptr) return {};
+    Buffer row(words_of(layout));
+    packing_->unpack_row(row.data(), i, system_);
+    return from_digits(row.data(), layout);
+  }
+
  private:
   void place_matrices(const Matrix& rows) {
     const auto inverse = negated_inverse(rows);
@@ -89,12 +128,12 @@ class WordEngine final : public Engine {
       return to_digits(row, layout);
     };
     if (system_.dense) {
-      const int entries = layout.n * round_up(layout.n, kLine);
-      inverse_ = Buffer(index(entries * kernels_.inverse_bytes) / sizeof(Word));
-      basis_ = Buffer(index(entries * kernels_.basis_bytes) / sizeof(Word));
+      const int entries = (layout.n + kSpareRows) * round_up(layout.n, kLine);
+      inverse_ = Buffer(index(entries * packing_->inverse_bytes) / sizeof(Word));
+      basis_ = Buffer(index(entries * packing_->basis_bytes) / sizeof(Word));
       for (int i = 0; i < layout.n; ++i) {
-        kernels_.pack_row(inverse_.data(), basis_.data(), inverse_row(index(i)).data(),
-                          to_digits(rows[index(i)], layout).data(), i, system_);
+        packing_->pack_row(inverse_.data(), basis_.data(), inverse_row(index(i)).data(),
+                           to_digits(rows[index(i)], layout).data(), i, system_);
       }
     } else {
       inverse_ = basis_ = Buffer(index(prepared_words));
@@ -107,6 +146,7 @@ class WordEngine final : public Engine {
 
   const WordWidth& width_;
   const WordKernels& kernels_;
+  const Packing* packing_;
   std::vector<FoldTerm> folds_;
   Buffer mask_;
   Buffer inverse_;
@@ -114,30 +154,6 @@ class WordEngine final : public Engine {
   Buffer worker_scratch_;
   WordSystem system_{};
 };
-
-WordSizes sizes_of(const System& system, Zeros zeros, const Matrix& rows) {
-  const int n = degree(system.external);
-  WordSizes sizes{.n = n,
-                  .lambda = 1,
-                  .fold_growth = 1,
-                  .fold_terms = 0,
-                  .w = max_norm(growth(system.external)).get_d(),
-                  .entry = 0,
-                  .norm = max_norm(column_sums(rows)).get_d(),
-                  .dense = zeros == Zeros::basis,
-                  .headroom = headroom(n)};
-  for (const Polynomial& row : rows) sizes.entry = std::max(sizes.entry, max_norm(row).get_d());
-  if (is_binomial(system.external)) {
-    sizes.lambda = std::abs(system.external[0].get_d());
-    // `prepare` also scales the constant term of M, which no row holds.
-    if (!sizes.dense) sizes.entry = sizes.lambda * max_norm(system.m).get_d();
-  } else {
-    const double folded = max_norm(column_sums(external_reduction(system.external))).get_d();
-    sizes.fold_growth = 1 + folded;
-    sizes.fold_terms = std::min<double>(folded, n);
-  }
-  return sizes;
-}
 
 }  // namespace
 
@@ -151,6 +167,13 @@ std::vector<FoldTerm> folds_of(const Polynomial& external) {
     ++from;
   }
   return folds;
+}
+
+// Only M can be short enough: a basis serves an n at which it barely meets the bounds.
+bool needs_no_residues(const WordWidth& width, Zeros zeros, const System& system) {
+  return width.rounding_suffices != nullptr && zeros == Zeros::rotations &&
+         width.rounding_suffices(sizes_of(system, zeros, zeros_of(system, zeros)),
+                                 operand_bound(system.rho, system.delta).get_d());
 }
 
 Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system) {
