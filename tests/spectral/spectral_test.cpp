@@ -72,13 +72,34 @@ TEST_P(StandardPrime, StaysUnderItsErrorBound) {
   check_error_bound(parameters);
 
   // Computed independently of the predicate, so that one which is too small cannot pass.
-  const std::map<std::string, double> pinned = {{"modp2048", 0.126},
-                                                {"modp3072", 0.282},
-                                                {"modp4096", 0.256},
-                                                {"modp6144", 0.485},
-                                                {"modp8192", 0.409}};
+  const std::map<std::string, double> pinned = {{"modp2048", 0.115},
+                                                {"modp3072", 0.257},
+                                                {"modp4096", 0.235},
+                                                {"modp6144", 0.497},
+                                                {"modp8192", 0.459}};
   if (pinned.contains(GetParam())) {
     EXPECT_NEAR(error_bound(parameters.system()), pinned.at(GetParam()), 0.0005);
+  }
+}
+
+// The first release wrote this file, and gave it a bound of 0.485. No later bound may refuse it.
+TEST(Spectral, LoadsAnOldFileThatIsNearItsBound) {
+  const Parameters parameters = Parameters::load(PMNS_TEST_DATA "/spectral-near-its-bound.json");
+  EXPECT_NEAR(error_bound(parameters.system()), 0.450, 0.0005);
+  check_everywhere(parameters, 100);
+  check_error_bound(parameters);
+
+  const mpz_class& p = parameters.modulus();
+  for (const Isa isa : isas()) {
+    SCOPED_TRACE(to_string(isa));
+    const Field field(parameters, {.isa = isa});
+    for (int trial = 0; trial < 20; ++trial) {
+      const mpz_class x = random_below(p);
+      const mpz_class y = random_below(p);
+      Element r;
+      field.mul(r, field.from_integer(x), field.from_integer(y));
+      EXPECT_EQ(field.to_integer(r), x * y % p);
+    }
   }
 }
 
