@@ -1,5 +1,7 @@
 #include "curves/law.hpp"
 
+#include "simd/rounding.hpp"
+
 namespace pmns::detail::curves {
 
 Law::Law(Model model, SharedCoding coding)
@@ -10,6 +12,7 @@ Law::Law(Model model, SharedCoding coding)
       context_(coding_->context()),
       constants_(kConstants * element_words()),
       neutral_(encode_point({0, 1, model_.form == CurveForm::edwards ? 1 : 0})) {
+  const DefaultRounding rounding;
   context_.constants = constants_.data();
   context_.shape = model_.shape();
   const auto set = [&](Constant name, const mpz_class& value) {

@@ -1,7 +1,6 @@
-#include <cfenv>
-
 #include "curves/bases.hpp"
 #include "oracle.hpp"
+#include "tests/simd/unmasked.hpp"
 
 namespace pmns::test {
 namespace {
@@ -174,13 +173,16 @@ TEST(Msm, IsRightForEveryWindow) {
   }
 }
 
-TEST(Msm, IgnoresTheCallersRoundingMode) {
-  const Terms terms(Curve("bls12-377").spec(), 8);
-  const auto group = groups_of(terms.spec).back();
-  std::fesetround(FE_UPWARD);
-  const Point found = curves::Bases(group, terms.points, 1).sum(terms.scalars, 1);
-  std::fesetround(FE_TONEAREST);
-  EXPECT_EQ(found, terms.sum());
+// A curve takes only the fastest field of this CPU, and another CPU would take another.
+TEST_F(Unmasked, MsmOnEveryField) {
+  for (const char* name : {"bls12-377", "jubjub"}) {
+    const Terms terms(Curve(name).spec(), 8);
+    const Point expected = terms.sum();
+    for (const auto& group : groups_of(terms.spec)) {
+      EXPECT_EQ(curves::Bases(group, terms.points, 1).sum(terms.scalars, 1), expected)
+          << name << ' ' << group->bucket_law().coding().name();
+    }
+  }
 }
 
 TEST(Msm, NamesTheFirstBadPoint) {
