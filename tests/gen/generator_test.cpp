@@ -1,5 +1,6 @@
 #include <set>
 
+#include "gen/automatic.hpp"
 #include "gen/basis.hpp"
 #include "gen/externals.hpp"
 #include "gen/roots.hpp"
@@ -41,6 +42,17 @@ TEST_P(AnyMethod, GivesOneSystemForEachSeed) {
     files.insert(file);
   }
   EXPECT_GE(files.size(), 4);
+}
+
+TEST(Generator, LeavesToeplitzSoonerWhereProductsOfWordsAreSlow) {
+  using detail::automatic_method;
+  EXPECT_EQ(automatic_method(1536, Isa::avx512, true), Method::toeplitz);
+  EXPECT_EQ(automatic_method(1536, Isa::avx512, false), Method::spectral);
+  for (const bool quick : {false, true}) {
+    EXPECT_EQ(automatic_method(1024, Isa::avx512, quick), Method::toeplitz);
+    EXPECT_EQ(automatic_method(1024, Isa::avx2, quick), Method::spectral);
+    EXPECT_EQ(automatic_method(2048, Isa::avx512, quick), Method::spectral);
+  }
 }
 
 TEST(Generator, ReachesTheLeastDegreesOfTheGuidedTour) {
