@@ -19,7 +19,9 @@ add_executable(pmns_tests
   primes/search_test.cpp
   simd/rounding_test.cpp
   simd/isa_test.cpp
+  red64/short_test.cpp
   red64/small_test.cpp
+  red64/streamed_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
   support/text_test.cpp

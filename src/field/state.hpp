@@ -62,7 +62,8 @@ struct FieldState {
   }
 
   /// Calls fill(words of r), which returns their magnitude, or nothing if that is 1. It may throw
-  /// only before it writes: r then keeps its value, or is zero if it was empty.
+  /// only before it writes: r then keeps its value, or is zero if it was empty. An interruption may
+  /// come later, and leaves no meaningful value.
   template <class Fill>
   void write(Element& r, Fill fill) const {
     Word* out = destination(r);

@@ -7,6 +7,8 @@
 namespace pmns::detail {
 namespace {
 
+static_assert(kMaxDegree / 2 * (Word{1} << 23) < Word{1} << 31, "see Streamed in docs/bounds.md");
+
 // See "One word" in docs/bounds.md.
 std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
   const auto [terms, error] = sizes.headroom;

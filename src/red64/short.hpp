@@ -57,6 +57,7 @@ class ShortMultiplier {
   /// The same with no residues, for the rotations of an M so short that the estimate is within 1/2.
   /// Even and odd rows have sums of their own, which halves both the latency and the error.
   static void multiply_and_round(const Job& job, const Part& part) {
+    static_assert(kSize % (4 * Vectors) == 0, "each half of a vector must hold pairs of rows");
     const auto& system = *static_cast<const WordSystem*>(job.system);
     const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
       if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);

@@ -26,8 +26,8 @@ struct Wrapping {
   static void write_entry(char* to, const Words* planes) { store(to, planes[0]); }
 };
 
-// Channel 0 is the estimate and channel 1 the residue. A residue fits in a float, which keeps the
-// dense matrices of n = 192 inside a 1 MiB cache.
+// Channel 0 is the estimate and channel 1 the residue. A residue fits in a float, which keeps a
+// dense matrix small.
 struct EstimateAndResidue {
   using Lanes = Reals;
   using Scalar = double;

@@ -1,4 +1,6 @@
 // The kernel of red64/streamed.hpp, which serves X^n - lambda above n = 40.
+#include <random>
+
 #include "math/polynomial.hpp"
 #include "tests/stretched.hpp"
 #include "tests/support.hpp"
@@ -43,7 +45,7 @@ TEST(Streamed, GivesTheSameCoefficientsOnAnyThreads) {
   }
 }
 
-// The field's only copy of the basis is in doubles and residues, from which `randomise` draws.
+// The field's only copy of the basis is in doubles and residues, from which random zeros come.
 TEST(Streamed, KeepsEntriesThatNoDoubleHolds) {
   System system = system_of("p256", 41).system();
   const mpz_class factor = (detail::power_of_two(55) / detail::max_norm(system.basis[1])) | 1;
@@ -51,12 +53,12 @@ TEST(Streamed, KeepsEntriesThatNoDoubleHolds) {
   system.rho = system.delta = 0;
   const Parameters parameters(system);
   check_everywhere(parameters, 3);
+  std::mt19937_64 generator(1);
   for (const Isa isa : isas()) {
     const Field field(parameters, {.isa = isa});
     mpz_class largest;
     for (int draw = 0; draw < 40; ++draw) {
-      Element zero = field.zero();
-      field.randomise(zero, zero);
+      const Element zero = field.from_integer(0, generator);
       EXPECT_EQ(field.to_integer(zero), 0);
       largest = std::max(largest, detail::max_norm(field.coefficients(zero)));
     }
