@@ -53,7 +53,8 @@ def test_powers(field, x, y):
 @given(fields, values)
 def test_unary_operations_and_conversions(field, x):
     n, a = field.modulus, field(x)
-    results = [+a, -a, a.sqr(), a.sqr_repeated(5), sum([a] * 20).reduce(), field.zero(), field.one()]
+    total = sum([a] * 20).reduce()
+    results = [+a, -a, a.sqr(), a.sqr_repeated(5), total, field.zero(), field.one()]
     assert list(map(int, results)) == [y % n for y in (x, -x, x * x, pow(x, 32, n), 20 * x, 0, 1)]
     assert a.to_bytes() == (x % n).to_bytes(field.byte_length, "big")
     assert field.from_bytes(a.to_bytes()) == a == x
