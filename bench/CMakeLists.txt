@@ -6,9 +6,10 @@ add_library(pmns_bench STATIC
   store.cpp timer.cpp
   contestants/baselines.cpp contestants/cios.cpp contestants/contestant.cpp contestants/flint.cpp
   contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/library.cpp
-  contestants/mpz.cpp contestants/openssl.cpp contestants/operands.cpp
+  contestants/mpz.cpp contestants/openssl.cpp contestants/operands.cpp contestants/pieces.cpp
   curves/points.cpp curves/products.cpp curves/races.cpp
-  report/plot.cpp report/records.cpp report/report.cpp report/svg.cpp report/text.cpp
+  plot/canvas.cpp plot/dots.cpp plot/lines.cpp plot/plot.cpp
+  report/latex.cpp report/records.cpp report/report.cpp report/saved.cpp report/text.cpp
   report/verdict.cpp report/views.cpp
   studies/choose.cpp studies/paper_tables.cpp studies/roadmap.cpp studies/sweep.cpp)
 target_link_libraries(pmns_bench

@@ -25,6 +25,7 @@ std::string Case::name() const {
   std::replace(path.begin(), path.end(), ' ', '/');
   if (workload.exponent_bits > 0) path += fmt::format("/exponent:{}", workload.exponent_bits);
   if (workload.batch_varies) path += fmt::format("/batch:{}", workload.batch);
+  if (piece != Piece::whole) path += piece == Piece::share ? "/share" : "/exchange";
   return fmt::format("{}/{}/{}/threads:{}", to_string(op), subject.bits(), path, threads);
 }
 

@@ -52,6 +52,10 @@ struct Workload {
   bool operator==(const Workload&) const = default;
 };
 
+/// What is timed of a multiplication that threads share: all of it, the first thread's share of the
+/// arithmetic, or the exchanges between the threads. Projections are made of the last two.
+enum class Piece { whole, share, exchange };
+
 struct Case {
   Op op = Op::mul;
   Subject subject{};
@@ -67,6 +71,7 @@ struct Case {
   // These apply to a PMNS.
   std::optional<std::string> splits{};
   Recipe recipe{};
+  Piece piece = Piece::whole;
 
   /// The method, then each setting but the threads that is not at its default.
   [[nodiscard]] std::string label() const;

@@ -12,10 +12,13 @@ Case reference_case(const Case& spec);
 /// Fills in each row's ratios to other rows, and the neighbours in rank that are too close to it.
 void compare(Rows& rows);
 
-/// Whether the noise in two measured rows could have put them in the wrong order.
+/// The bounds on how many times as fast as `other` a row is.
+Interval gain_range(const Row& row, const Row& other);
+
+/// Whether the noise in two rows, or the interval of a projection, leaves their order open.
 bool too_close(const Row& a, const Row& b);
 
-/// A sentence about the rows that are too close to rank, or "".
+/// A sentence about the measured rows that are too close to rank, or "".
 std::string noise_warning(const Rows& rows);
 
 }  // namespace pmns::bench

@@ -11,6 +11,7 @@
 
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/library.hpp"
+#include "bench/contestants/pieces.hpp"
 #include "bench/memory.hpp"
 #include "field/tuned.hpp"
 #include "parallel/cores.hpp"
@@ -62,9 +63,9 @@ class Witnessing {
   ~Witnessing() { detail::witness = nullptr; }
 };
 
-void run_for(Contestant& contestant, Clock::duration duration) {
+void run_for(const std::function<void(long steps)>& run, Clock::duration duration) {
   const auto end = Clock::now() + duration;
-  for (long steps = 1; Clock::now() < end; steps += steps / 4 + 1) contestant.run(steps);
+  for (long steps = 1; Clock::now() < end; steps += steps / 4 + 1) run(steps);
 }
 
 // The nanoseconds that one lap adds to a profile.
@@ -96,7 +97,11 @@ Setup setup_of(const Field& field, const std::optional<Parameters>& parameters) 
 Entrant::Entrant(const Case& spec, Store& store)
     : spec_(spec),
       operands_(store.operands(spec)),
-      oversubscribed_(spec.threads > detail::available_cores()) {
+      oversubscribed_(spec.piece != Piece::share && spec.threads > detail::available_cores()) {
+  if (spec.piece != Piece::whole) {
+    enter_piece(store);
+    return;
+  }
   const int granted = spec.threads > 1 && uses_openmp() ? openmp_grant(spec.threads) : spec.threads;
   openmp_suffices_ = granted == spec.threads;
   if (is_baseline(spec.method)) {
@@ -135,6 +140,13 @@ void Entrant::enter_field(Store& store) {
   shares_products_ = !is_batch(spec_.op) && setup_->threads > 1;
   contestant_ = field_contestant(
       spec_.op == Op::setup ? make : [field] { return field; }, *operands_);
+}
+
+void Entrant::enter_piece(Store& store) {
+  if (const std::string why = method_obstacle(spec_); !why.empty()) throw Error(why);
+  const PieceRunner runner = piece_runner(spec_, store.parameters(spec_), *operands_);
+  piece_ = runner.run;
+  setup_ = {.splits = runner.splits};
 }
 
 // The row describes the field of the second prime, which is no shorter in a seeded key.
@@ -191,8 +203,16 @@ std::shared_ptr<void> Entrant::prepare(Contestant& contestant) const {
                                             !oversubscribed_ && (openmp_batch || shares_products_));
   }
   const bool long_step = is_long(spec_.op) || is_algorithm(spec_.op);
-  if (!long_step) run_for(contestant, spec_.threads > 1 ? 300us : 60us);
+  if (!long_step)
+    run_for([&](long steps) { contestant.run(steps); }, spec_.threads > 1 ? 300us : 60us);
   contestant.turn();
+  return placement;
+}
+
+std::shared_ptr<void> Entrant::prepare_piece() const {
+  const bool team = spec_.piece == Piece::exchange;
+  auto placement = std::make_shared<Placement>(team && uses_openmp() ? spec_.threads : 1, team);
+  run_for(piece_, team ? 300us : 60us);
   return placement;
 }
 
@@ -220,6 +240,8 @@ std::optional<Setup> Entrant::setup() const {
 }
 
 Trial Entrant::trial() {
+  if (piece_)
+    return {.name = spec_.name(), .run = piece_, .prepare = [this] { return prepare_piece(); }};
   return {.name = spec_.name(),
           .operations = spec_.items(),
           .run = [this](long steps) { run_observed(steps); },

@@ -22,6 +22,7 @@ class Entrant {
   /// Refers to this entrant, which must not move while it is in use.
   [[nodiscard]] Trial trial();
 
+  /// A piece has no result to check, and no memory or phases to measure.
   [[nodiscard]] bool agrees_with_gmp() const { return contestant_->agrees_with_gmp(); }
 
   /// As in Row. The peak costs one more step.
@@ -43,9 +44,11 @@ class Entrant {
   [[nodiscard]] bool uses_openmp() const;
   void run_observed(long steps);
   void enter_field(Store& store);
+  void enter_piece(Store& store);
   void enter_rsa(Store& store);
   [[nodiscard]] std::function<Field()> field_maker(detail::Profile* profile) const;
   [[nodiscard]] std::shared_ptr<void> prepare(Contestant& contestant) const;
+  [[nodiscard]] std::shared_ptr<void> prepare_piece() const;
 
   Case spec_;
   std::shared_ptr<const Operands> operands_;
@@ -58,6 +61,7 @@ class Entrant {
   detail::Tally tally_;
   bool openmp_suffices_ = true;
   std::unique_ptr<Contestant> contestant_;
+  std::function<void(long steps)> piece_;  ///< In its place
 };
 
 }  // namespace pmns::bench

@@ -34,19 +34,37 @@ struct Setup {
 /// The time of one multiplication, by detail::Phase.
 using Phases = std::array<double, 4>;
 
-/// The time of one multiplication on k cores is serial + parallel / k + exchange * log2(k).
-struct Model {
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] bool overlaps(const Interval& other) const {
+    return low <= other.high && other.low <= high;
+  }
+};
+
+/// How a time on k cores was estimated. The first release saved only the three terms.
+struct Projection {
+  std::optional<Interval> ns{};
+  // The estimate is serial + parallel / k + exchange * log2(k), with terms for this k alone.
   double serial = 0;
   double parallel = 0;
   double exchange = 0;
+  int base_threads = 0;                   ///< The measured count of cores that it extends,
+  double base_ns = 0;                     ///< the time there,
+  std::optional<double> base_model_ns{};  ///< and what the model makes of that without seeing it
+
+  /// The first two terms: one thread's share of the arithmetic.
+  [[nodiscard]] double share(int cores) const { return serial + parallel / cores; }
 };
 
 /// A row's place in a table of the guided tour.
 struct PaperEntry {
   int table = 0;
-  int figure = 0;                 ///< Cycles, or n in Table 2
-  std::optional<double> ratio{};  ///< The paper's speed-up over the table's reference
-  std::optional<double> ours{};   ///< The same ratio on this machine
+  int figure = 0;                       ///< Cycles, or n in Table 2
+  std::optional<double> ratio{};        ///< The paper's speed-up over the table's reference
+  std::optional<double> ours{};         ///< The same ratio on this machine
+  std::optional<Interval> our_range{};  ///< If that rests on a projection
 };
 
 struct Row {
@@ -61,20 +79,27 @@ struct Row {
   std::optional<double> kept_bytes{};  ///< For set-up: the memory that its result holds
   std::optional<double> peak_bytes{};  ///< The most that one step adds to the resident memory
   std::optional<Phases> phases{};
-  std::optional<Model> projection{};  ///< Set when `timing` comes from this model, not a clock
+  std::optional<Projection> projection{};  ///< Set when `timing` comes from a model, not a clock
 
-  std::optional<double> speedup{};       ///< Over the reference; in a batch, on as many threads
-  std::optional<double> efficiency{};    ///< The gain over one thread, divided by the threads
-  std::optional<double> kernel_gain{};   ///< Over the same algorithm on GMP's products
-  std::optional<double> of_mul{};        ///< The time over that of this contestant's mul
-  std::optional<double> gmp_muls{};      ///< The time in multiplications of the reference
-  std::vector<std::string> too_close{};  ///< Neighbours in rank that the noise could swap with it
+  std::optional<double> speedup{};          ///< Over the reference; in a batch, on as many threads
+  std::optional<Interval> speedup_range{};  ///< Of a projection
+  std::optional<double> efficiency{};       ///< The gain over one thread, divided by the threads
+  std::optional<double> kernel_gain{};      ///< Over the same algorithm on GMP's products
+  std::optional<double> of_mul{};           ///< The time over that of this contestant's mul
+  std::optional<double> gmp_muls{};         ///< The time in multiplications of the reference
+  std::vector<std::string> too_close{};     ///< Rows that it cannot be ranked against
 
   bool winner = false;        ///< The roadmap's fastest PMNS of a size, or the pick of `choose`
   bool paper_choice = false;  ///< What the guided tour recommends at its size
   std::optional<PaperEntry> paper{};
 
   [[nodiscard]] bool measured() const { return timing && !projection; }
+
+  /// Where the time may lie: a projection's interval, or the fastest tenth of the samples.
+  [[nodiscard]] Interval time_range() const {
+    return projection && projection->ns ? *projection->ns
+                                        : Interval{timing->least, timing->first_decile};
+  }
 
   /// A PMNS field that hands the work to another arithmetic is not timed as a PMNS.
   [[nodiscard]] Family family() const {
@@ -95,11 +120,13 @@ struct Row {
 
 using Rows = std::vector<Row>;
 
-/// The row of this case, or null.
-inline const Row* find_row(const Rows& rows, const Case& spec) {
+/// The row of this case, or null. An oversubscribed case may have a projected row too.
+inline const Row* find_row(const Rows& rows, const Case& spec, bool projected = false) {
   const std::string name = spec.name();
   for (const Row& row : rows) {
-    if (row.spec.op == spec.op && row.spec.method == spec.method && row.spec.name() == name) {
+    if (row.spec.op == spec.op && row.spec.threads == spec.threads &&
+        row.projection.has_value() == projected && row.spec.method == spec.method &&
+        row.spec.name() == name) {
       return &row;
     }
   }
@@ -108,7 +135,7 @@ inline const Row* find_row(const Rows& rows, const Case& spec) {
 
 /// Of the measured rows that match, the one with the least time, or null.
 template <class Predicate>
-const Row* fastest(const Rows& rows, Predicate matches) {
+const Row* fastest(const Rows& rows, const Predicate& matches) {
   const Row* best = nullptr;
   for (const Row& row : rows) {
     if (!row.measured() || !matches(row)) continue;

@@ -35,6 +35,10 @@ Rows Session::measure(const std::vector<Case>& cases, Extras extras) {
     row.oversubscribed = entrants[i].oversubscribed();
     row.fell_back = entrants[i].fell_back();
     row.setup_ns = entrants[i].setup_ns();
+    if (row.spec.piece != Piece::whole) {
+      row.timing = timings[i];
+      continue;
+    }
     row.kept_bytes = entrants[i].kept();
     if (extras.memory) row.peak_bytes = entrants[i].peak();
     row.wrong = !entrants[i].agrees_with_gmp();

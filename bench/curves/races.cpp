@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
 #include "bench/report/views.hpp"
 #include "parallel/cores.hpp"
@@ -11,8 +10,6 @@
 
 namespace pmns::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Heading {
   std::string_view op;
@@ -42,64 +39,6 @@ std::optional<double> speedup(const Race& race, const Runner& runner) {
 std::optional<double> paper_ratio(const Race& race, const Runner& runner) {
   if (!race.has_reference || runner.paper_cycles == 0) return std::nullopt;
   return static_cast<double>(race.runners[0].paper_cycles) / runner.paper_cycles;
-}
-
-std::vector<Table> tables_of(const Races& races) {
-  std::vector<Table> tables = {
-      {.paragraphs = {"Times are the least of each row's samples. Speed-ups are over "
-                      "the first row of each subject, so below 1 is slower."}}};
-  for (const Heading& heading : kHeadings) {
-    const bool paper = heading.op.starts_with("table");
-    Table table{.title = std::string(heading.title),
-                .headings = {"<subject", "<contestant", std::string(heading.unit), "speed-up",
-                             paper ? "paper" : "<field"}};
-    if (paper) table.headings.emplace_back("<field");
-    for (const Race& race : races) {
-      if (race.op != heading.op) continue;
-      for (const Runner& runner : race.runners) {
-        Table::Line line{{race.subject, runner.name,
-                          time_cell(runner.timing->least / heading.nanoseconds),
-                          ratio_cell(speedup(race, runner))}};
-        if (paper) line.cells.push_back(ratio_cell(paper_ratio(race, runner)));
-        if (!runner.field.empty()) line.cells.push_back(runner.field);
-        table.lines.push_back(line);
-      }
-    }
-    if (!table.lines.empty()) tables.push_back(table);
-  }
-  return tables;
-}
-
-Json records_of(const Races& races) {
-  const auto number = [](std::optional<double> x) { return x ? Json(*x) : Json(); };
-  Json records = Json::array();
-  for (const Race& race : races) {
-    for (const Runner& runner : race.runners) {
-      records.push_back({{"op", race.op},
-                         {"subject", race.subject},
-                         {"contestant", runner.name},
-                         {"field", runner.field},
-                         {"min_ns", runner.timing->least},
-                         {"median_ns", runner.timing->median},
-                         {"repetitions", runner.timing->repetitions},
-                         {"speedup", number(speedup(race, runner))},
-                         {"paper_ratio", number(paper_ratio(race, runner))}});
-    }
-  }
-  return records;
-}
-
-// Every string is the program's own and has no quote, so its JSON is its CSV.
-std::string csv_of(const Json& records) {
-  std::string text;
-  if (records.empty()) return text;
-  for (const auto& column : records[0].items()) text += column.key() + ",";
-  text.back() = '\n';
-  for (const Json& record : records) {
-    for (const Json& value : record) text += (value.is_null() ? "" : value.dump()) + ",";
-    text.back() = '\n';
-  }
-  return text;
 }
 
 }  // namespace
@@ -150,12 +89,44 @@ std::string run_races(Races& races, Timer& timer) {
   return wrong;
 }
 
-std::string render(const Races& races, const Machine& machine, Format format) {
-  if (format == Format::csv) return csv_of(records_of(races));
-  if (format != Format::json) return render(Report{.tables = tables_of(races)}, machine, format);
-  Json report = Json::parse(to_json(Report{}, machine));
-  report["results"] = records_of(races);
-  return report.dump(2) + "\n";
+Report report_of(const Races& races) {
+  Report report{.study = Study::curves};
+  for (const Race& race : races) {
+    for (const Runner& runner : race.runners) {
+      report.finishes.push_back({race.op, race.subject, runner.name, runner.field, *runner.timing,
+                                 speedup(race, runner), paper_ratio(race, runner)});
+    }
+  }
+  return report;
+}
+
+bool is_race(std::string_view op) {
+  return std::any_of(std::begin(kHeadings), std::end(kHeadings),
+                     [&](const Heading& heading) { return heading.op == op; });
+}
+
+std::vector<Table> lay_out_races(const std::vector<Finish>& finishes) {
+  std::vector<Table> tables = {
+      {.paragraphs = {"Times are the least of each row's samples. Speed-ups are over "
+                      "the first row of each subject, so below 1 is slower."}}};
+  for (const Heading& heading : kHeadings) {
+    const bool paper = heading.op.starts_with("table");
+    Table table{.title = std::string(heading.title),
+                .headings = {"<subject", "<contestant", std::string(heading.unit), "speed-up",
+                             paper ? "paper" : "<field"}};
+    if (paper) table.headings.emplace_back("<field");
+    for (const Finish& finish : finishes) {
+      if (finish.op != heading.op) continue;
+      Table::Line line{{finish.subject, finish.contestant,
+                        time_cell(finish.timing.least / heading.nanoseconds),
+                        ratio_cell(finish.speedup)}};
+      if (paper) line.cells.push_back(ratio_cell(finish.paper_ratio));
+      if (!finish.field.empty()) line.cells.push_back(finish.field);
+      table.lines.push_back(line);
+    }
+    if (!table.lines.empty()) tables.push_back(table);
+  }
+  return tables;
 }
 
 }  // namespace pmns::bench

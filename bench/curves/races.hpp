@@ -43,6 +43,11 @@ Races curve_races(const std::vector<std::string>& names, int points);
 /// whose result was wrong, or "".
 std::string run_races(Races& races, Timer& timer);
 
-std::string render(const Races& races, const Machine& machine, Format format);
+Report report_of(const Races& races);
+
+/// Whether a race has this `op`.
+bool is_race(std::string_view op);
+
+std::vector<Table> lay_out_races(const std::vector<Finish>& finishes);
 
 }  // namespace pmns::bench

@@ -13,8 +13,18 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Four decimals are finer than any noise, and keep the files readable.
-Json number(std::optional<double> x) { return x ? Json(std::round(*x * 1e4) / 1e4) : Json(); }
+// Four decimals, and no fewer than four digits, are finer than any noise and keep the files
+// readable.
+Json number(std::optional<double> x) {
+  if (!x) return {};
+  return std::stod(std::abs(*x) < 0.1 ? fmt::format("{:.3e}", *x) : fmt::format("{:.4f}", *x));
+}
+
+void add_interval(Json& json, const std::string& key, const std::optional<Interval>& interval) {
+  if (!interval) return;
+  json[key + "_low"] = number(interval->low);
+  json[key + "_high"] = number(interval->high);
+}
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -72,6 +82,13 @@ void add_findings(Json& json, const Row& row) {
     json["serial_ns"] = number(row.projection->serial);
     json["parallel_ns"] = number(row.projection->parallel);
     json["exchange_ns"] = number(row.projection->exchange);
+    add_interval(json, "ns", row.projection->ns);
+    add_interval(json, "speedup", row.speedup_range);
+  }
+  if (row.projection && row.projection->base_threads > 0) {
+    json["base_threads"] = row.projection->base_threads;
+    json["base_ns"] = number(row.projection->base_ns);
+    json["base_model_ns"] = number(row.projection->base_model_ns);
   }
   if (row.winner) json["winner"] = true;
   if (row.paper_choice) json["paper_choice"] = true;
@@ -80,10 +97,11 @@ void add_findings(Json& json, const Row& row) {
     json[row.paper->ratio ? "paper_cycles" : "paper_n"] = row.paper->figure;
     json["paper_ratio"] = number(row.paper->ratio);
     json["our_ratio"] = number(row.paper->ours);
+    add_interval(json, "our_ratio", row.paper->our_range);
   }
 }
 
-Json record(const Row& row) {
+Json record(const Row& row, Study study) {
   Json json;
   json["op"] = to_string(row.spec.op);
   json["bits"] = row.spec.subject.bits();
@@ -92,7 +110,31 @@ Json record(const Row& row) {
   add_measurement(json, row);
   add_settings(json, row);
   add_findings(json, row);
+  json["first_decile_ns"] = row.measured() ? number(row.timing->first_decile) : Json();
+  json["task"] = row.spec.task();
+  json["study"] = kStudyNames.at(static_cast<std::size_t>(study));
   return json;
+}
+
+Json record(const Finish& finish) {
+  Json json;
+  json["op"] = finish.op;
+  json["subject"] = finish.subject;
+  json["contestant"] = finish.contestant;
+  json["field"] = finish.field;
+  json["min_ns"] = finish.timing.least;
+  json["median_ns"] = finish.timing.median;
+  json["repetitions"] = finish.timing.repetitions;
+  json["speedup"] = finish.speedup ? Json(*finish.speedup) : Json();
+  json["paper_ratio"] = finish.paper_ratio ? Json(*finish.paper_ratio) : Json();
+  return json;
+}
+
+Json records_of(const Report& report) {
+  Json records = Json::array();
+  for (const Row& row : report.rows) records.push_back(record(row, report.study));
+  for (const Finish& finish : report.finishes) records.push_back(record(finish));
+  return records;
 }
 
 Json record(const Machine& machine) {
@@ -133,14 +175,17 @@ Json record(const Choice& choice) {
   json["cpp"] = choice.cpp;
   json["pmns"] = is_pmns(winner.spec.method);
   json["fastest"] = choice.faster_baseline.value_or(winner).spec.method;
-  json["integer_method"] = choice.integer.spec.method;
+  if (!choice.integer) return json;
+  json["integer_method"] = choice.integer->spec.method;
+  json["integer_threads"] = choice.integer->spec.threads;
+  json["threads_asked"] = choice.threads_asked;
   json["field_picks"] = choice.field_picks;
   json["generation"] = choice.generation ? record(*choice.generation) : Json();
   return json;
 }
 
 // RFC 4180. A spreadsheet would run text that starts like a formula, unless an apostrophe leads.
-std::string csv_field(const Json& value) {
+std::string csv_field(const Json& value, bool always_quoted) {
   if (value.is_null()) return "";
   if (value.is_primitive() && !value.is_string()) return value.dump();
   std::string text = printable(
@@ -149,7 +194,7 @@ std::string csv_field(const Json& value) {
   if (!text.empty() && text.find_first_of("=+-@") == text.find_first_not_of(' ')) {
     text.insert(0, "'");
   }
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  if (!always_quoted && text.find_first_of(",;\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + "\"";
@@ -160,17 +205,17 @@ std::string csv_field(const Json& value) {
 std::string to_json(const Report& report, const Machine& machine) {
   Json json;
   json["machine"] = record(machine);
-  Json& results = json["results"] = Json::array();
-  for (const Row& row : report.rows) results.push_back(record(row));
+  json["results"] = records_of(report);
   if (report.choice) json["choice"] = record(*report.choice);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string to_csv(const Rows& rows, const Machine& machine) {
-  std::vector<Json> records;
+std::string to_csv(const Report& report, const Machine& machine) {
+  Json records = records_of(report);
   Json columns = Json::object();
-  for (const Row& row : rows) columns.update(records.emplace_back(record(row)));
-  const Json facts = record(machine);
+  for (const Json& json : records) columns.update(json);
+  const bool curves = report.study == Study::curves;
+  const Json facts = curves ? Json::object() : record(machine);
   for (const auto& fact : facts.items()) {
     const std::string key = "machine_" + fact.key();
     columns[key] = nullptr;
@@ -181,7 +226,7 @@ std::string to_csv(const Rows& rows, const Machine& machine) {
   for (const auto& column : columns.items()) keys.push_back(column.key());
   std::string text = fmt::format("{}\n", fmt::join(keys, ","));
   for (Json& json : records) {
-    for (const std::string& key : keys) text += csv_field(json[key]) + ",";
+    for (const std::string& key : keys) text += csv_field(json[key], curves) + ",";
     text.back() = '\n';
   }
   return text;

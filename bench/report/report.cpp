@@ -68,14 +68,17 @@ Format parse_format(std::string_view name) {
   if (name == "json") return Format::json;
   if (name == "csv") return Format::csv;
   if (name == "markdown" || name == "md") return Format::markdown;
-  throw Error(fmt::format("unknown format '{}'; the formats are table, json, csv, markdown", name));
+  if (name == "latex") return Format::latex;
+  throw Error(
+      fmt::format("unknown format '{}'; the formats are table, json, csv, markdown, latex", name));
 }
 
 std::string render(const Report& report, const Machine& machine, Format format) {
   if (format == Format::json) return to_json(report, machine);
-  if (format == Format::csv) return to_csv(report.rows, machine);
+  if (format == Format::csv) return to_csv(report, machine);
   std::vector<Table> tables = report.tables;
   tables.insert(tables.begin(), describe(machine));
+  if (format == Format::latex) return to_latex(tables);
   return format == Format::table ? to_text(tables) : to_markdown(tables);
 }
 

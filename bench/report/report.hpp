@@ -17,6 +17,13 @@ struct Table {
     std::string note{};
   };
 
+  [[nodiscard]] bool holds_words(std::size_t column) const {
+    return headings[column].starts_with('<');
+  }
+  [[nodiscard]] std::string name_of(std::size_t column) const {
+    return headings[column].substr(holds_words(column) ? 1 : 0);
+  }
+
   std::string title{};
   std::vector<std::string> headings{};
   std::vector<Line> lines{};
@@ -38,25 +45,45 @@ struct Choice {
   Row winner;  ///< Of the library's methods
   std::optional<Row> runner_up;
   std::optional<Row> faster_baseline;
-  Row integer;  ///< The fastest method that needs no generation
+  /// The fastest method that needs no generation. The first release had none.
+  std::optional<Row> integer;
   std::string field_picks;
   std::optional<Generation> generation{};
   std::string paper_advice;
   std::string command;
   std::vector<std::string> cpp;
+  int threads_asked = 0;  ///< The budget, which the machine's cores may have cut
 };
+
+/// One runner's result in the benchmark of the curves.
+struct Finish {
+  std::string op;
+  std::string subject;
+  std::string contestant;
+  std::string field;
+  Timing timing;
+  std::optional<double> speedup;
+  std::optional<double> paper_ratio;
+};
+
+enum class Study { sweep, roadmap, paper_tables, choose, curves };
+
+inline constexpr std::array<std::string_view, 5> kStudyNames = {"sweep", "roadmap", "paper_tables",
+                                                                "choose", "curves"};
 
 struct Report {
   Rows rows{};                  ///< For JSON, CSV and plots
-  std::vector<Table> tables{};  ///< For the terminal and Markdown
+  std::vector<Table> tables{};  ///< For the terminal, Markdown and LaTeX. See lay_out.
   std::optional<Choice> choice{};
+  Study study = Study::sweep;
+  std::vector<Finish> finishes{};  ///< For the curves, in place of rows
 };
 
 struct Machine {
   std::string cpu;
-  int cores;
+  int cores = 0;
   std::string isa;
-  bool ifma;
+  bool ifma = false;
   std::string compiler;
   std::string build;
   std::vector<std::pair<std::string, std::string>> versions;
@@ -64,7 +91,7 @@ struct Machine {
 
 Machine this_machine();
 
-enum class Format { table, json, csv, markdown };
+enum class Format { table, json, csv, markdown, latex };
 
 /// An unknown name is an Error that lists the valid ones.
 Format parse_format(std::string_view name);
@@ -73,11 +100,12 @@ std::string render(const Report& report, const Machine& machine, Format format);
 
 std::string to_text(const std::vector<Table>& tables);
 std::string to_markdown(const std::vector<Table>& tables);
+std::string to_latex(const std::vector<Table>& tables);
 std::string to_json(const Report& report, const Machine& machine);
-std::string to_csv(const Rows& rows, const Machine& machine);
+std::string to_csv(const Report& report, const Machine& machine);
 
-/// Breaks a paragraph into indented lines of at most 80 columns, each with its newline.
-std::string wrap(std::string_view paragraph, std::size_t indent = 0);
+/// Breaks a paragraph into indented lines of at most so many columns, each with its newline.
+std::string wrap(std::string_view paragraph, std::size_t indent = 0, std::size_t columns = 80);
 
 /// Replaces each control character, and each byte that is not valid UTF-8.
 std::string printable(std::string_view text);

@@ -12,19 +12,13 @@ namespace {
 
 constexpr std::size_t kColumns = 80;
 
-bool holds_words(const std::string& heading) { return heading.starts_with('<'); }
-
-std::string name_of(const std::string& heading) {
-  return heading.substr(holds_words(heading) ? 1 : 0);
-}
-
 std::string aligned(const Table& table, const std::vector<std::size_t>& widths,
                     const Table::Line& line) {
   std::string text;
   for (std::size_t i = 0; i < line.cells.size(); ++i) {
     const std::string cell = printable(line.cells[i]);
-    text += holds_words(table.headings[i]) ? fmt::format("{:<{}}  ", cell, widths[i])
-                                           : fmt::format("{:>{}}  ", cell, widths[i]);
+    text += table.holds_words(i) ? fmt::format("{:<{}}  ", cell, widths[i])
+                                 : fmt::format("{:>{}}  ", cell, widths[i]);
   }
   const bool note_fits = text.size() + line.note.size() <= kColumns;
   if (note_fits) text += printable(line.note);
@@ -36,8 +30,8 @@ std::string text_grid(const Table& table) {
   Table::Line header, rule;
   std::vector<std::size_t> widths;
   widths.reserve(table.headings.size());
-  for (const std::string& heading : table.headings) {
-    widths.push_back(header.cells.emplace_back(name_of(heading)).size());
+  for (std::size_t i = 0; i < table.headings.size(); ++i) {
+    widths.push_back(header.cells.emplace_back(table.name_of(i)).size());
   }
   for (const Table::Line& line : table.lines) {
     for (std::size_t i = 0; i < line.cells.size(); ++i) {
@@ -68,15 +62,16 @@ std::string markdown_line(const std::vector<std::string>& cells) {
 std::string markdown_grid(const Table& table) {
   const bool notes = std::any_of(table.lines.begin(), table.lines.end(),
                                  [](const Table::Line& line) { return !line.note.empty(); });
-  std::vector<std::string> headings = table.headings, names, rule;
-  if (notes) headings.emplace_back("<note");
-  for (const std::string& heading : headings) {
-    names.push_back(name_of(heading));
-    rule.emplace_back(holds_words(heading) ? "---" : "---:");
+  Table head{.headings = table.headings};
+  if (notes) head.headings.emplace_back("<note");
+  std::vector<std::string> names, rule;
+  for (std::size_t i = 0; i < head.headings.size(); ++i) {
+    names.push_back(head.name_of(i));
+    rule.emplace_back(head.holds_words(i) ? "---" : "---:");
   }
   std::string text = markdown_line(names) + markdown_line(rule);
   for (Table::Line line : table.lines) {
-    line.cells.resize(headings.size());
+    line.cells.resize(names.size());
     if (notes) line.cells.back() = line.note;
     text += markdown_line(line.cells);
   }
@@ -118,11 +113,11 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
-std::string wrap(std::string_view paragraph, std::size_t indent) {
+std::string wrap(std::string_view paragraph, std::size_t indent, std::size_t columns) {
   std::istringstream words(printable(paragraph));
   std::string text, line;
   for (std::string word; words >> word;) {
-    if (!line.empty() && line.size() + 1 + word.size() > kColumns) {
+    if (!line.empty() && line.size() + 1 + word.size() > columns) {
       text += line + "\n";
       line.clear();
     }

@@ -48,12 +48,13 @@ std::string payback(const Choice& choice, const Rows& rows) {
   if (!choice.generation) {
     const auto row = std::find_if(rows.begin(), rows.end(),
                                   [](const Row& other) { return is_pmns(other.spec.method); });
-    return fmt::format("Generating a PMNS never pays, as there is none: {}.", row->skipped);
+    return fmt::format("Generating a PMNS never pays, as there is none{}.",
+                       row == rows.end() ? "" : ": " + row->skipped);
   }
   const Generation& pmns = *choice.generation;
   const std::string cost =
       fmt::format("The fastest PMNS, {}, takes {} s to generate and is {}.", pmns.row.who(),
-                  time_cell(std::max(pmns.seconds, 0.01)), lead(pmns.row, choice.integer));
+                  time_cell(std::max(pmns.seconds, 0.01)), lead(pmns.row, *choice.integer));
   if (!pmns.break_even) return "Generating a PMNS never pays. " + cost;
   return fmt::format("Generating a PMNS pays after about {} operations{}. {}",
                      about(*pmns.break_even),
@@ -66,8 +67,8 @@ void add_disagreement(Table& table, const Rows& rows, std::string_view chooser,
   if (picks == best.spec.method) return;
   const Row* picked = fastest(rows, [&](const Row& row) { return row.spec.method == picks; });
   table.paragraphs.push_back(
-      fmt::format("{} would pick {}, not {}{}.", chooser, picks, best.spec.method,
-                  picked != nullptr ? ", which is " + lead(best, *picked) : ""));
+      fmt::format("{} would pick {}, not {}.{}", chooser, picks, best.spec.method,
+                  picked != nullptr ? " The latter is " + lead(best, *picked) + "." : ""));
 }
 
 }  // namespace
@@ -81,12 +82,13 @@ Table verdict(const Choice& choice, const Rows& rows) {
                                            lead(*baseline, winner), introduce(winner)));
   }
   table.paragraphs.push_back(margin(choice));
-  table.paragraphs.push_back(payback(choice, rows));
+  if (choice.integer) table.paragraphs.push_back(payback(choice, rows));
   if (generation) add_disagreement(table, rows, "auto", generation->auto_picks, generation->row);
-  add_disagreement(table, rows, "Field(n)", choice.field_picks, choice.integer);
+  if (choice.integer)
+    add_disagreement(table, rows, "Field(n)", choice.field_picks, *choice.integer);
   table.paragraphs.push_back(fmt::format("The paper's advice: {}.", choice.paper_advice));
 
-  const bool saves = is_pmns(winner.spec.method);
+  const bool saves = generation && is_pmns(winner.spec.method);
   table.paragraphs.push_back(fmt::format("{} {} from the command line, or from C++:",
                                          saves ? "Save and use" : "Use", winner.spec.method));
   if (saves) table.code.push_back(generation->command);

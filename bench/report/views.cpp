@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <tuple>
+#include <set>
 
 #include "bench/contestants/baselines.hpp"
 
@@ -15,7 +15,6 @@ std::string percent(double fraction) { return fmt::format("{:.0f}%", 100 * fract
 std::string note_for(const Row& row) {
   if (!row.skipped.empty()) return row.skipped;
   std::vector<std::string> notes;
-  if (row.projection) notes.emplace_back("projection");
   if (row.oversubscribed) notes.emplace_back("oversubscribed");
   if (row.fell_back >= 0.05) notes.push_back(percent(row.fell_back) + " fell back to one thread");
   if (row.kernel_gain) notes.push_back(fmt::format("kernel {:.2f}", *row.kernel_gain));
@@ -36,16 +35,22 @@ std::string threads_cell(const Row& row) {
   return used == given ? std::to_string(given) : fmt::format("{} of {}", used, given);
 }
 
+double unit_of(Op op) { return is_long(op) ? 1e3 : 1; }
+
+std::string title_for(const Case& spec) {
+  return fmt::format("{}, {} bits ({}): {} {}, speed-up over {}{}", spec.task(),
+                     spec.subject.bits(), spec.subject.name, is_long(spec.op) ? "us" : "ns",
+                     is_counted(spec.op) ? "per item" : "each", reference_for(spec),
+                     is_batch(spec.op) ? " on as many threads" : "");
+}
+
 Table timing_table(const std::vector<const Row*>& rows) {
   const Case& spec = rows.front()->spec;
-  const double unit = is_long(spec.op) ? 1e3 : 1;
+  const double unit = unit_of(spec.op);
   const bool scaling =
       std::any_of(rows.begin(), rows.end(), [](const Row* row) { return row->efficiency; });
   Table table{
-      .title = fmt::format("{}, {} bits ({}): {} {}, speed-up over {}{}", spec.task(),
-                           spec.subject.bits(), spec.subject.name, is_long(spec.op) ? "us" : "ns",
-                           is_counted(spec.op) ? "per item" : "each", reference_for(spec),
-                           is_batch(spec.op) ? " on as many threads" : ""),
+      .title = title_for(spec),
       .headings = {"<contestant", "<kind", "threads", "min", "median", "spread", "speed-up"}};
   if (scaling) table.headings.emplace_back("eff.");
   for (const Row* row : rows) {
@@ -53,10 +58,10 @@ Table timing_table(const std::vector<const Row*>& rows) {
         {row->resolved_label(), std::string(to_string(row->family())), threads_cell(*row)},
         note_for(*row)};
     if (const auto& timing = row->timing) {
-      line.cells.insert(line.cells.end(), {time_cell(timing->least / unit),
-                                           row->measured() ? time_cell(timing->median / unit) : "-",
-                                           timing->repetitions > 1 ? percent(timing->spread) : "-",
-                                           marked_cell(*row, row->speedup)});
+      line.cells.insert(line.cells.end(),
+                        {time_cell(timing->least / unit), time_cell(timing->median / unit),
+                         timing->repetitions > 1 ? percent(timing->spread) : "-",
+                         marked_cell(*row, row->speedup)});
       if (scaling) line.cells.push_back(row->efficiency ? percent(*row->efficiency) : "");
     }
     table.lines.push_back(std::move(line));
@@ -64,44 +69,90 @@ Table timing_table(const std::vector<const Row*>& rows) {
   return table;
 }
 
+Table projection_table(const std::vector<const Row*>& rows) {
+  const Case& spec = rows.front()->spec;
+  const double unit = unit_of(spec.op);
+  Table table{
+      .title = "Projections, not measurements. " + title_for(spec),
+      .headings = {"<contestant", "<kind", "cores", "time", "interval", "speed-up", "interval"}};
+  for (const Row* row : rows) {
+    const auto& ns = row->projection->ns;
+    table.lines.push_back(
+        {{row->resolved_label(), std::string(to_string(row->family())),
+          std::to_string(row->spec.threads), time_cell(row->timing->least / unit),
+          ns ? time_cell(ns->low / unit) + "-" + time_cell(ns->high / unit) : "unknown",
+          marked_cell(*row, row->speedup), interval_cell(row->speedup_range)}});
+  }
+  return table;
+}
+
+Table phase_table(const Rows& rows) {
+  Table table{
+      .title = "Where the time goes on the calling thread, in ns",
+      .headings = {"<op", "bits", "<contestant", "A*B mod E", "quotient", "reduction", "waiting"}};
+  for (const Row& row : rows) {
+    if (!row.phases) continue;
+    std::vector<std::string> cells = {std::string(to_string(row.spec.op)),
+                                      std::to_string(row.spec.subject.bits()), row.who()};
+    for (const double time : *row.phases) cells.push_back(fmt::format("{:.0f}", time));
+    table.lines.push_back({cells});
+  }
+  return table;
+}
+
+// The terms of each projected multiplication, and the model's check on the cores that it extends.
+std::vector<Table> model_tables(const Rows& rows) {
+  Table terms{
+      .title = "The terms of each projected multiplication, in ns",
+      .headings = {"<op", "bits", "<contestant", "cores", "one thread's share", "exchange"}};
+  Table checks{.title = "The same model on cores that were measured, in ns",
+               .headings = {"<op", "bits", "<contestant", "cores", "model", "measured", "error"}};
+  std::set<std::vector<std::string>> seen;
+  const auto add = [&](Table& table, const Case& spec, int cores, std::vector<std::string> cells) {
+    cells.insert(cells.begin(),
+                 {std::string(to_string(spec.op)), std::to_string(spec.subject.bits()),
+                  spec.label(), std::to_string(cores)});
+    if (seen.insert(cells).second) table.lines.push_back({cells});
+  };
+  for (const Row& row : rows) {
+    if (!row.projection || is_batch(row.spec.op)) continue;
+    const Projection& model = *row.projection;
+    const double share = model.share(row.spec.threads);
+    add(terms, row.spec, row.spec.threads,
+        {time_cell(share), time_cell(row.timing->least - share)});
+    if (!model.base_model_ns) continue;
+    add(checks, row.spec, model.base_threads,
+        {time_cell(*model.base_model_ns), time_cell(model.base_ns),
+         fmt::format("{:+.0f}%", 100 * (*model.base_model_ns / model.base_ns - 1))});
+  }
+  return {terms, checks};
+}
+
 }  // namespace
 
 std::vector<Table> timing_tables(const Rows& rows) {
   std::vector<Table> tables;
   const auto key = [](const Row& row) {
-    return std::pair(row.spec.task(), row.spec.subject.bits());
+    return std::pair(row.spec.subject.bits(), row.spec.task());
   };
-  for (const auto& group : group_by(rows, key)) tables.push_back(timing_table(group));
+  for (const auto& group : group_by(rows, key)) {
+    std::vector<const Row*> timed, projected;
+    for (const Row* row : group) (row->projection ? projected : timed).push_back(row);
+    if (!timed.empty()) tables.push_back(timing_table(timed));
+    if (!projected.empty()) tables.push_back(projection_table(projected));
+  }
   return tables;
 }
 
 std::vector<Table> breakdown_tables(const Rows& rows) {
-  Table phases{
-      .title = "Where the time goes on the calling thread, in ns",
-      .headings = {"<op", "bits", "<contestant", "A*B mod E", "quotient", "reduction", "waiting"}};
-  Table models{.title = "The projections: ns on k cores = serial + parallel/k + exchange*log2(k)",
-               .headings = {"<op", "bits", "<contestant", "serial", "parallel", "exchange"}};
-  for (const Row& row : rows) {
-    const Case& spec = row.spec;
-    std::vector<std::string> cells = {std::string(to_string(spec.op)),
-                                      std::to_string(spec.subject.bits())};
-    if (row.phases) {
-      cells.push_back(row.who());
-      for (const double time : *row.phases) cells.push_back(fmt::format("{:.0f}", time));
-      phases.lines.push_back({cells});
-    } else if (const auto& model = row.projection) {
-      cells.push_back(spec.label());
-      for (const double time : {model->serial, model->parallel, model->exchange}) {
-        cells.push_back(fmt::format("{:.0f}", time));
-      }
-      if (models.lines.empty() || models.lines.back().cells != cells) {
-        models.lines.push_back({cells});
-      }
-    }
-  }
-  std::vector<Table> tables = {phases, models};
+  std::vector<Table> tables = model_tables(rows);
+  tables.insert(tables.begin(), phase_table(rows));
   std::erase_if(tables, [](const Table& table) { return table.lines.empty(); });
   return tables;
+}
+
+std::string interval_cell(const std::optional<Interval>& ratios) {
+  return ratios ? ratio_cell(ratios->low) + "-" + ratio_cell(ratios->high) : "unknown";
 }
 
 std::string ratio_cell(std::optional<double> ratio) {
@@ -117,10 +168,21 @@ std::string time_cell(double time) {
 }
 
 void explain_marks(const Rows& rows, std::vector<Table>& tables) {
-  if (std::all_of(rows.begin(), rows.end(), [](const Row& row) { return row.too_close.empty(); })) {
-    return;
-  }
-  tables.push_back({.paragraphs = {"~ Too close to another contestant to rank, given the noise."}});
+  Table notes;
+  const auto note_if = [&](auto matches, const char* text) {
+    if (std::any_of(rows.begin(), rows.end(), matches)) notes.paragraphs.emplace_back(text);
+  };
+  note_if([](const Row& row) { return row.measured() && !row.too_close.empty(); },
+          "~ Too close to another contestant to rank, given the noise.");
+  note_if([](const Row& row) { return row.projection && !row.too_close.empty(); },
+          "~ on a projection: its interval overlaps another row, so the two are not ranked.");
+  note_if([](const Row& row) { return row.projection && row.projection->ns; },
+          "A projection is one thread's share of the work, timed alone, plus the exchange between "
+          "threads, timed on fewer cores and taken to grow with their logarithm. Its interval runs "
+          "from no growth to growth with each further core.");
+  note_if([](const Row& row) { return row.projection && !row.projection->ns; },
+          "These projections were saved with no interval, and so rank nothing.");
+  if (!notes.paragraphs.empty()) tables.push_back(notes);
 }
 
 }  // namespace pmns::bench

@@ -95,11 +95,12 @@ Choice decide(const Rows& rows, const Question& question, Store& store) {
       .faster_baseline = pick(
           rows,
           [&](const Row& row) { return !row.setup && row.timing->least < winner.timing->least; }),
-      .integer = *integer,
+      .integer = integer,
       .field_picks = std::string(to_string(Field(spec.subject.modulus).method())),
       .paper_advice = paper_advice(spec.subject.bits()).reason,
       .command = command_for(spec, question),
-      .cpp = cpp_for(spec)};
+      .cpp = cpp_for(spec),
+      .threads_asked = question.threads};
   if (!pmns) return choice;
 
   const double seconds = store.generation_seconds(pmns->spec);
@@ -140,7 +141,7 @@ Report run_choose(Session& session, const Question& question) {
   if (!question.subject.pmns_obstacle.empty()) sweep.methods = {kAuto};
   for (const Row& row : pruned) std::erase(sweep.methods, row.spec.method);
   for (const std::string& method : method_names(Family::integer)) sweep.methods.push_back(method);
-  Report report{session.measure(cases_of(sweep, session.store)), {}};
+  Report report{.rows = session.measure(cases_of(sweep, session.store)), .study = Study::choose};
   Rows& rows = report.rows;
   // A field that leaves threads unused repeats a row with fewer.
   std::erase_if(rows,
@@ -150,15 +151,19 @@ Report run_choose(Session& session, const Question& question) {
 
   const Choice& choice = report.choice.emplace(decide(rows, question, session.store));
   for (Row& row : rows) row.winner = row.spec.name() == choice.winner.spec.name();
-  report.tables = timing_tables(rows);
-  if (threads < question.threads) {
-    report.tables.push_back(
-        {.paragraphs = {fmt::format("The budget of {} threads was cut to this machine's {} core{}.",
-                                    question.threads, threads, threads == 1 ? "" : "s")}});
-  }
-  explain_marks(rows, report.tables);
-  report.tables.insert(report.tables.begin(), verdict(choice, rows));
   return report;
+}
+
+std::vector<Table> lay_out_choice(const Choice& choice, const Rows& rows, int cores) {
+  std::vector<Table> tables = timing_tables(rows);
+  if (cores < choice.threads_asked) {
+    tables.push_back(
+        {.paragraphs = {fmt::format("The budget of {} threads was cut to this machine's {} core{}.",
+                                    choice.threads_asked, cores, cores == 1 ? "" : "s")}});
+  }
+  explain_marks(rows, tables);
+  tables.insert(tables.begin(), verdict(choice, rows));
+  return tables;
 }
 
 }  // namespace pmns::bench

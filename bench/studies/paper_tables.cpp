@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bench/compare.hpp"
+#include "bench/projection.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "parallel/cores.hpp"
@@ -23,8 +24,6 @@ struct PaperTable {
   std::vector<int> sizes;
   std::vector<Line> lines;
 };
-
-constexpr int kTableOfDegrees = 2;
 
 Case on(const std::string& method, int threads = 1) {
   return {.method = method, .threads = threads};
@@ -119,41 +118,74 @@ Rows entries_of(const PaperTable& table, Store& store) {
   return rows;
 }
 
-void fill_in(Rows& entries, const Rows& measured, const PaperTable& table) {
+// A projection that fails leaves both reasons.
+void fill_in_times(Rows& entries, const Rows& measured, bool projecting) {
   for (Row& entry : entries) {
-    const Row* row = find_row(measured, entry.spec);
-    if (row == nullptr) continue;
-    const PaperEntry paper = *entry.paper;
-    entry = *row;
+    const auto paper = entry.paper;
+    if (const Row* row = find_row(measured, entry.spec)) {
+      entry = *row;
+    } else if (projecting && !entry.skipped.empty()) {
+      const std::string needs = entry.skipped;
+      entry = project(measured, entry.spec);
+      if (!entry.timing) entry.skipped = needs + "; " + entry.skipped;
+      const Row* gmp = find_row(measured, reference_case(entry.spec));
+      if (entry.timing && gmp != nullptr && gmp->timing) {
+        entry.speedup = gmp->timing->least / entry.timing->least;
+        entry.speedup_range = gain_range(entry, *gmp);
+      }
+    }
     entry.paper = paper;
     entry.too_close.clear();
-    Case first = table.lines[0].spec;
-    first.subject = row->spec.subject;
-    const Row* reference = find_row(measured, first);
-    if (paper.ratio && row->timing && reference != nullptr && reference->timing) {
-      entry.paper->ours = reference->timing->least / row->timing->least;
-      if (row != reference && too_close(*row, *reference)) entry.too_close = {reference->who()};
-    }
   }
-  std::erase_if(entries, [](const Row& row) { return !row.timing && row.skipped.empty(); });
 }
 
-Table view(const PaperTable& table, const Rows& entries) {
-  Table shown{.title = fmt::format("Table {}: {}", table.number, table.title),
+void fill_in_ratios(Rows& entries) {
+  const auto size = [](const Row& row) { return row.spec.subject.bits(); };
+  for (const std::vector<Row*>& rivals : group_by(entries, size)) {
+    const Row& first = *rivals.front();
+    for (Row* row : rivals) {
+      if (!row->paper->ratio || !row->timing) continue;
+      if (first.timing) row->paper->ours = first.timing->least / row->timing->least;
+      if (first.timing && (row->projection || first.projection)) {
+        row->paper->our_range = gain_range(*row, first);
+      }
+      for (const Row* other : rivals) {
+        const bool compared = row->projection || other == &first;
+        if (compared && other != row && other->timing && too_close(*row, *other)) {
+          row->too_close.push_back(other->who());
+        }
+      }
+    }
+  }
+}
+
+Table view(const std::vector<const Row*>& entries) {
+  const int number = entries.front()->paper->table;
+  Table shown{.title = paper_table_title(number),
               .headings = {"bits", "<contestant", "paper n", "our n"}};
-  const bool degrees = table.number == kTableOfDegrees;
+  const bool degrees = number == kTableOfDegrees;
   if (!degrees) {
     shown.headings = {"bits", "<contestant", "paper cycles", "paper ratio", "our ns", "our ratio"};
   }
-  for (const Row& row : entries) {
+  for (const Row* row : entries) {
+    const PaperEntry& paper = *row->paper;
     Table::Line line{
-        {std::to_string(row.spec.subject.bits()), row.who(), std::to_string(row.paper->figure)},
-        row.skipped};
-    if (!degrees) line.cells.push_back(ratio_cell(row.paper->ratio));
-    if (degrees && row.setup) line.cells.push_back(std::to_string(row.setup->n));
-    if (!degrees && row.timing) {
-      line.cells.push_back(time_cell(row.timing->least));
-      line.cells.push_back(marked_cell(row, row.paper->ours));
+        {std::to_string(row->spec.subject.bits()), row->who(), std::to_string(paper.figure)},
+        row->skipped};
+    if (!degrees) line.cells.push_back(ratio_cell(paper.ratio));
+    if (degrees && row->setup) line.cells.push_back(std::to_string(row->setup->n));
+    if (!degrees && row->timing) {
+      line.cells.push_back(time_cell(row->timing->least));
+      line.cells.push_back(marked_cell(*row, paper.ours));
+    }
+    if (row->projection && row->projection->ns) {
+      const Interval& ns = *row->projection->ns;
+      line.note = fmt::format("projection: {}-{} ns", time_cell(ns.low), time_cell(ns.high));
+      if (paper.our_range && paper.our_range->low < paper.our_range->high) {
+        line.note += ", ratio " + interval_cell(paper.our_range);
+      }
+    } else if (paper.our_range) {
+      line.note = "over a projection: ratio " + interval_cell(paper.our_range);
     }
     shown.lines.push_back(line);
   }
@@ -162,33 +194,47 @@ Table view(const PaperTable& table, const Rows& entries) {
 
 }  // namespace
 
-Report run_paper_tables(Session& session, const std::vector<int>& numbers) {
-  std::vector<PaperTable> tables = paper_tables();
-  std::erase_if(tables, [&](const PaperTable& table) {
-    return !numbers.empty() && std::count(numbers.begin(), numbers.end(), table.number) == 0;
-  });
-
-  std::vector<Rows> entries;
+Report run_paper_tables(Session& session, const std::vector<int>& numbers, bool project) {
+  const int cores = detail::available_cores();
+  std::vector<Rows> tables;
   std::vector<Case> cases;
-  for (const PaperTable& table : tables) {
-    for (const Row& row : entries.emplace_back(entries_of(table, session.store))) {
-      if (row.skipped.empty()) cases.insert(cases.end(), {reference_case(row.spec), row.spec});
+  for (const PaperTable& table : paper_tables()) {
+    if (!numbers.empty() && std::count(numbers.begin(), numbers.end(), table.number) == 0) continue;
+    for (const Row& row : tables.emplace_back(entries_of(table, session.store))) {
+      std::vector<Case> needed = {row.spec};
+      if (!row.skipped.empty()) {
+        if (!project || cores == 1) continue;
+        needed = evidence_for(row.spec, cores);
+      }
+      cases.push_back(reference_case(row.spec));
+      cases.insert(cases.end(), needed.begin(), needed.end());
     }
   }
   const Rows measured = session.measure(cases);
 
-  Report report{
-      .tables = {
-          {.paragraphs = {"The tables of \"PMNS for Cryptography: A Guided Tour\". Ratios are "
-                          "speed-ups over the first row of each size, and x6 means six threads. "
-                          "The red and toeplitz rows are PMNS, and the rest are baselines."}}}};
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    fill_in(entries[i], measured, tables[i]);
-    report.rows.insert(report.rows.end(), entries[i].begin(), entries[i].end());
-    report.tables.push_back(view(tables[i], entries[i]));
+  Report report{.study = Study::paper_tables};
+  for (Rows& entries : tables) {
+    fill_in_times(entries, measured, project);
+    fill_in_ratios(entries);
+    report.rows.insert(report.rows.end(), entries.begin(), entries.end());
   }
-  explain_marks(report.rows, report.tables);
+  std::erase_if(report.rows, [](const Row& row) { return !row.timing && row.skipped.empty(); });
   return report;
+}
+
+std::string paper_table_title(int number) {
+  return fmt::format("Table {}: {}", number,
+                     paper_tables().at(static_cast<std::size_t>(number - 1)).title);
+}
+
+std::vector<Table> lay_out_paper_tables(const Rows& rows) {
+  std::vector<Table> tables = {
+      {.paragraphs = {fmt::format("{} Ratios are speed-ups over the first row of each size. {}",
+                                  kPaperCredit, kPaperKey)}}};
+  for (const auto& entries : group_by(rows, [](const Row& row) { return row.paper->table; })) {
+    tables.push_back(view(entries));
+  }
+  return tables;
 }
 
 }  // namespace pmns::bench

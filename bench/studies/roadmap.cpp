@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "bench/contestants/baselines.hpp"
 #include "bench/projection.hpp"
 #include "bench/report/views.hpp"
@@ -113,8 +115,9 @@ Table by_size(const Rows& rows, const std::vector<int>& sizes, const std::string
     Table::Line line{{first.who(), std::string(to_string(first.family()))},
                      first.oversubscribed ? "oversubscribed" : first.skipped};
     for (const int bits : sizes) {
-      const Row* row = fastest(rows, [&](const Row& other) {
-        return is_mul_at(other, bits) && other.who() == first.who();
+      const Row* row = fastest(rows, [&, who = first.who()](const Row& other) {
+        return other.spec.method == first.spec.method && is_mul_at(other, bits) &&
+               other.who() == who;
       });
       line.cells.push_back(row != nullptr ? cell(*row) : "-");
     }
@@ -136,21 +139,24 @@ Advice paper_advice(int bits) {
 
 Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool phases,
                    bool project) {
-  std::vector<int> sizes;
-  sizes.reserve(subjects.size());
-  for (const Subject& subject : subjects) sizes.push_back(subject.bits());
-  Rows rows =
-      session.measure(roadmap_cases(subjects, session.store), {.phases = phases || project});
-  const auto is_smaller = [&](const Row& row) { return row.spec.subject.bits() != sizes.back(); };
+  const int largest = subjects.back().bits();
+  const std::vector<Case> cases = roadmap_cases(subjects, session.store);
+  Rows rows = session.measure(project ? with_evidence(cases, largest) : cases,
+                              {.phases = phases || project});
   for (Row& row : rows) {
-    if (!phases && is_smaller(row)) row.phases.reset();
+    if (!phases && row.spec.subject.bits() != largest) row.phases.reset();
   }
-  if (project) {
-    add_projections(rows);
-    std::erase_if(rows, [&](const Row& row) { return row.projection && is_smaller(row); });
-  }
-  for (const int bits : sizes) mark_choices(rows, bits);
+  if (project) add_projections(rows, largest);
+  for (const Subject& subject : subjects) mark_choices(rows, subject.bits());
+  return {.rows = rows, .study = Study::roadmap};
+}
 
+std::vector<Table> lay_out_roadmap(const Rows& rows) {
+  std::set<int> distinct;
+  for (const Row& row : rows) distinct.insert(row.spec.subject.bits());
+  if (distinct.empty()) return {};
+  const std::vector<int> sizes(distinct.begin(), distinct.end());
+  const auto is_smaller = [&](const Row& row) { return row.spec.subject.bits() != sizes.back(); };
   std::vector<Table> tables = {
       summary(rows, sizes),
       by_size(rows, sizes, "Speed-up over GMP's Montgomery, by bits",
@@ -163,9 +169,7 @@ Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool 
                                row.spec.method != kGmpMontgomery);
   });
   for (const Table& table : timing_tables(scaling)) tables.push_back(table);
-  for (const Table& table : breakdown_tables(rows)) tables.push_back(table);
-  explain_marks(rows, tables);
-  return {rows, tables};
+  return tables;
 }
 
 }  // namespace pmns::bench

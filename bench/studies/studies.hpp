@@ -12,6 +12,12 @@ namespace pmns::bench {
 
 inline constexpr std::array kRoadmapSizes = {1024, 1664, 2048, 4096, 8192};
 inline constexpr int kPaperTables = 9;
+inline constexpr int kTableOfDegrees = 2;
+inline constexpr std::string_view kPaperCredit =
+    "The paper's figures are from Meloni, Palma and Veron, \"PMNS for Cryptography: A Guided "
+    "Tour\", on an Intel i9-11900KF.";
+inline constexpr std::string_view kPaperKey =
+    "x6 means six threads. red64, red128 and toeplitz are PMNS, and the rest are baselines.";
 
 /// Every combination of these. An empty list means the default.
 struct Sweep {
@@ -49,8 +55,11 @@ Report run_sweep(Session& session, const Sweep& sweep);
 Report run_roadmap(Session& session, const std::vector<Subject>& subjects, bool phases,
                    bool project);
 
-/// The tables of the guided tour with these numbers. An empty list means all.
-Report run_paper_tables(Session& session, const std::vector<int>& numbers);
+/// The tables of the guided tour with these numbers. An empty list means all. With `project`, rows
+/// that need more cores than there are get projections.
+Report run_paper_tables(Session& session, const std::vector<int>& numbers, bool project);
+
+std::string paper_table_title(int number);
 
 struct Question {
   Subject subject;
@@ -70,6 +79,15 @@ std::optional<double> break_even(const Row& pmns, double generation_seconds, con
 void check_choosable(Op op);
 
 Report run_choose(Session& session, const Question& question);
+
+/// A report's tables, from its results alone, so that a saved report has the same. No study fills
+/// them in itself.
+std::vector<Table> lay_out(const Report& report, const Machine& machine);
+
+// The same, for one study each.
+std::vector<Table> lay_out_roadmap(const Rows& rows);
+std::vector<Table> lay_out_paper_tables(const Rows& rows);
+std::vector<Table> lay_out_choice(const Choice& choice, const Rows& rows, int cores);
 
 /// What section 7 of the guided tour recommends for a size.
 struct Advice {

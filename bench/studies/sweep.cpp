@@ -5,6 +5,7 @@
 
 #include "bench/compare.hpp"
 #include "bench/contestants/baselines.hpp"
+#include "bench/curves/races.hpp"
 #include "bench/projection.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
@@ -166,8 +167,12 @@ void check_sweep(const Sweep& sweep) {
         "unknown split plan '{}'; give none, default, all, or 2s and 3s such as 32", name));
   }
   const std::vector<Op> ops = sweep.ops.empty() ? std::vector{Op::mul} : sweep.ops;
-  if ((sweep.phases || sweep.project) && std::none_of(ops.begin(), ops.end(), has_phases)) {
-    throw Error("phases and projections are for the operations mul and sqr");
+  if (sweep.phases && std::none_of(ops.begin(), ops.end(), has_phases)) {
+    throw Error("phases are for the operations " + has_phases.names());
+  }
+  constexpr OpSet kProjected = has_phases | is_throughput;
+  if (sweep.project && std::none_of(ops.begin(), ops.end(), kProjected)) {
+    throw Error("projections are for the operations " + kProjected.names());
   }
   if (!sweep.batches.empty() && std::none_of(ops.begin(), ops.end(), is_counted)) {
     throw Error("a batch size is for the operations " + is_counted.names());
@@ -212,13 +217,23 @@ std::vector<Case> cases_of(const Sweep& sweep, Store& store) {
 }
 
 Report run_sweep(Session& session, const Sweep& sweep) {
-  Rows rows = session.measure(cases_of(sweep, session.store),
+  const std::vector<Case> cases = cases_of(sweep, session.store);
+  Rows rows = session.measure(sweep.project ? with_evidence(cases) : cases,
                               {.phases = sweep.phases || sweep.project, .memory = sweep.memory});
   if (sweep.project) add_projections(rows);
-  std::vector<Table> tables = timing_tables(rows);
+  return {rows};
+}
+
+std::vector<Table> lay_out(const Report& report, const Machine& machine) {
+  const Rows& rows = report.rows;
+  if (report.study == Study::curves) return lay_out_races(report.finishes);
+  if (report.choice) return lay_out_choice(*report.choice, rows, machine.cores);
+  std::vector<Table> tables = report.study == Study::roadmap        ? lay_out_roadmap(rows)
+                              : report.study == Study::paper_tables ? lay_out_paper_tables(rows)
+                                                                    : timing_tables(rows);
   for (const Table& table : breakdown_tables(rows)) tables.push_back(table);
   explain_marks(rows, tables);
-  return {rows, tables};
+  return tables;
 }
 
 std::vector<int> core_counts(int most) {

@@ -52,14 +52,28 @@ void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::
 }
 
 void add_run_options(CLI::App& command, MeasureRequest& request) {
-  command.add_option("--format", request.format, "table (default), json, csv or markdown")
+  command.add_option("--format", request.format, "table (default), json, csv, markdown or latex")
       ->type_name("NAME");
   command.add_option("-o,--output", request.output, "Write the report to a file")
       ->type_name("FILE");
+  command.add_option("--from", request.saved, "Measure nothing, and draw a saved report again")
+      ->type_name("FILE.json");
   command
       .add_option("--repetitions", request.repetitions, "Samples of each row (default: by time)")
       ->type_name("N");
   command.add_flag("--no-cache", request.no_cache, "Neither read nor write cached parameters");
+}
+
+// CLI11 would list every exclusion in the help.
+void check_only_drawing(const CLI::App& command) {
+  if (command.count("--from") == 0) return;
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    const bool draws =
+        name == "--from" || name == "--format" || name == "--output" || name == "--plot";
+    if (!draws && !option->empty()) throw CLI::ExcludesError("--from", name);
+  }
+  if (command.remaining_size() > 0) throw CLI::ExcludesError("--from", command.remaining().front());
 }
 
 void add_sweep_options(CLI::App& command, BenchRequest& request) {
@@ -123,24 +137,24 @@ void add_bench(CLI::App& app) {
       "each count of cores. Flags of the form --benchmark_NAME=VALUE go to Google\nBenchmark.");
   command.allow_extras();
   add_run_options(command, *request);
-  command.add_option("--plot", request->plot, "Draw speed-up against size and cores")
+  command.add_option("--plot", request->plot, "Draw the results against size and cores")
       ->type_name("FILE.svg");
   command.add_flag("--phases", request->phases, "Split the time into products and waiting");
-  command.add_flag("--project", request->project, "Project to 4, 6, 8 and 16 cores");
+  command.add_flag("--project", request->project, "Estimate more cores, with intervals");
   command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");
   add_list(command, "--table", request->tables, "Rerun only these tables")->group("Options");
   add_sweep_options(command, *request);
   add_curve_options(command, *request);
 
   command.callback([request, &command] {
+    check_only_drawing(command);
     const auto given = command.get_options(
         [](const CLI::Option* option) { return option->get_group() == kWhat && !option->empty(); });
     request->is_sweep = !given.empty();
     if ((request->paper_tables || !request->tables.empty()) &&
-        (request->is_sweep || request->phases || request->project)) {
-      throw CLI::ExcludesError("--paper-tables", request->is_sweep ? given.front()->get_name()
-                                                 : request->phases ? "--phases"
-                                                                   : "--project");
+        (request->is_sweep || request->phases)) {
+      throw CLI::ExcludesError("--paper-tables",
+                               request->is_sweep ? given.front()->get_name() : "--phases");
     }
     request->benchmark_flags = command.remaining();
     run_bench(*request);
@@ -156,7 +170,10 @@ void add_choose(CLI::App& app) {
   add_list(command, "--op", request->ops, "An operation of pmns bench (default: mul)", "NAME");
   command.add_flag("--all", request->try_all, "Also try slow-to-generate methods that cannot win")
       ->group(kWhat);
-  command.callback([request] { run_choose(*request); });
+  command.callback([request, &command] {
+    check_only_drawing(command);
+    run_choose(*request);
+  });
 }
 
 }  // namespace

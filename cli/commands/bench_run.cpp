@@ -7,7 +7,8 @@
 
 #include "bench/compare.hpp"
 #include "bench/curves/races.hpp"
-#include "bench/report/chart.hpp"
+#include "bench/plot/plot.hpp"
+#include "bench/report/saved.hpp"
 #include "bench/studies/studies.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
@@ -82,18 +83,64 @@ std::string modulus_arguments(const MeasureRequest& request, const bench::Subjec
   return "--modulus " + modulus;
 }
 
+void check_plot_name(const std::optional<std::string>& plot) {
+  if (!plot || lower_case(fs::path(*plot).extension().string()) == ".svg") return;
+  throw Error("--plot writes SVG, so the name must end in .svg, unlike " + excerpt(*plot));
+}
+
+// Writes a report, and its plot if that has a name.
+void draw(bench::Saved saved, const MeasureRequest& request, const std::optional<std::string>& plot,
+          bool may_print) {
+  bench::Report& report = saved.report;
+  report.tables = bench::lay_out(report, saved.machine);
+  const std::string text =
+      bench::render(report, saved.machine, bench::parse_format(request.format));
+  // First, because a reader of standard output may leave early and so end this process.
+  if (plot) detail::write_atomically(*plot, bench::plot(report.rows, saved.machine));
+  if (request.output) {
+    detail::write_atomically(*request.output, text);
+  } else if (may_print) {
+    fmt::print("{}", text);
+    std::fflush(stdout);
+  }
+  if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
+    fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
+  }
+}
+
+void check_results(const bench::Rows& rows) {
+  for (const bench::Row& row : rows) {
+    if (row.wrong)
+      throw CheckFailed(bench::printable(row.spec.name()) +
+                        " gave a result that differs from GMP's");
+  }
+}
+
+void redraw(const MeasureRequest& request, const std::optional<std::string>& plot) {
+  bench::parse_format(request.format);
+  const std::string& file = *request.saved == "-" ? kStandardInput : *request.saved;
+  guard_input(file);
+  guard_outputs({request.output.value_or(kStandardOutput), plot});
+  const bench::Saved saved = bench::load_report(file);
+  if (plot && saved.report.study == bench::Study::curves) {
+    throw Error("a report of the curves has no plot");
+  }
+  draw(saved, request, plot, true);
+  check_results(saved.report.rows);
+}
+
 // What the two commands share, from checking their options to writing their report.
 class Run {
  public:
   Run(const MeasureRequest& request, Words flags)
       : request_(request),
-        format_(bench::parse_format(request.format)),
         machine_(bench::this_machine()),
         sizes_(read_counts("--bits", request.bits, bench::kLeastBits, kMaxFieldBits)),
         session_(request.no_cache ? fs::path() : bench::default_cache_folder(),
                  with_repetitions(std::move(flags)), [this](std::string_view stage, double done) {
                    if (progress_) progress_->report(stage, done);
                  }) {
+    bench::parse_format(request.format);
     if (isatty(STDERR_FILENO) != 0) progress_.emplace(std::chrono::milliseconds(200));
   }
 
@@ -122,43 +169,26 @@ class Run {
     return bench::subjects_for(sweep, bench::Op::mul, session_.store);
   }
 
+  /// Draws the report as JSON would save it, so that --from cannot give anything else.
   void publish(const bench::Report& report, const std::optional<std::string>& plot) {
     progress_.reset();
-    // First, because a reader of standard output may leave early and so end this process.
-    if (plot) detail::write_atomically(*plot, bench::plot(report.rows, machine_));
-    write(bench::render(report, machine_, format_));
-    if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
-      fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
-    }
-    for (const bench::Row& row : report.rows) {
-      if (row.wrong) throw CheckFailed(row.spec.name() + " gave a result that differs from GMP's");
-    }
+    draw(bench::as_saved(report, machine_), request_, plot, !session_.timer.owns_output());
+    check_results(report.rows);
   }
 
   void race(bench::Races races) {
     const std::string wrong = bench::run_races(races, session_.timer);
-    progress_.reset();
-    write(bench::render(races, machine_, format_));
+    publish(bench::report_of(races), std::nullopt);
     if (!wrong.empty()) throw CheckFailed(wrong + " gave a wrong result");
   }
 
  private:
-  void write(const std::string& text) const {
-    if (request_.output) {
-      detail::write_atomically(*request_.output, text);
-    } else if (!session_.timer.owns_output()) {
-      fmt::print("{}", text);
-      std::fflush(stdout);
-    }
-  }
-
   [[nodiscard]] Words with_repetitions(Words flags) const {
     if (request_.repetitions) flags.push_back("--benchmark_repetitions=" + *request_.repetitions);
     return flags;
   }
 
   const MeasureRequest& request_;
-  bench::Format format_;
   bench::Machine machine_;
   std::vector<int> sizes_;
   std::optional<Progress> progress_;
@@ -199,12 +229,10 @@ bench::Sweep read_sweep(const BenchRequest& request) {
 }  // namespace
 
 void run_bench(const BenchRequest& request) {
+  check_plot_name(request.plot);
+  if (request.saved) return redraw(request, request.plot);
   bench::Sweep sweep = read_sweep(request);
   const std::vector<int> tables = read_counts("--table", request.tables, 1, bench::kPaperTables);
-  if (request.plot && lower_case(fs::path(*request.plot).extension().string()) != ".svg") {
-    throw Error("--plot writes SVG, so the name must end in .svg, unlike " +
-                excerpt(*request.plot));
-  }
   guard_outputs({request.output.value_or(kStandardOutput), request.plot,
                  benchmark_out(request.benchmark_flags)});
   Run run(request, request.benchmark_flags);
@@ -214,7 +242,7 @@ void run_bench(const BenchRequest& request) {
   }
   bench::Report report;
   if (request.paper_tables || !tables.empty()) {
-    report = bench::run_paper_tables(run.session(), tables);
+    report = bench::run_paper_tables(run.session(), tables, request.project);
   } else if (request.is_sweep) {
     request.parameter_file ? aim_at_file(sweep, *request.parameter_file) : run.aim(sweep);
     report = bench::run_sweep(run.session(), sweep);
@@ -225,6 +253,7 @@ void run_bench(const BenchRequest& request) {
 }
 
 void run_choose(const ChooseRequest& request) {
+  if (request.saved) return redraw(request, std::nullopt);
   const std::vector<bench::Op> ops = read_ops(request.ops);
   const std::vector<int> threads = read_counts("--threads", request.threads, 1, kMaxThreads);
   if (request.bits.empty() && !request.modulus) throw Error("choose needs --bits or --modulus");

@@ -19,6 +19,7 @@ struct MeasureRequest {
   Words threads;
   std::string format = "table";
   std::optional<std::string> output;
+  std::optional<std::string> saved;  ///< A report to draw again, in place of measuring
   std::optional<std::string> repetitions;
   bool no_cache = false;
 };

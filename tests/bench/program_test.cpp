@@ -1,6 +1,7 @@
 // Runs `pmns bench` and `pmns choose` as a user would, with samples too short to mean anything.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -151,6 +152,119 @@ TEST_F(Bench, PutsThePapersRatiosBesideOurs) {
               HasSubstr("needs 8 cores, has 1"));
 }
 
+TEST_F(Bench, ProjectsFromPiecesTimedHere) {
+  if (detail::available_cores() < 2) GTEST_SKIP() << "needs two cores";
+  const json rows = results(
+      "--bits 1024 --methods red64,spectral --baselines none --op mul,sqr --threads 2 --project "
+      "--always-partition --schedulers pthread,openmp");
+  EXPECT_EQ(rows.size(), 2 * (1 + 2 * (1 + 2 * 5)));
+  for (const json& each : rows) {
+    if (each["threads"] <= 2) continue;
+    ASSERT_EQ(each["projected"], true) << each;
+    const double cores = each["threads"];
+    EXPECT_NEAR(double(each["serial_ns"]) + double(each["parallel_ns"]) / cores +
+                    double(each["exchange_ns"]) * std::log2(cores),
+                each["ns"], 0.01);
+    EXPECT_LT(each["ns_low"], each["ns"]);
+    EXPECT_GT(each["ns_high"], each["ns"]);
+  }
+}
+
+TEST_F(Bench, ProjectsThePapersRowsThatNeedMoreCores) {
+  const int cores = detail::available_cores();
+  if (cores < 2 || cores >= 6) GTEST_SKIP() << "needs two to five cores";
+  const json rows = results("--table 7 --project --plot p.svg");
+  for (const json& each : rows) EXPECT_EQ(each["projected"], each["threads"] > cores) << each;
+  const json six = row(rows, {{"bits", 4096}, {"method", "red64"}, {"threads", 6}});
+  const double gmp = row(rows, {{"bits", 4096}, {"method", "gmp-montgomery"}})["ns"];
+  EXPECT_NEAR(six["our_ratio"], gmp / double(six["ns"]), 0.001);
+  EXPECT_NEAR(six["our_ratio_low"], gmp / double(six["ns_high"]), 0.001);
+  EXPECT_NEAR(six["our_ratio_high"], gmp / double(six["ns_low"]), 0.001);
+  EXPECT_THAT(read("p.svg"), HasSubstr("projection and its interval"));
+}
+
+TEST_F(Bench, DrawsEverySavedReportAgain) {
+  for (const std::string& command :
+       {kBench + "--bits 256,384 --methods auto,red64,field --op mul,setup,pow_batch --batch 2,3 "
+                 "--exponent-bits 9 --threads 1,2 --schedulers openmp --isa portable --splits none "
+                 "--always-partition --project --memory --baselines none --plot a.svg",
+        kBench + "--modulus 1000 --threads 1 --plot a.svg",
+        kBench + "--bits 256 --methods red64 --external '\\$%<\xff' --plot a.svg",
+        kBench + "--table 1 --project --plot a.svg", kBench + "--curve-op msm --points 3",
+        std::string("pmns choose --bits 256 --threads 200 --repetitions 2")}) {
+    SCOPED_TRACE(command);
+    output(command + " --format json -o r.json");
+    EXPECT_EQ(output("pmns bench --from - --format json < r.json"), read("r.json"));
+    EXPECT_THAT(output("pmns bench --from r.json --format latex"), HasSubstr("\\end{table}"));
+    if (!command.ends_with(".svg")) continue;
+    output("pmns bench --from r.json --plot b.svg");
+    EXPECT_EQ(read("a.svg"), read("b.svg"));
+  }
+  const std::string verdict = output("pmns choose --from r.json");
+  EXPECT_THAT(verdict, testing::AllOf(HasSubstr("Winner: "), HasSubstr("Generating a PMNS")));
+  if (detail::available_cores() < 200) {
+    EXPECT_THAT(verdict, HasSubstr("budget of 200 threads"));
+  }
+}
+
+TEST_F(Bench, DrawsTheFirstReleasesReports) {
+  const std::string from = "pmns bench --plot p.svg --from '" PMNS_FIRST_REPORTS "'/";
+  EXPECT_THAT(output(from + "sweep.json"),
+              testing::AllOf(HasSubstr("mul_batch of 5,"), HasSubstr("saved with no interval")));
+  EXPECT_THAT(output(from + "choose.json"), HasSubstr("Winner: "));
+  EXPECT_THAT(output(from + "table.json"), HasSubstr("Table 1: "));
+  EXPECT_THAT(read("p.svg"), testing::AllOf(HasSubstr("Meloni"), HasSubstr(">0.98<")));
+}
+
+TEST_F(Bench, ReadsASavedReportWholeOrNotAtAll) {
+  output(kBench +
+         "--bits 256 --methods red64 --threads 1 --baselines none --format json -o r.json");
+  const std::string good = read("r.json");
+  write("bom.json", "\xef\xbb\xbf" + output("sed 's/$/\\r/' r.json"));
+  EXPECT_EQ(output("pmns bench --from bom.json --format json"), good);
+
+  const auto with = [&](const char* key, const json& value) {
+    json report = json::parse(good);
+    report["results"][1][key] = value;
+    return report.dump();
+  };
+  std::string many = "[{}";
+  for (int i = 0; i < 10100; ++i) many += ",{}";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "empty"},
+      {good.substr(0, good.size() / 2), "truncated"},
+      {good + good, "not valid JSON"},
+      {good + '\0' + good, "zero byte"},
+      {R"({"benchmarks": []})", "no report"},
+      {R"({"a": 1, "a": 2})", "twice"},
+      {"[1e999]", "out of range"},
+      {std::string(100000, '['), "nested"},
+      {many, "10000 results"},
+      {with("ns", 0), "result 2: 'ns' must be a number"},
+      {with("ns", nullptr), "'ns' is missing"},
+      {with("bits", 1e9), "'bits' must be"},
+      {with("threads", 1.5), "whole number"},
+      {with("method", "red65"), "unknown method"},
+      {with("op", "div"), "unknown operation"},
+      {with("threads_used", nullptr), "'threads_used' is missing"},
+      {with("too_close_to", 3), "list of texts"}};
+  for (const auto& [text, cause] : cases) {
+    write("bad.json", text);
+    const cli::Outcome outcome = run("pmns bench --from bad.json -o out --plot p.svg");
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("out")) || std::filesystem::exists(path("p.svg")));
+
+  for (const char* clash : {"-o ./r.json", ">> r.json", "--plot link.svg"}) {
+    EXPECT_EQ(run(std::string("ln -sf r.json link.svg; pmns bench --from r.json ") + clash).status,
+              2);
+  }
+  EXPECT_EQ(read("r.json"), good);
+  write("wrong.json", with("skipped", "WRONG: its result differs from GMP's"));
+  EXPECT_EQ(run("pmns bench --from wrong.json").status, 1);
+}
+
 TEST_F(Bench, KeepsGoogleBenchmarksOwnOutput) {
   const std::string sweep = kBench + "--bits 256 --methods red64 --threads 1 ";
   const json printed = json::parse(
@@ -166,7 +280,7 @@ TEST_F(Bench, WritesItsReportAndPlot) {
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("%")));
   EXPECT_THAT(read("r.csv"), testing::StartsWith("op,bits,method,threads,ns,speedup,"));
-  EXPECT_THAT(read("p.svg"), HasSubstr("size of the modulus (bits)"));
+  EXPECT_THAT(read("p.svg"), HasSubstr("bits of the modulus (log scale)"));
 }
 
 TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
@@ -195,6 +309,11 @@ TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
       {"bench --benchmark_nothing=1", "--benchmark_nothing"},
       {"bench --nothing", "--nothing"},
       {"bench --paper-tables --bits 256", "excludes"},
+      {"bench --op pow --project", "mul, sqr, mul_batch"},
+      {"bench --from r.json --bits 256", "excludes --bits"},
+      {"bench --from r.json --benchmark_filter=x", "excludes"},
+      {"choose --from r.json --threads 2", "excludes --threads"},
+      {"bench --from missing.json", "cannot read missing.json"},
       {"bench --op pow --phases", "mul and sqr"},
       {"choose", "--bits or --modulus"},
       {"choose --bits 256,512", "one size"}};
@@ -227,9 +346,22 @@ TEST_F(Bench, ChooseSaysWhetherAPmnsPays) {
 
 TEST(Roadmap, MarksBothChoicesAndFitsATerminal) {
   Session session({}, {"--benchmark_repetitions=2"}, [](std::string_view, double) {});
-  const Report report = run_roadmap(
+  Report report = run_roadmap(
       session, {session.store.subject_of_size(1024), session.store.subject_of_size(1536)}, false,
       true);
+  // The width of a column must not depend on how busy this machine is.
+  for (Row& row : report.rows) {
+    if (!row.timing) continue;
+    row.timing = {.least = 12345, .median = 23456, .spread = 0.5, .repetitions = 2};
+    row.speedup = 12.5;
+    if (row.efficiency) row.efficiency = 1;
+    if (row.phases) row.phases->fill(12345);
+    if (!row.projection) continue;
+    row.projection = {
+        .ns = Interval{12345, 23456}, .base_threads = 2, .base_ns = 12345, .base_model_ns = 12345};
+    row.speedup_range = {10, 20};
+  }
+  report.tables = lay_out(report, this_machine());
   std::vector<std::string> advised;
   for (const Row& row : report.rows) {
     if (row.paper_choice) advised.push_back(row.who());

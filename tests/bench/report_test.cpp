@@ -2,14 +2,16 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
+#include <set>
+
 #include "bench/compare.hpp"
 #include "bench/memory.hpp"
-#include "bench/projection.hpp"
-#include "bench/report/chart.hpp"
+#include "bench/plot/plot.hpp"
 #include "bench/report/verdict.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "bench/timer.hpp"
+#include "tests/bench/made_up.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -17,16 +19,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-Row timed(const std::string& method, int threads, double ns, Op op = Op::mul) {
-  const Subject subject{.modulus = (mpz_class(1) << 1023) + 1};
-  Row row{.spec = {.op = op, .subject = subject, .method = method, .threads = threads},
-          .timing =
-              Timing{.least = ns, .median = ns * 1.1, .first_decile = ns * 1.04, .repetitions = 9}};
-  if (!is_baseline(method))
-    row.setup = {.method = method, .arithmetic = method, .threads = threads};
-  return row;
-}
 
 TEST(Statistics, InterquartileRangeIgnoresOutliers) {
   EXPECT_DOUBLE_EQ(interquartile_range({1000, 4, 2, 3, 1}), 2);
@@ -140,31 +132,60 @@ TEST(Formats, SayWhichRowsArePmnsAndWhatDidTheWork) {
   EXPECT_THAT(as(Format::json), Not(HasSubstr("\"pmns\": true")));
 }
 
-TEST(Projection, RecoversAModel) {
-  const Model model = fit({{1, 8500, 0}, {2, 4500, 300}, {4, 2500, 600}});
-  EXPECT_NEAR(model.serial, 500, 1e-6);
-  EXPECT_NEAR(model.parallel, 8000, 1e-6);
-  EXPECT_NEAR(model.exchange, 300, 1e-6);
-  EXPECT_NEAR(predict(model, 16), 2200, 1e-6);
+TEST(Formats, LatexEscapesEveryActiveCharacter) {
+  const std::string latex =
+      to_latex({{.title = "50% of x_1",
+                 .headings = {"<name", "ns"},
+                 .lines = {{{"[\\end{table}$&#^~", "1"}, "a--b \xc3\xa9"}, {{"*<|>"}}},
+                 .code = {"pmns --modulus 'a b'"}}});
+  EXPECT_THAT(latex, HasSubstr(R"(\caption{50\% of x\_1})"));
+  EXPECT_THAT(latex, HasSubstr(R"(\begin{tabular}{lr})"));
+  EXPECT_THAT(latex,
+              HasSubstr(R"({[}\textbackslash{}end\{table\}\$\&\#\textasciicircum{}$\sim$ & 1 \\)"));
+  EXPECT_THAT(latex, HasSubstr(R"({*}\textless{}\textbar{}\textgreater{} &  \\)"));
+  EXPECT_THAT(latex, HasSubstr("a-{}-b {[}U+00E9]"));
+  EXPECT_THAT(latex, HasSubstr(R"(pmns -{}-modulus \textquotesingle{}a b)"));
+  EXPECT_THAT(to_latex({{"Table 3", {"n"}, std::vector<Table::Line>(60, {{"1"}})}}),
+              HasSubstr("{Rerun of Table 3 (continued)}"));
 }
 
-TEST(Projection, DoesNotExtendASuperlinearGain) {
-  EXPECT_DOUBLE_EQ(predict(fit({{1, 10000, 0}, {2, 4000, 0}}), 8), 1000);
+// The shapes of the markers of one colour.
+std::set<std::string> markers(const std::string& svg, const std::string& colour) {
+  std::set<std::string> shapes;
+  const std::string end = "\" fill=\"" + colour;
+  for (auto at = svg.find(end); at != std::string::npos; at = svg.find(end, at + 1)) {
+    const auto start = svg.rfind('"', at - 1);
+    shapes.insert(svg.substr(start, at - start));
+  }
+  return shapes;
 }
 
-TEST(Projection, IsLabelledEverywhere) {
-  Rows rows = {timed("gmp-montgomery", 1, 8000), timed("red64", 1, 8000), timed("red64", 2, 4500),
-               timed("red64", 4, 3000)};
-  rows[1].phases = {{2000, 3000, 3000, 0}};
-  rows[2].phases = {{1000, 1500, 1500, 500}};
-  rows[3].phases = {{500, 750, 750, 1000}};
-  add_projections(rows);
-  ASSERT_EQ(rows.size(), 7);
-  EXPECT_EQ(rows[5].spec.threads, 8);
-  EXPECT_NEAR(*rows[5].speedup, 3.2, 1e-9);
-  EXPECT_THAT(to_text(timing_tables(rows)), HasSubstr("projection"));
-  EXPECT_THAT(to_json({rows, {}}, this_machine()), HasSubstr("\"projected\": true"));
-  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("stroke-dasharray"));
+TEST(Plot, HidesAndRepeatsNothing) {
+  Rows rows = {timed("gmp-montgomery", 1, 800),
+               timed("openssl", 1, 400),
+               timed("red64", 1, 400),
+               timed("red64", 2, 250),
+               timed("auto", 1, 400),
+               timed("auto", 2, 250),
+               timed("gmp-montgomery", 1, 800, Op::mul_batch),
+               timed("gmp-montgomery", 2, 400, Op::mul_batch),
+               timed("auto", 1, 400, Op::mul_batch),
+               timed("auto", 2, 200, Op::mul_batch)};
+  for (Row& row : rows) {
+    if (row.setup) row.setup->method = row.setup->arithmetic = "red64";
+  }
+  compare(rows);
+  const std::string svg = plot(rows, this_machine());
+  const std::string latency = svg.substr(0, svg.find("(throughput)"));
+  EXPECT_THAT(latency, HasSubstr("auto picks red64 at 1024 bits"));
+  EXPECT_THAT(latency, Not(HasSubstr("auto (")));
+  EXPECT_THAT(latency, HasSubstr("cores (log scale)"));
+  EXPECT_THAT(latency, HasSubstr("openssl (baseline)"));
+  EXPECT_THAT(markers(latency, "#555555"), testing::IsEmpty());
+  const std::string throughput = svg.substr(latency.size());
+  EXPECT_THAT(throughput, HasSubstr("million items a second (log scale)"));
+  EXPECT_THAT(markers(throughput, "#009E73"), testing::SizeIs(1));
+  EXPECT_EQ(markers(throughput, "#009E73"), markers(latency, "#009E73"));
 }
 
 TEST(Formats, KeepTextAsText) {

@@ -1,0 +1,129 @@
+// Tables for \input in any LaTeX document. They need no package.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "bench/report/report.hpp"
+
+namespace pmns::bench {
+namespace {
+
+// A float cannot break across pages, and LaTeX holds only so many that wait for one.
+constexpr std::size_t kRowsInFloat = 44, kWaitingFloats = 16;
+
+// An engine may lack any character past ASCII, and would stop. So those are written as [U+00E9].
+std::string latex_escaped(std::string_view raw) {
+  static const std::map<char, std::string_view> kCommands = {{'\\', "\\textbackslash{}"},
+                                                             {'^', "\\textasciicircum{}"},
+                                                             {'~', "$\\sim$"},
+                                                             {'<', "\\textless{}"},
+                                                             {'>', "\\textgreater{}"},
+                                                             {'|', "\\textbar{}"},
+                                                             {'"', "\\texttt{\\char34}"},
+                                                             {'`', "\\textasciigrave{}"},
+                                                             {'[', "{[}"},
+                                                             {'*', "{*}"}};
+  const std::string text = printable(raw);
+  std::string escaped;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (const auto lead = static_cast<unsigned char>(c); lead >= 0x80) {
+      const int more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
+      unsigned code = lead & (0x3fU >> more);
+      for (int k = 0; k < more; ++k) code = code << 6 | (text[++i] & 0x3f);
+      escaped += fmt::format("{{[}}U+{:04X}]", code);
+    } else if (const auto command = kCommands.find(c); command != kCommands.end()) {
+      escaped += command->second;
+    } else {
+      if (std::string_view("{}$&#_%").find(c) != std::string_view::npos) escaped += '\\';
+      // A font joins -- into a dash, and '' or ,, into a quotation mark.
+      if (i > 0 && text[i - 1] == c && (c == '-' || c == '\'' || c == ',')) escaped += "{}";
+      escaped += c;
+    }
+  }
+  return escaped;
+}
+
+// A note gets a row of its own, which keeps the table within the width of a page.
+std::string latex_row(const Table::Line& line, std::size_t columns) {
+  std::vector<std::string> cells(columns);
+  std::transform(line.cells.begin(), line.cells.end(), cells.begin(), latex_escaped);
+  std::string row = fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+  if (line.note.empty()) return row;
+  return row +
+         fmt::format("\\multicolumn{{{}}}{{p{{0.7\\linewidth}}}}{{\\quad\\emph{{{}}}}} \\\\\n",
+                     columns, latex_escaped(line.note));
+}
+
+std::vector<std::string> latex_floats(const Table& table) {
+  const std::size_t columns = table.headings.size();
+  std::string alignment;
+  Table::Line header;
+  for (std::size_t i = 0; i < columns; ++i) {
+    alignment += table.holds_words(i) ? 'l' : 'r';
+    header.cells.push_back(table.name_of(i));
+  }
+  // LaTeX puts a "Table 1:" of its own before the caption.
+  const std::string caption =
+      (table.title.starts_with("Table ") ? "Rerun of " : "") + latex_escaped(table.title);
+  std::vector<std::string> floats;
+  for (auto line = table.lines.begin(); line != table.lines.end();) {
+    std::string body;
+    for (std::size_t rows = 0; rows < kRowsInFloat && line != table.lines.end(); ++line) {
+      body += latex_row(*line, columns);
+      rows += line->note.empty() ? 1 : 2 + line->note.size() / 50;
+    }
+    std::string notes;
+    if (line == table.lines.end()) {
+      for (const std::string& text : table.paragraphs) {
+        notes += "\\par\\smallskip\n" + latex_escaped(text) + "\n";
+      }
+    }
+    floats.push_back(
+        fmt::format("\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}{}}}\n"
+                    "\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
+                    "\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n{}"
+                    "\\end{{table}}\n",
+                    caption, floats.empty() ? "" : " (continued)", alignment,
+                    latex_row(header, columns), body, notes));
+  }
+  return floats;
+}
+
+// Not verbatim, because no text can close this early.
+std::string latex_code(const std::vector<std::string>& code) {
+  std::string text = "\\begin{flushleft}\\ttfamily\\footnotesize\n";
+  for (const std::string& line : code) {
+    for (const char c : latex_escaped(line)) {
+      text += c == '\'' ? "\\textquotesingle{}" : std::string(1, c);
+    }
+    text += "\\par\n";
+  }
+  return text + "\\end{flushleft}\n";
+}
+
+}  // namespace
+
+std::string to_latex(const std::vector<Table>& tables) {
+  std::vector<std::string> blocks;
+  std::size_t floats = 0;
+  for (const Table& table : tables) {
+    for (const std::string& block : latex_floats(table)) {
+      blocks.push_back(block + (++floats % kWaitingFloats == 0 ? "\\clearpage\n" : ""));
+    }
+    if (table.lines.empty()) {
+      if (!table.title.empty()) {
+        blocks.push_back(fmt::format("\\noindent\\textbf{{{}}}\n", latex_escaped(table.title)));
+      }
+      for (const std::string& text : table.paragraphs) {
+        blocks.push_back("\\noindent " + latex_escaped(text) + "\n");
+      }
+    }
+    if (!table.code.empty()) blocks.push_back(latex_code(table.code));
+  }
+  return fmt::format("{}", fmt::join(blocks, "\n"));
+}
+
+}  // namespace pmns::bench
