@@ -23,7 +23,8 @@ std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
 // See "Rounding alone" in docs/bounds.md.
 bool rounding_suffices(const WordSizes& sizes, double alpha) {
   const double magnitudes = sizes.w * alpha * alpha * 0x1p-64 + sizes.norm / 2;
-  return 1.001 * ((sizes.n + 1) / 2 + 6) * magnitudes * 0x1p-53 < 0.5;
+  const int roundings = (sizes.n + 1) / 2 + 6;
+  return 1.001 * roundings * magnitudes * 0x1p-53 < 0.5;
 }
 
 }  // namespace
