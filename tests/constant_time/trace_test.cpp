@@ -123,6 +123,7 @@ TEST_F(Trace, OfLargerSystemsIsTheSameForAnySecret) {
     check_products(
         Field(generate(n == 3 ? mpz_class(1000003) : p, {.method = Method::toeplitz, .n = n})));
   }
+  check_products(Field(generate(p, {.method = Method::red64, .n = 41})));
   check_products(Field(generate(p, {.method = Method::toeplitz128, .n = 32})));
   check_products(Field(
       generate(named_prime("bls12-381"), {.method = Method::red64, .external = "X^7 + X + 1"})));
