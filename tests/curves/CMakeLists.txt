@@ -18,6 +18,11 @@ if(NOT PMNS_SANITIZE)
   endforeach()
 endif()
 
+if(TARGET pmns_trace_tests)
+  target_sources(pmns_trace_tests PRIVATE trace_test.cpp)
+  target_link_libraries(pmns_trace_tests PRIVATE pmns_curves_internal)
+endif()
+
 if(TARGET pmns_constant_time)
   add_executable(pmns_curve_constant_time constant_time.cpp)
   target_link_libraries(pmns_curve_constant_time PRIVATE pmns::curves pmns_warnings)
