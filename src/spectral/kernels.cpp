@@ -9,34 +9,47 @@ namespace pmns::detail::PMNS_TARGET {
 namespace {
 
 struct Pointwise {
-  void (*product)(Spectra v, Spectra a, Spectra b, int first, int last);
-  void (*square)(Spectra v, Spectra a, Spectra b, int first, int last);
-  void (*add_reduction)(Spectra v, const SpectralSystem& system, int first, int last);
+  void (*product)(Complex* v, const Complex* a, Spectra b, int vectors);
+  void (*square)(Complex* v, const Complex* a, Spectra b, int vectors);
+  void (*quotient)(Complex* v, const Complex* rows, int vectors);
+  void (*add_reduction)(Complex* v, const Complex* rows, int vectors);
+};
+
+template <int Digits, int H>
+constexpr Pointwise kWith = {convolve<Digits, false>, convolve<Digits, true>, quotient<Digits, H>,
+                             add_reduction<Digits, H>};
+
+// phi has as many digits as a coefficient, or one more.
+struct BothPhis {
+  Pointwise with[2];
 };
 
 template <int Digits>
-constexpr Pointwise kFor = {convolve<Digits, false>, convolve<Digits, true>, add_reduction<Digits>};
+constexpr BothPhis kFor = {{kWith<Digits, Digits>, kWith<Digits, Digits + 1>}};
 
-constexpr Pointwise kPointwise[kMaxDigits - kMinDigits + 1] = {
+constexpr BothPhis kPointwise[kMaxDigits - kMinDigits + 1] = {
     kFor<3>, kFor<4>, kFor<5>, kFor<6>, kFor<7>, kFor<8>, kFor<9>, kFor<10>, kFor<11>, kFor<12>};
 
 // Several parts share the digit planes of step 1 and the frequencies of steps 2 and 5. The carries
-// run through all the planes, so part 0 does the other steps alone.
-template <int N>
-void multiply(const Job& job, const Part& part) {
+// run through all the planes, so part 0 does the other steps alone. A plain job has one part and no
+// profile.
+template <int N, bool Plain>
+PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
   constexpr int kVectors = N / (2 * kLanes);
   using Pass = Passes<kVectors>;
   const auto& system = *static_cast<const SpectralSystem*>(job.system);
   const int s = system.digits;
   const int h = system.phi_digits;
   assert(system.n == N && s >= kMinDigits && s <= kMaxDigits && (h == s || h == s + 1));
-  const Pointwise& pointwise = kPointwise[s - kMinDigits];
+  const Pointwise& pointwise = kPointwise[s - kMinDigits].with[h - s];
+  const bool alone = Plain || part.count == 1;
+  const bool leads = Plain || part.index == 0;
   const auto share = [&](int total, int index) PMNS_LAMBDA {
-    return part.count == 1 ? total * index : total * (part.index + index) / part.count;
+    return alone ? total * index : total * (part.index + index) / part.count;
   };
   const auto finish = [&](Phase phase, bool exchange) PMNS_LAMBDA {
-    if (part.profile != nullptr) lap(part, phase);
-    if (exchange && part.count > 1) {
+    if (!Plain && part.profile != nullptr) lap(part, phase);
+    if (exchange && !alone) {
       arrive(part);
       wait(part);
     }
@@ -45,7 +58,7 @@ void multiply(const Job& job, const Part& part) {
   const Spectra v{reinterpret_cast<Complex*>(job.shared), 2 * s};
   // To spare the first-level cache, each vector of V overwrites the vector before it of A and B,
   // unless another part may still need that.
-  const Spectra a{v.vector(part.count == 1 ? 1 : kVectors), 2 * s};
+  const Spectra a{v.vector(alone ? 1 : kVectors), 2 * s};
   static_assert(kVectors * sizeof(Complex) == N * sizeof(Word) && kScratchPlanes == 2 + 1 + 1);
   const Spectra b = job.prepared ? Spectra{reinterpret_cast<Complex*>(const_cast<Word*>(job.b)), s}
                                  : a.from_plane(s);
@@ -57,22 +70,30 @@ void multiply(const Job& job, const Part& part) {
   Pass::to_spectra(a.from_plane(plane), job.a + plane * N, planes, system);
   finish(Phase::product, true);
   const int first = share(kVectors, 0);
-  const int last = share(kVectors, 1);
-  (job.b != nullptr ? pointwise.product : pointwise.square)(v, a, b, first, last);
+  const int vectors = share(kVectors, 1) - first;
+  (job.b != nullptr ? pointwise.product : pointwise.square)(v.vector(first), a.vector(first),
+                                                            {b.vector(first), b.stride}, vectors);
   finish(Phase::product, true);
 
   typename Pass::Carries carries;
-  if (part.index == 0) {
+  if (leads) {
     Pass::to_digit_spectra(v, h, &carries, system);
-    quotient(v, system, kVectors);
+    pointwise.quotient(v.data, reinterpret_cast<const Complex*>(system.quotient_rows), kVectors);
     Pass::to_digit_spectra(v.from_plane(h - 2), 2, nullptr, system);
   }
   finish(Phase::quotient, true);
 
-  pointwise.add_reduction(v, system, first, last);
+  const auto* rows = reinterpret_cast<const Complex*>(system.reduction_rows);
+  pointwise.add_reduction(v.vector(first), rows + first * (h * (s - 2) + 1), vectors);
   finish(Phase::reduction, true);
-  if (part.index == 0) Pass::to_digits(job.r, v.from_plane(h), s - 1, carries, system);
+  if (leads) Pass::to_digits(job.r, v.from_plane(h), s - 1, carries, system);
   finish(Phase::reduction, false);
+}
+
+template <int N>
+void multiply(const Job& job, const Part& part) {
+  const bool plain = part.count == 1 && part.profile == nullptr;
+  (plain ? take_steps<N, true> : take_steps<N, false>)(job, part);
 }
 
 decltype(Job::run) multiplier(int n) {

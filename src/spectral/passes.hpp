@@ -14,12 +14,14 @@ class Passes {
   static PMNS_NOINLINE void to_spectra(Spectra out, const Word* digits, int count,
                                        const SpectralSystem& system) {
     const Word* table = system.forward;
-    in_batches<1>(count, [&](auto& planes, int first) PMNS_LAMBDA {
+    in_batches<1>(count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
       planes.each([&](Complex& z, int plane, int i) PMNS_LAMBDA {
-        const Word* low = digits + (first + plane) * kN + i * kLanes;
+        const Word* low = digits + plane * kN + i * kLanes;
         z = {small_to_reals(load<Words>(low)), small_to_reals(load<Words>(low + kN / 2))};
       });
-      forward(out.from_plane(first), planes, table);
+      forward(out, planes, table);
+      out = out.from_plane(Batch);
+      digits += Batch * kN;
     });
   }
 
@@ -33,14 +35,15 @@ class Passes {
     const Word* table = system.inverse;
     Carries carries;
     carries.each([&](Complex& z, int, int) PMNS_LAMBDA { z.re = z.im = carrier.no_carry(); });
-    in_batches(count, [&](auto& planes, int first) PMNS_LAMBDA {
-      inverse(planes, v.from_plane(first), table);
+    in_batches(count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
+      inverse(planes, v, table);
       planes.each([&](Complex& z, int, int i) PMNS_LAMBDA {
         Complex& carry = carries.at[0][i];
         const Complex sum = plus_turned(carry, z, planes.map(table, i));
         z = {carrier.digit(sum.re, carry.re), carrier.digit(sum.im, carry.im)};
       });
-      forward(v.from_plane(first), planes, forward_table);
+      forward(v, planes, forward_table);
+      v = v.from_plane(Batch);
     });
     if (carried == nullptr) return;
     carries.each([&](const Complex& z, int, int i) PMNS_LAMBDA { carried->at[0][i] = z; });
@@ -54,20 +57,22 @@ class Passes {
     const Word* table = system.inverse;
     Carries carries;
     carries.each([&](Complex& z, int, int i) PMNS_LAMBDA { z = carried.at[0][i]; });
-    in_batches(count, [&](auto& planes, int first) PMNS_LAMBDA {
-      inverse(planes, v.from_plane(first), table);
+    in_batches(count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
+      inverse(planes, v, table);
       planes.each([&](Complex& z, int plane, int i) PMNS_LAMBDA {
         Complex& carry = carries.at[0][i];
         const Complex sum = plus_turned(carry, z, planes.map(table, i));
-        Word* low = digits + (first + plane) * kN + i * kLanes;
+        Word* low = digits + plane * kN + i * kLanes;
         store(low, carrier.whole_digit(sum.re, carry.re));
         store(low + kN / 2, carrier.whole_digit(sum.im, carry.im));
       });
+      v = v.from_plane(Batch);
+      digits += Batch * kN;
     });
     PMNS_UNROLL
     for (int i = 0; i < Vectors; ++i) {
-      store(digits + count * kN + i * kLanes, carrier.whole(carries.at[0][i].re));
-      store(digits + count * kN + kN / 2 + i * kLanes, carrier.whole(carries.at[0][i].im));
+      store(digits + i * kLanes, carrier.whole(carries.at[0][i].re));
+      store(digits + kN / 2 + i * kLanes, carrier.whole(carries.at[0][i].im));
     }
   }
 
@@ -80,23 +85,22 @@ class Passes {
   template <int Least = 2, class Pass>
   static PMNS_INLINE void in_batches(int count, Pass pass) {
     constexpr int kLargest = kBatch > 2 ? kBatch + 1 : kBatch;
-    int first = 0;
-    for (; count - first > kLargest || count - first == kBatch; first += kBatch) {
+    for (; count > kLargest || count == kBatch; count -= kBatch) {
       Planes<Vectors, kBatch> planes;
-      pass(planes, first);
+      pass(planes);
     }
-    last_batch<kLargest, (kLargest > kBatch ? Least : 1)>(count - first, first, pass);
+    last_batch<kLargest, (kLargest > kBatch ? Least : 1)>(count, pass);
   }
 
   template <int Batch, int Least, class Pass>
-  static PMNS_INLINE void last_batch(int count, int first, Pass pass) {
+  static PMNS_INLINE void last_batch(int count, Pass pass) {
     if constexpr (Batch != kBatch) {
       if (count == Batch) {
         Planes<Vectors, Batch> planes;
-        pass(planes, first);
+        return pass(planes);
       }
     }
-    if constexpr (Batch > Least) last_batch<Batch - 1, Least>(count, first, pass);
+    if constexpr (Batch > Least) last_batch<Batch - 1, Least>(count, pass);
   }
 
   template <class Batch>

@@ -1,5 +1,5 @@
 // The products of spectra. Each function works on the planes of one vector of frequencies after
-// another; `stride` is the distance between those.
+// another. In V, and in A, those are 2 Digits planes apart.
 #pragma once
 #include "fft/transform.hpp"
 #include "spectral/kernels.hpp"
@@ -55,71 +55,71 @@ PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const 
 
 /// v[k] = the sum of a[i] * b[k - i], for k below 2 Digits.
 template <int Digits, bool Square>
-PMNS_NOINLINE void convolve(Spectra v, Spectra a, Spectra b, int first, int last) {
-  for (int i = first; i < last; ++i) {
-    convolve_planes<Digits, Square>(v.vector(i), a.vector(i), (Square ? a : b).vector(i));
-    v.vector(i)[2 * Digits - 1] = Complex{};
+PMNS_NOINLINE void convolve(Complex* v, const Complex* a, Spectra b, int vectors) {
+  for (; vectors > 0; --vectors, v += 2 * Digits, a += 2 * Digits, b.data += b.stride) {
+    convolve_planes<Digits, Square>(v, a, Square ? a : b.data);
+    v[2 * Digits - 1] = Complex{};
   }
 }
 
-/// With the h low digits in v, puts the two planes of the quotient in place of the last two digits.
-/// The last digit, over the radix, goes into plane h.
-inline void quotient(Spectra v, const SpectralSystem& system, int vectors) {
-  const int h = system.phi_digits;
-  const auto* row = reinterpret_cast<const Complex*>(system.quotient_rows);
-  for (int i = 0; i < vectors; i += 2, row += 4 * h) {
+/// With the H low digits in v, puts the two planes of the quotient in place of the last two digits.
+/// The last digit, over the radix, goes into plane H.
+template <int Digits, int H>
+PMNS_NOINLINE void quotient(Complex* v, const Complex* row, int vectors) {
+  for (; vectors > 0; vectors -= 2, v += 4 * Digits, row += 4 * H) {
     Complex sums[2][2] = {};
-    for (int k = 0; k < h - 1; ++k) {
+    PMNS_ROLLED
+    for (int k = 0; k < H - 1; ++k) {
       PMNS_UNROLL
       for (int j = 0; j < 2; ++j) {
-        const Complex digit = held(v.vector(i + j)[k]);
-        add_product(sums[j][0], digit, held(row[2 * (j * h + k)]));
-        add_product(sums[j][1], digit, held(row[2 * (j * h + k) + 1]));
+        const Complex digit = held(v[j * 2 * Digits + k]);
+        add_product(sums[j][0], digit, held(row[2 * (j * H + k)]));
+        add_product(sums[j][1], digit, held(row[2 * (j * H + k) + 1]));
       }
     }
     PMNS_UNROLL
     for (int j = 0; j < 2; ++j) {
-      Complex* planes = v.vector(i + j);
-      const Complex digit = planes[h - 1];
-      add_product(sums[j][1], digit, row[2 * (j * h + h - 1) + 1]);
-      planes[h] = planes[h] + digit;
-      planes[h - 2] = sums[j][0];
-      planes[h - 1] = sums[j][1];
+      Complex* planes = v + j * 2 * Digits;
+      const Complex digit = held(planes[H - 1]);
+      add_product(sums[j][1], digit, held(row[2 * (j * H + H - 1) + 1]));
+      planes[H] = planes[H] + digit;
+      planes[H - 2] = sums[j][0];
+      planes[H - 1] = sums[j][1];
     }
   }
 }
 
 // Planes from First on of `add_reduction`, for one vector.
-template <int Digits, int First = 0>
-PMNS_INLINE void add_reduction_planes(Complex* v, const Complex* rows, int h) {
+template <int Digits, int H, int First = 0>
+PMNS_INLINE void add_reduction_planes(Complex* v, const Complex* rows) {
   constexpr int kLeft = Digits - 2 - First;
   constexpr int kMost = kRegisters / 2 - 2;
   constexpr int kBlocks = (kLeft + kMost - 1) / kMost;
   constexpr int kWindow = (kLeft + kBlocks - 1) / kBlocks;
   Complex sums[static_cast<std::size_t>(kWindow)];
   PMNS_UNROLL
-  for (int j = 0; j < kWindow; ++j) sums[j] = v[h + First + j];
+  for (int j = 0; j < kWindow; ++j) sums[j] = v[H + First + j];
   const Complex* row = rows + First;
-  for (int k = 0; k < h; ++k, row += Digits - 2) {
+  PMNS_ROLLED
+  for (int k = 0; k < H; ++k, row += Digits - 2) {
     const Complex digit = held(v[k]);
     PMNS_UNROLL
     for (int j = 0; j < kWindow; ++j) add_product(sums[j], digit, held(row[j]));
   }
   PMNS_UNROLL
-  for (int j = 0; j < kWindow; ++j) v[h + First + j] = sums[j];
-  if constexpr (kLeft > kWindow) add_reduction_planes<Digits, First + kWindow>(v, rows, h);
+  for (int j = 0; j < kWindow; ++j) v[H + First + j] = sums[j];
+  if constexpr (kLeft > kWindow) add_reduction_planes<Digits, H, First + kWindow>(v, rows);
 }
 
-/// Step 5. Adds plane k times row k to the planes from h on, for each k below h.
-template <int Digits>
-PMNS_NOINLINE void add_reduction(Spectra v, const SpectralSystem& system, int first, int last) {
-  const int h = system.phi_digits;
-  const std::ptrdiff_t size = h * (Digits - 2) + 1;
-  for (int i = first; i < last; ++i) {
-    const Complex* rows = reinterpret_cast<const Complex*>(system.reduction_rows) + i * size;
-    Complex* planes = v.vector(i);
-    add_reduction_planes<Digits>(planes, rows, h);
-    add_product(planes[h + Digits - 2], planes[h - 1], rows[size - 1]);
+/// Step 5. Adds plane k times row k to the planes from H on, for each k below H.
+template <int Digits, int H>
+PMNS_NOINLINE void add_reduction(Complex* v, const Complex* rows, int vectors) {
+  constexpr int kRowPlanes = H * (Digits - 2);
+  for (; vectors > 0; --vectors, v += 2 * Digits, rows += kRowPlanes + 1) {
+    add_reduction_planes<Digits, H>(v, rows);
+    Complex top = v[H + Digits - 2];
+    add_product(top, held(v[H - 1]), held(rows[kRowPlanes]));
+    v[H + Digits - 2] = top;
   }
 }
 
