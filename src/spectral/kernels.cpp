@@ -60,19 +60,21 @@ PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
   // unless another part may still need that.
   const Spectra a{v.vector(alone ? 1 : kVectors), 2 * s};
   static_assert(kVectors * sizeof(Complex) == N * sizeof(Word) && kScratchPlanes == 2 + 1 + 1);
-  const Spectra b = job.prepared ? Spectra{reinterpret_cast<Complex*>(const_cast<Word*>(job.b)), s}
-                                 : a.from_plane(s);
+  const bool square = job.b == nullptr;
+  const Spectra b = !square && job.prepared
+                        ? Spectra{reinterpret_cast<Complex*>(const_cast<Word*>(job.b)), s}
+                        : a.from_plane(s);
   const int plane = share(s, 0);
   const int planes = share(s, 1) - plane;
-  if (job.b != nullptr && !job.prepared) {
+  if (!square && !job.prepared) {
     Pass::to_spectra(b.from_plane(plane), job.b + plane * N, planes, system);
   }
   Pass::to_spectra(a.from_plane(plane), job.a + plane * N, planes, system);
   finish(Phase::product, true);
   const int first = share(kVectors, 0);
   const int vectors = share(kVectors, 1) - first;
-  (job.b != nullptr ? pointwise.product : pointwise.square)(v.vector(first), a.vector(first),
-                                                            {b.vector(first), b.stride}, vectors);
+  (square ? pointwise.square : pointwise.product)(v.vector(first), a.vector(first),
+                                                  {b.vector(first), b.stride}, vectors);
   finish(Phase::product, true);
 
   typename Pass::Carries carries;
