@@ -12,7 +12,7 @@ struct Pointwise {
   void (*product)(Complex* v, const Complex* a, Spectra b, int vectors);
   void (*square)(Complex* v, const Complex* a, Spectra b, int vectors);
   void (*quotient)(Complex* v, const Complex* rows, int vectors);
-  void (*add_reduction)(Complex* v, const Complex* rows, int vectors);
+  void (*add_reduction)(Complex* v, const Complex* rows, int first, int vectors);
 };
 
 template <int Digits, int H>
@@ -86,7 +86,7 @@ PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
   finish(Phase::quotient, true);
 
   const auto* rows = reinterpret_cast<const Complex*>(system.reduction_rows);
-  pointwise.add_reduction(v.vector(first), rows + first * (h * (s - 2) + 1), vectors);
+  pointwise.add_reduction(v.data, rows, first, vectors);
   finish(Phase::reduction, true);
   if (leads) Pass::to_digits(job.r, v.from_plane(h), s - 1, carries, system);
   finish(Phase::reduction, false);

@@ -113,8 +113,10 @@ PMNS_INLINE void add_reduction_planes(Complex* v, const Complex* rows) {
 
 /// Step 5. Adds plane k times row k to the planes from H on, for each k below H.
 template <int Digits, int H>
-PMNS_NOINLINE void add_reduction(Complex* v, const Complex* rows, int vectors) {
+PMNS_NOINLINE void add_reduction(Complex* v, const Complex* rows, int first, int vectors) {
   constexpr int kRowPlanes = H * (Digits - 2);
+  v += first * 2 * Digits;
+  rows += first * (kRowPlanes + 1);
   for (; vectors > 0; --vectors, v += 2 * Digits, rows += kRowPlanes + 1) {
     add_reduction_planes<Digits, H>(v, rows);
     Complex top = v[H + Digits - 2];
