@@ -103,9 +103,15 @@ PMNS_NOINLINE void toeplitz_tiles(View out, View x, View t, int size, bool add) 
     Tile<R, Vectors> tile;
     tile.start(out.from(column), add);
     for (int row = 0; row < size; row += Vectors * kLanes) {
+      // A narrow tile does little between branches. On Zen 3 they cost it up to a quarter,
+      // depending on where the linker puts them.
+      constexpr int kRows = Vectors <= 2 && R::kIn == 1 ? kLanes : 1;
       PMNS_ROLLED
-      for (int i = row; i < row + kLanes; ++i) {
-        add_toeplitz_rows(tile, x.from(i), t.from(column - i));
+      for (int i = row; i < row + kLanes; i += kRows) {
+        PMNS_UNROLL
+        for (int k = 0; k < kRows; ++k) {
+          add_toeplitz_rows(tile, x.from(i + k), t.from(column - i - k));
+        }
       }
     }
     tile.write(out.from(column));
