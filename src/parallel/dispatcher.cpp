@@ -3,7 +3,6 @@
 #include <exception>
 
 #include "parallel/fork.hpp"
-#include "parallel/openmp.hpp"
 #include "parallel/profile.hpp"
 #include "parallel/tally.hpp"
 #include "parallel/team.hpp"
@@ -13,11 +12,11 @@ namespace pmns::detail {
 // OpenMP ends the process when it cannot start a thread, and does not survive a fork. So it gets a
 // team too, which reports the first case and takes over in the second. An unused team sleeps.
 Dispatcher::Dispatcher(int threads, Scheduler scheduler, bool pin, bool insist)
-    : threads_(threads),
+    : regions_(threads, pin),
+      threads_(threads),
       scheduler_(scheduler),
       pin_(pin),
       insist_(insist),
-      openmp_exchange_(threads),
       team_(std::make_unique<Team>(threads, pin)) {}
 
 Dispatcher::~Dispatcher() = default;
@@ -38,9 +37,7 @@ bool Dispatcher::run(const Job& job, Profile* profile) noexcept {
 
 std::optional<SteadyClock::duration> Dispatcher::try_threads(const Job& job,
                                                              Profile* profile) noexcept {
-  if (scheduler_ == Scheduler::openmp && fork_count() == 0) {
-    return run_with_openmp(job, openmp_exchange_, pin_, profile);
-  }
+  if (scheduler_ == Scheduler::openmp && fork_count() == 0) return regions_.run(job, profile);
   if (team_ != nullptr && team_->lost_in_fork()) {
     try {
       team_ = std::make_unique<Team>(threads_, pin_);

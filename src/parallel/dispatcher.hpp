@@ -5,8 +5,8 @@
 #include <pmns/field.hpp>
 
 #include "parallel/backoff.hpp"
-#include "parallel/exchange.hpp"
 #include "parallel/job.hpp"
+#include "parallel/openmp.hpp"
 
 namespace pmns::detail {
 
@@ -29,11 +29,11 @@ class Dispatcher {
   /// The time lost to stalls, or nothing if the job was not run.
   std::optional<SteadyClock::duration> try_threads(const Job& job, Profile* profile) noexcept;
 
+  OpenMpRegions regions_;
   int threads_;
   Scheduler scheduler_;
   bool pin_;
   bool insist_;
-  Exchange openmp_exchange_;
   std::unique_ptr<Team> team_;
   Backoff backoff_;
   std::atomic<unsigned> holder_{0};  ///< 1 + fork_count() while a job runs

@@ -8,7 +8,6 @@
 
 #include "parallel/backoff.hpp"
 #include "parallel/cores.hpp"
-#include "parallel/exchange.hpp"
 #include "parallel/fork.hpp"
 #include "parallel/team.hpp"
 #include "parallel/thread.hpp"
@@ -21,6 +20,13 @@ namespace {
 SteadyClock::duration stall_in(SteadyClock::duration overhead) {
   return overhead > std::chrono::microseconds(20) ? overhead : SteadyClock::duration::zero();
 }
+
+// A stall on the way into or out of a region shows only on the clock, and reading that slows a
+// multiplication by about 5%. So only one region in kSample is timed, until a stall is long enough
+// to be a lost time slice. Then the next kWaryRegions are, which outlast several more slices.
+constexpr unsigned kSample = 16;
+constexpr std::chrono::microseconds kTimeSlice{500};
+constexpr int kWaryRegions = 8192;
 
 // OpenMP keeps the threads of each caller's last region, and ends the process if it cannot add to
 // them. So a larger region is first tried with threads of our own, whose failure is harmless.
@@ -42,31 +48,35 @@ bool start_openmp_threads(int threads) noexcept {
 
 }  // namespace
 
-std::optional<SteadyClock::duration> run_with_openmp(const Job& job, Exchange& exchange, bool pin,
-                                                     Profile* profile) noexcept {
-  const int threads = exchange.parts();
+std::optional<SteadyClock::duration> OpenMpRegions::run(const Job& job, Profile* profile) noexcept {
+  const int threads = exchange_.parts();
   if (omp_in_parallel() != 0 || !start_openmp_threads(threads)) return std::nullopt;
+  const bool timed = count_++ % kSample == 0 || wary_ > 0;
+  const bool pin = pin_;
+  const auto now = [timed] { return timed ? SteadyClock::now() : SteadyClock::time_point{}; };
   std::optional<SteadyClock::duration> inside;
-  const auto start = SteadyClock::now();
+  const auto start = now();
 #pragma omp parallel num_threads(threads)
   if (omp_get_num_threads() == threads) {
     const int index = omp_get_thread_num();
-    const auto entered = index == 0 ? SteadyClock::now() : start;
+    const auto entered = index == 0 ? now() : start;
     thread_local bool pinned = false;
     if (pin && index != 0 && !pinned) {
       pin_to_core(index);
       pinned = true;
     }
     const DefaultRounding rounding;
-    const Part part{index, threads, &exchange, index == 0 ? profile : nullptr};
+    const Part part{index, threads, &exchange_, index == 0 ? profile : nullptr};
     if (part.profile != nullptr) lap(part, Phase::waiting);
     job.run(job, part);
     arrive(part);
     wait(part);
-    if (index == 0) inside = SteadyClock::now() - entered;
+    if (index == 0) inside = now() - entered;
   }
   if (!inside) return std::nullopt;
-  return stall_in(SteadyClock::now() - start - *inside) + exchange.take_stalls();
+  const auto stall = stall_in(now() - start - *inside) + exchange_.take_stalls();
+  wary_ = stall > kTimeSlice ? kWaryRegions : std::max(wary_ - 1, 0);
+  return stall;
 }
 
 bool run_with_openmp(Task& task, int threads) noexcept {
