@@ -104,8 +104,8 @@ PMNS_NOINLINE void toeplitz_tiles(View out, View x, View t, int size, bool add) 
     tile.start(out.from(column), add);
     for (int row = 0; row < size; row += Vectors * kLanes) {
       // A narrow tile does little between branches. On Zen 3 they cost it up to a quarter,
-      // depending on where the linker puts them.
-      constexpr int kRows = Vectors <= 2 && R::kIn == 1 ? kLanes : 1;
+      // depending on where the linker puts them. Eight rows at once would spill.
+      constexpr int kRows = Vectors <= 2 && R::kIn == 1 && kLanes <= 4 ? kLanes : 1;
       PMNS_ROLLED
       for (int i = row; i < row + kLanes; i += kRows) {
         PMNS_UNROLL
