@@ -4,13 +4,6 @@
 #include "parallel/profile.hpp"
 
 namespace pmns::detail {
-namespace {
-
-// No part has more work than part 0, so any wait of its own that outlasts the spinning is a stall.
-// Part 1 watches for part 0 losing its core, which takes longer than this.
-constexpr std::chrono::microseconds kLongestImbalance{500};
-
-}  // namespace
 
 Exchange::Exchange(int parts)
     : arrivals_(static_cast<std::size_t>(parts)), spins_(parts <= available_cores() ? kSpins : 0) {}
@@ -31,7 +24,9 @@ void Exchange::wait(int index) {
     const auto start = SteadyClock::now();
     while (!arrived()) std::this_thread::yield();
     const auto waited = SteadyClock::now() - start;
-    if (index == 0 || (index == 1 && waited > kLongestImbalance)) stalls_ += waited.count();
+    // No part has more work than part 0, so any wait of its own that outlasts the spinning is a
+    // stall. Part 1 watches for part 0 losing its core.
+    if (index == 0 || (index == 1 && waited > kLostCore)) stalls_ += waited.count();
   }
 }
 

@@ -22,10 +22,9 @@ SteadyClock::duration stall_in(SteadyClock::duration overhead) {
 }
 
 // A stall on the way into or out of a region shows only on the clock, and reading that slows a
-// multiplication by about 5%. So only one region in kSample is timed, until a stall is long enough
-// to be a lost time slice. Then the next kWaryRegions are, which outlast several more slices.
+// multiplication by about 5%. So only one region in kSample is timed, until a thread loses its
+// core. Then the next kWaryRegions are, which outlast several time slices.
 constexpr unsigned kSample = 16;
-constexpr std::chrono::microseconds kTimeSlice{500};
 constexpr int kWaryRegions = 8192;
 
 // OpenMP keeps the threads of each caller's last region, and ends the process if it cannot add to
@@ -52,7 +51,6 @@ std::optional<SteadyClock::duration> OpenMpRegions::run(const Job& job, Profile*
   const int threads = exchange_.parts();
   if (omp_in_parallel() != 0 || !start_openmp_threads(threads)) return std::nullopt;
   const bool timed = count_++ % kSample == 0 || wary_ > 0;
-  const bool pin = pin_;
   const auto now = [timed] { return timed ? SteadyClock::now() : SteadyClock::time_point{}; };
   std::optional<SteadyClock::duration> inside;
   const auto start = now();
@@ -61,7 +59,7 @@ std::optional<SteadyClock::duration> OpenMpRegions::run(const Job& job, Profile*
     const int index = omp_get_thread_num();
     const auto entered = index == 0 ? now() : start;
     thread_local bool pinned = false;
-    if (pin && index != 0 && !pinned) {
+    if (pin_ && index != 0 && !pinned) {
       pin_to_core(index);
       pinned = true;
     }
@@ -75,7 +73,7 @@ std::optional<SteadyClock::duration> OpenMpRegions::run(const Job& job, Profile*
   }
   if (!inside) return std::nullopt;
   const auto stall = stall_in(now() - start - *inside) + exchange_.take_stalls();
-  wary_ = stall > kTimeSlice ? kWaryRegions : std::max(wary_ - 1, 0);
+  wary_ = stall > kLostCore ? kWaryRegions : std::max(wary_ - 1, 0);
   return stall;
 }
 

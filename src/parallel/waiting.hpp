@@ -13,6 +13,9 @@ inline constexpr int kSpins = 512;
 /// Waking a sleeper costs about 50 microseconds, so a worker stays awake for a few times that.
 inline constexpr std::chrono::microseconds kAwake{200};
 
+/// A wait longer than this is for a thread that has lost its core, and not for one with more to do.
+inline constexpr std::chrono::microseconds kLostCore{500};
+
 /// Whether the condition came true within that many spins. The thread keeps its core.
 template <class Condition>
 bool spin_until(Condition holds, int spins = kSpins) {
