@@ -25,19 +25,21 @@ class Carrier {
     return sum - mul_add(carry, radix_, -rebias_ * radix_);
   }
 
-  /// The same as an integer in [-R/2, R/2). A tie goes to the carry.
+  /// The form of a carry that the next two take, which is R/2 more.
+  static PMNS_INLINE Reals raised(Reals carry) { return carry + 0.5; }
+
+  /// As `digit`, but an integer in [-R/2, R/2). A tie goes to the carry.
   PMNS_INLINE Words whole_digit(Reals sum, Reals& carry) const {
-    const Word half = Word{1} << (bits_ - 1);
-    const Words raised = as<Words>(sum) + half;
-    carry = as<Reals>((as<Bits>(raised) >> as<Bits>(splat(bits_))) +
-                      as<Bits>(splat(bias_bits() - (bias_bits() >> bits_))));
-    return (raised & (2 * half - 1)) - half;
+    carry = as<Reals>((as<Bits>(sum) >> as<Bits>(splat(bits_))) +
+                      as<Bits>(splat(bias_bits() + half() - (bias_bits() >> bits_))));
+    return (as<Words>(sum) & (2 * half() - 1)) - half();
+  }
+
+  [[nodiscard]] PMNS_INLINE Words whole(Reals carry) const {
+    return as<Words>(carry) - (bias_bits() + half());
   }
 
   [[nodiscard]] PMNS_INLINE Reals unbiased(Reals carry) const { return carry - bias_; }
-  [[nodiscard]] PMNS_INLINE Words whole(Reals carry) const {
-    return as<Words>(carry) - bias_bits();
-  }
 
   /// Leaves the digit of x, a multiple of 1 / R, and returns its carry with no bias.
   PMNS_INLINE Reals take_carry(Reals& x) const {
@@ -57,6 +59,7 @@ class Carrier {
  private:
   static PMNS_INLINE Reals real(Word bits) { return as<Reals>(splat(bits)); }
   [[nodiscard]] PMNS_INLINE Word bias_bits() const { return kRounderBits - (bits_ << 52); }
+  [[nodiscard]] PMNS_INLINE Word half() const { return Word{1} << (bits_ - 1); }
 
   Word bits_;
   Reals bias_;

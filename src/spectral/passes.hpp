@@ -14,15 +14,16 @@ class Passes {
   static PMNS_NOINLINE void to_spectra(Spectra out, const Word* digits, int count,
                                        const SpectralSystem& system) {
     const Word* table = system.forward;
-    in_batches<1>(count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
-      planes.each([&](Complex& z, int plane, int i) PMNS_LAMBDA {
-        const Word* low = digits + plane * kN + i * kLanes;
-        z = {small_to_reals(load<Words>(low)), small_to_reals(load<Words>(low + kN / 2))};
-      });
-      forward(out, planes, table);
-      out = out.from_plane(Batch);
-      digits += Batch * kN;
-    });
+    in_batches<kBatchWithNoCarries, 1>(
+        count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
+          planes.each([&](Complex& z, int plane, int i) PMNS_LAMBDA {
+            const Word* low = digits + plane * kN + i * kLanes;
+            z = {small_to_reals(load<Words>(low)), small_to_reals(load<Words>(low + kN / 2))};
+          });
+          forward(out, planes, table);
+          out = out.from_plane(Batch);
+          digits += Batch * kN;
+        });
   }
 
   /// Replaces the spectra of `count` planes by those of their balanced digits, over the radix.
@@ -56,7 +57,9 @@ class Passes {
     const Carrier carrier(system.digit_bits);
     const Word* table = system.inverse;
     Carries carries;
-    carries.each([&](Complex& z, int, int i) PMNS_LAMBDA { z = carried.at[0][i]; });
+    carries.each([&](Complex& z, int, int i) PMNS_LAMBDA {
+      z = {Carrier::raised(carried.at[0][i].re), Carrier::raised(carried.at[0][i].im)};
+    });
     in_batches(count, [&]<int Batch>(Planes<Vectors, Batch>& planes) PMNS_LAMBDA {
       inverse(planes, v, table);
       planes.each([&](Complex& z, int plane, int i) PMNS_LAMBDA {
@@ -79,28 +82,31 @@ class Passes {
  private:
   static constexpr std::ptrdiff_t kN = 2 * Vectors * kLanes;
   static constexpr int kBatch = 4 * Vectors < kRegisters ? kRegisters / (4 * Vectors) : 1;
+  // A third plane fits where the carries would be. Beside them it is faster only when timed alone:
+  // its code pushes the rest out of Zen 5's cache of decoded instructions.
+  static constexpr int kBatchWithNoCarries = kBatch == 2 ? 3 : kBatch;
 
   // Full batches, and then one of what is left. A lone short plane would take as long as a batch,
   // so it joins the last full one. Only a part's share of step 1 has fewer than two planes in all.
-  template <int Least = 2, class Pass>
+  template <int Full = kBatch, int Least = 2, class Pass>
   static PMNS_INLINE void in_batches(int count, Pass pass) {
-    constexpr int kLargest = kBatch > 2 ? kBatch + 1 : kBatch;
-    for (; count > kLargest || count == kBatch; count -= kBatch) {
-      Planes<Vectors, kBatch> planes;
+    constexpr int kLargest = kBatch > 2 ? Full + 1 : Full;
+    for (; count > kLargest || count == Full; count -= Full) {
+      Planes<Vectors, Full> planes;
       pass(planes);
     }
-    last_batch<kLargest, (kLargest > kBatch ? Least : 1)>(count, pass);
+    last_batch<Full, kLargest, (kLargest > Full ? Least : 1)>(count, pass);
   }
 
-  template <int Batch, int Least, class Pass>
+  template <int Full, int Batch, int Least, class Pass>
   static PMNS_INLINE void last_batch(int count, Pass pass) {
-    if constexpr (Batch != kBatch) {
+    if constexpr (Batch != Full) {
       if (count == Batch) {
         Planes<Vectors, Batch> planes;
         return pass(planes);
       }
     }
-    if constexpr (Batch > Least) last_batch<Batch - 1, Least>(count, pass);
+    if constexpr (Batch > Least) last_batch<Full, Batch - 1, Least>(count, pass);
   }
 
   template <class Batch>

@@ -53,11 +53,43 @@ PMNS_INLINE void convolve_planes(Complex* __restrict v, const Complex* a, const 
   }
 }
 
+// The same sums for a product, as a loop over a's planes that finishes one sum each time round.
+// The others stay in registers, with as many of b's planes as fit. It is a quarter of the code of
+// `convolve_planes`, and a multiplication's code about fills Zen 5's cache of decoded instructions.
+template <int Digits>
+PMNS_INLINE void convolve_rows(Complex* __restrict v, const Complex* a, const Complex* b) {
+  constexpr int kRoom = kRegisters / 2 - (Digits - 1) - 4;
+  constexpr int kKept = kRoom < Digits ? kRoom : Digits;
+  Complex kept[static_cast<std::size_t>(kKept)];
+  PMNS_UNROLL
+  for (int j = 0; j < kKept; ++j) kept[j] = held(b[j]);
+  Complex sums[static_cast<std::size_t>(Digits - 1)] = {};
+  PMNS_ROLLED
+  for (int i = 0; i < Digits; ++i) {
+    const Complex x = held(a[i]);
+    asm volatile("" : "+r"(b));  // Or the compiler keeps all of b, and spills.
+    const auto factor = [&](int j) PMNS_LAMBDA { return j < kKept ? kept[j] : held(b[j]); };
+    PMNS_UNROLL
+    for (int j = 0; j < Digits - 1; ++j) {
+      Complex sum = sums[j];
+      add_product(sum, x, factor(j));
+      (j == 0 ? v[i] : sums[j - 1]) = sum;
+    }
+    sums[Digits - 2] = x * factor(Digits - 1);
+  }
+  PMNS_UNROLL
+  for (int j = 0; j < Digits - 1; ++j) v[Digits + j] = sums[j];
+}
+
 /// v[k] = the sum of a[i] * b[k - i], for k below 2 Digits.
 template <int Digits, bool Square>
 PMNS_NOINLINE void convolve(Complex* v, const Complex* a, Spectra b, int vectors) {
   for (; vectors > 0; --vectors, v += 2 * Digits, a += 2 * Digits, b.data += b.stride) {
-    convolve_planes<Digits, Square>(v, a, Square ? a : b.data);
+    if constexpr (!Square && kRegisters == 32) {
+      convolve_rows<Digits>(v, a, b.data);
+    } else {
+      convolve_planes<Digits, Square>(v, a, Square ? a : b.data);
+    }
     v[2 * Digits - 1] = Complex{};
   }
 }
