@@ -97,10 +97,7 @@ class ShortMultiplier {
     Tile<OneChannel, Vectors> qm[2]{};
     add_alternately(qm, q, matrix_view(system.basis, system).from_plane(1), 0, kLanes);
     each([&](int j) PMNS_LAMBDA {
-      const auto both = [&](const auto& tiles) PMNS_LAMBDA {
-        return tiles[0].sums[0][j].plane[0] + tiles[1].sums[0][j].plane[0];
-      };
-      const Reals rounded = mul_add(both(c) + both(qm), splat(0x1p-64), splat(kRounder));
+      const Reals rounded = mul_add(joined(c, j) + joined(qm, j), splat(0x1p-64), splat(kRounder));
       store(job.r + j * kLanes, masked(as<Bits>(rounded) - kRounderBits, j, system));
     });
     finish_phase(Phase::reduction);
@@ -173,10 +170,20 @@ class ShortMultiplier {
     }
   }
 
+  static PMNS_INLINE Reals joined(const Tile<OneChannel, Vectors> (&tiles)[2], int j) {
+    return tiles[0].sums[0][j].plane[0] + tiles[1].sums[0][j].plane[0];
+  }
+
+  // From three vectors on, unaligned loads and two sets of sums are the faster on Zen 5.
   static PMNS_INLINE void high_channel(View c, View a, View b, int channel) {
-    Tile<OneChannel, Vectors> tile{};
-    add_shifted(tile, a.from_plane(1 + channel), b.from_plane(1 + channel));
-    tile.write(c.from_plane(channel));
+    Tile<OneChannel, Vectors> tiles[2]{};
+    if constexpr (Vectors < 3) {
+      add_shifted(tiles[0], a.from_plane(1 + channel), b.from_plane(1 + channel));
+      tiles[0].write(c.from_plane(channel));
+    } else {
+      add_alternately(tiles, a.from_plane(1 + channel), b.from_plane(1 + channel), 0, kLanes);
+      each([&](int j) PMNS_LAMBDA { store(c.at(channel, j * kLanes), joined(tiles, j)); });
+    }
   }
 
   template <Ring R>
