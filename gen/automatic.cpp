@@ -11,16 +11,17 @@ bool has_quick_word_products() {
 #endif
 }
 
-// Up to n = 13 both one-word methods run one unrolled kernel, whose time grows with n, and a basis
-// allows a smaller n or a larger delta than M does.
-// Then toeplitz wins while its coefficients fit in four vectors: n = 32 with AVX-512, and 16 with
-// AVX2. Where AVX-512's products of words are slow it wins only with three, which is n = 24.
+// Up to n = 16, red64 is as fast as toeplitz, and a basis allows a smaller n or a larger delta than
+// M does. The exception is just past n = 13, the last unrolled kernel, where M is short enough for
+// AVX-512's rounding alone.
+// Then, with AVX-512, toeplitz wins while its coefficients fit in four vectors, which is n = 32.
+// Where products of words are slow it wins only with three.
 // Threads do not move the cut-off, as no word method on two cores is as fast as spectral on one.
 // docs/benchmark.md has the command that measures this.
 Method automatic_method(int bits, Isa isa, bool quick_word_products) {
-  const int last_toeplitz = isa != Isa::avx512 ? 832 : quick_word_products ? 1664 : 1240;
-  if (bits > last_toeplitz) return Method::spectral;
-  return bits > 720 ? Method::toeplitz : Method::red64;
+  const bool wide = isa == Isa::avx512;
+  if (bits <= 864) return wide && bits > 728 && bits <= 740 ? Method::toeplitz : Method::red64;
+  return wide && bits <= (quick_word_products ? 1664 : 1240) ? Method::toeplitz : Method::spectral;
 }
 
 }  // namespace pmns::detail
