@@ -27,8 +27,7 @@ struct Payback {
 };
 
 // The largest modulus comes first.
-constexpr std::array<Payback, 5> kWithIfma = {
-    {{4159, 24}, {1024, 16}, {640, 32}, {512, 96}, {384, 256}}};
+constexpr std::array<Payback, 4> kWithIfma = {{{4159, 24}, {1024, 16}, {640, 48}, {512, 192}}};
 constexpr std::array<Payback, 4> kWithAvx512 = {{{3072, 24}, {1920, 48}, {1536, 96}, {1280, 512}}};
 constexpr std::array<Payback, 3> kWithAvx2 = {{{4096, 32}, {2560, 64}, {1664, 256}}};
 constexpr std::array<Payback, 1> kPortable = {{{12288, 128}}};
