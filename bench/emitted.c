@@ -1,4 +1,5 @@
 /* The timer of scripts/bench-emit. field.c is compiled apart, so each product is a real call. */
+#include <float.h>
 #include <gmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #define field_DECLARATIONS_ONLY
 #include <field.c>
 
-enum { kLimbs = (field_bytes + 7) / 8, kSamples = 201, kSteps = 40000 / kLimbs / kLimbs + 50 };
+enum { kLimbs = (field_bytes + 7) / 8, kSamples = 10000, kSteps = 40000 / kLimbs / kLimbs + 50 };
 
 /* The reduction inside mpz_powm, as in contestants/gmp.cpp. */
 mp_limb_t __gmpn_redc_1(mp_ptr r, mp_ptr t, mp_srcptr p, mp_size_t n, mp_limb_t negated_inverse);
@@ -21,14 +22,7 @@ static double now(void) {
   return 1e9 * (double)t.tv_sec + (double)t.tv_nsec;
 }
 
-static int by_size(const void* a, const void* b) {
-  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
-}
-
-static double median(double* samples) {
-  qsort(samples, kSamples, sizeof *samples, by_size);
-  return samples[kSamples / 2];
-}
+static double least(double a, double b) { return a < b ? a : b; }
 
 static void to_integer(mpz_t x, const field_element* a) {
   uint8_t bytes[field_bytes];
@@ -46,7 +40,7 @@ static void to_montgomery(mp_limb_t* limbs, const field_element* a) {
   mpz_clear(x);
 }
 
-/* The samples alternate, so that both sides meet the same noise. */
+/* The samples alternate, and are many, so that both sides meet the machine's quiet moments. */
 static void compare(const char* build, int square, field_element a, field_element b) {
   const mp_limb_t* modulus = mpz_limbs_read(p);
   mp_limb_t inverse = modulus[0];
@@ -55,7 +49,7 @@ static void compare(const char* build, int square, field_element a, field_elemen
   to_montgomery(x, &a);
   to_montgomery(y, &b);
 
-  double gmp[kSamples], emitted[kSamples], ratio[kSamples];
+  double gmp = DBL_MAX, emitted = DBL_MAX;
   for (int sample = 0; sample < kSamples; sample++) {
     const double start = now();
     for (int i = 0; i < kSteps; i++) {
@@ -64,9 +58,8 @@ static void compare(const char* build, int square, field_element a, field_elemen
     }
     const double middle = now();
     for (int i = 0; i < kSteps; i++) square ? field_sqr(&a, &a) : field_mul(&a, &a, &b);
-    emitted[sample] = (now() - middle) / kSteps;
-    gmp[sample] = (middle - start) / kSteps;
-    ratio[sample] = gmp[sample] / emitted[sample];
+    emitted = least(emitted, (now() - middle) / kSteps);
+    gmp = least(gmp, (middle - start) / kSteps);
   }
 
   to_montgomery(y, &a);
@@ -76,7 +69,7 @@ static void compare(const char* build, int square, field_element a, field_elemen
     exit(1);
   }
   printf("%5zu %3d %-9s %-4s %8.1f %8.1f %9.2f\n", mpz_sizeinbase(p, 2), field_n, build,
-         square ? "sqr" : "mul", median(gmp), median(emitted), median(ratio));
+         square ? "sqr" : "mul", gmp, emitted, gmp / emitted);
 }
 
 int main(int argc, char** argv) {
