@@ -12,6 +12,7 @@
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
 #include "red64/halves_tables.hpp"
+#include "red64/scalar_system.hpp"
 #include "simd/buffer.hpp"
 #include "support/text.hpp"
 
@@ -134,11 +135,14 @@ void add_product(Values& values, const Polynomial& external) {
   values["folds"] = fmt::to_string(fmt::join(lines, "\n"));
 }
 
-void add_division(Values& values, const Matrix& rows) {
+void add_division(Values& values, const Matrix& rows, bool scaled) {
+  static_assert(detail::kScaleBits == 3, "as the template has it");
+  values["division"] = scaled ? kScaledDivisionTemplate : kDivisionTemplate;
+  values["unscale"] = scaled ? " / 8" : "";
   const std::size_t n = rows.size();
   const auto inverse = detail::negated_inverse(rows);
   values["basis"] = table(n, [&](std::size_t j) {
-    return each(n, [&](std::size_t i) { return rows[i][j].get_str(); });
+    return each(n, [&](std::size_t i) { return decimal(rows[i][j].get_si() * (scaled ? 8 : 1)); });
   });
   values["inverse"] = table(n, [&](std::size_t j) {
     return each(n, [&](std::size_t i) { return hex(static_cast<std::uint64_t>(inverse[i][j])); });
@@ -154,6 +158,9 @@ void add_multiplication(Values& values, const System& system, const Matrix& rows
   values["multiplication"] = kPortableTemplate;
   values["call_mul"] = values["call_sqr"] = "";
   const auto halves = detail::make_halves_system(system, rows);
+  // Where the scalar code serves every CPU, it suits those with one multiplier, and not Zen 5.
+  const bool scaled = halves != nullptr && detail::can_be_scaled(system);
+  add_division(values, rows, scaled);
   if (halves == nullptr) return;
 
   const std::size_t n = rows.size();
@@ -172,11 +179,11 @@ void add_multiplication(Values& values, const System& system, const Matrix& rows
   values["bias"] = list(in_vectors(halves->bias, decimal));
   values["room"] = fmt::to_string(std::max(n, 4 * vectors));
   values["multiplication"].insert(0, kHalvesTemplate);
-  const auto call = [](std::string_view b) {
+  const auto call = [&](std::string_view b) {
     return fmt::format(
-        "#ifdef $_AVX2\n  if (__builtin_cpu_supports(\"avx2\")) {{\n"
+        "#ifdef $_AVX2\n  if ({}__builtin_cpu_supports(\"avx2\")) {{\n"
         "    $_mul_avx2(r->c, a->c, {}->c);\n    return;\n  }}\n#endif\n",
-        b);
+        scaled ? "!$_PREFERS_SCALAR && " : "", b);
   };
   values["call_mul"] = call("b");
   values["call_sqr"] = call("a");
@@ -254,7 +261,6 @@ std::string emit_c(const Parameters& parameters, std::string_view prefix) {
   Values values;
   describe(values, system);
   add_product(values, system.external);
-  add_division(values, rows);
   add_multiplication(values, system, rows);
   add_import(values, parameters, rows);
   add_export(values, system);

@@ -148,7 +148,7 @@ static $_AVX2 void $_mul_avx2(int64_t *r, const int64_t *a, const int64_t *b) {
     $_EACH_VECTOR {
       $_add_high(&s[j], q + i, ($_bits)$_high_rows[i][j], ($_bits)$_low_rows[i][j]);
     }
-    if ($_has_last) c_last += $_product(q[i] ^ flip, $_basis[last][i]);
+    if ($_has_last) c_last += $_product(q[i] ^ flip, $_basis[last][i]@unscale@);
   }
   $_EACH_VECTOR {
     const $_words sum = rest[j] + ($_words)s[j].high_low + (($_words)s[j].low_high >> 3);

@@ -73,39 +73,7 @@ $_INLINE $_wide $_product(int64_t x, int64_t y) {
 
 /* ---- Multiplication ---- */
 
-/* The rows of the matrix G vanish at gamma. These tables hold the columns of G and of
- * -1 / G modulo 2^64. */
-static const int64_t $_basis[$_n][$_n] = @basis@;
-static const uint64_t $_inverse[$_n][$_n] = @inverse@;
-/* For each column x of that inverse, -(x[0] x[1] + x[2] x[3] + ...). */
-static const uint64_t $_inverse_pairs[$_n] = @inverse_pairs@;
-
-/* r = (c + q * G) / 2^64, for the q that makes the division exact. Winograd's inner product finds
- * q with half of the multiplications. */
-$_INLINE void $_divide($_element *r, const $_wide *c) {
-  const int64_t(*basis)[$_n] = $_basis;
-  const uint64_t(*inverse)[$_n] = $_inverse;
-  int64_t q[$_n];
-  uint64_t pairs = 0;
-  $_HIDE(basis); /* A load is cheaper than a 64-bit immediate. */
-  $_HIDE(inverse);
-  $_UNROLL for (int i = 1; i < $_n; i += 2) pairs += (uint64_t)c[i - 1] * (uint64_t)c[i];
-  $_UNROLL for (int j = 0; j < $_n; j++) {
-    const uint64_t *x = inverse[j];
-    uint64_t sum = $_inverse_pairs[j] - pairs;
-    $_UNROLL for (int i = 1; i < $_n; i += 2) {
-      sum += ((uint64_t)c[i - 1] + x[i]) * ((uint64_t)c[i] + x[i - 1]);
-    }
-    if ($_n % 2 == 1) sum += (uint64_t)c[$_n - 1] * x[$_n - 1];
-    q[j] = (int64_t)sum;
-  }
-  $_UNROLL for (int j = 0; j < $_n; j++) {
-    $_wide sum = c[j];
-    $_UNROLL for (int i = 0; i < $_n; i++) sum += $_product(q[i], basis[j][i]);
-    r->c[j] = (int64_t)(sum >> 64);
-  }
-}
-
+@division@
 @product@
 @multiplication@
 /* ---- Conversions ---- */
@@ -200,6 +168,81 @@ void $_sub($_element *r, const $_element *a, const $_element *b) {
   $_reduce(r, r);
 }
 
+#endif
+)C";
+
+const std::string_view kDivisionTemplate =
+    R"C(/* The rows of the matrix G vanish at gamma. These tables hold the columns of G and of
+ * -1 / G modulo 2^64. */
+static const int64_t $_basis[$_n][$_n] = @basis@;
+static const uint64_t $_inverse[$_n][$_n] = @inverse@;
+/* For each column x of that inverse, -(x[0] x[1] + x[2] x[3] + ...). */
+static const uint64_t $_inverse_pairs[$_n] = @inverse_pairs@;
+
+/* r = (c + q * G) / 2^64, for the q that makes the division exact. Winograd's inner product finds
+ * q with half of the multiplications. */
+$_INLINE void $_divide($_element *r, const $_wide *c) {
+  const int64_t(*basis)[$_n] = $_basis;
+  const uint64_t(*inverse)[$_n] = $_inverse;
+  int64_t q[$_n];
+  uint64_t pairs = 0;
+  $_HIDE(basis); /* A load is cheaper than a 64-bit immediate. */
+  $_HIDE(inverse);
+  $_UNROLL for (int i = 1; i < $_n; i += 2) pairs += (uint64_t)c[i - 1] * (uint64_t)c[i];
+  $_UNROLL for (int j = 0; j < $_n; j++) {
+    const uint64_t *x = inverse[j];
+    uint64_t sum = $_inverse_pairs[j] - pairs;
+    $_UNROLL for (int i = 1; i < $_n; i += 2) {
+      sum += ((uint64_t)c[i - 1] + x[i]) * ((uint64_t)c[i] + x[i - 1]);
+    }
+    if ($_n % 2 == 1) sum += (uint64_t)c[$_n - 1] * x[$_n - 1];
+    q[j] = (int64_t)sum;
+  }
+  $_UNROLL for (int j = 0; j < $_n; j++) {
+    $_wide sum = c[j];
+    $_UNROLL for (int i = 0; i < $_n; i++) sum += $_product(q[i], basis[j][i]);
+    r->c[j] = (int64_t)(sum >> 64);
+  }
+}
+)C";
+
+const std::string_view kScaledDivisionTemplate =
+    R"C(/* The rows of the matrix G vanish at gamma. These tables hold the columns of 8 * G and of
+ * -1 / G modulo 2^64. */
+static const int64_t $_basis[$_n][$_n] = @basis@;
+static const uint64_t $_inverse[$_n][$_n] = @inverse@;
+
+/* r = (c + q * G) / 2^64, for the q that makes the division exact. Each of the n + 1 terms of 8 * r
+ * is rounded down, so their sum lacks at most n, which is below 8. */
+$_INLINE void $_divide($_element *r, const $_wide *c) {
+  const int64_t(*basis)[$_n] = $_basis;
+  const uint64_t(*inverse)[$_n] = $_inverse;
+  int64_t q[$_n];
+  $_HIDE(basis); /* A load is cheaper than a 64-bit immediate. */
+  $_HIDE(inverse);
+  $_UNROLL for (int j = 0; j < $_n; j++) {
+    uint64_t sum = 0;
+    $_UNROLL for (int i = 0; i < $_n; i++) sum += (uint64_t)c[i] * inverse[j][i];
+    q[j] = (int64_t)sum;
+  }
+  $_UNROLL for (int j = 0; j < $_n; j++) {
+    uint64_t sum = (uint64_t)(c[j] >> 61) + $_n;
+    $_UNROLL for (int i = 0; i < $_n; i++) {
+      sum += (uint64_t)($_product(q[i], basis[j][i]) >> 64);
+      $_HIDE(sum); /* Or a compiler makes all the products first, and spills them. */
+    }
+    r->c[j] = (int64_t)sum >> 3;
+  }
+}
+
+/* Whether this CPU has AVX2 and is still faster without it. AMD's Zen 5 is, and is the first of
+ * its line with VP2INTERSECT. */
+#ifndef $_PREFERS_SCALAR
+#if __GNUC__ >= 10 || (defined(__clang__) && __clang_major__ >= 14)
+#define $_PREFERS_SCALAR (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512vp2intersect"))
+#else
+#define $_PREFERS_SCALAR 0
+#endif
 #endif
 )C";
 

@@ -6,6 +6,10 @@ namespace pmns::cli {
 
 extern const std::string_view kFileTemplate;
 
+/// The division by 2^64: for any system, and by "High words" of docs/bounds.md.
+extern const std::string_view kDivisionTemplate;
+extern const std::string_view kScaledDivisionTemplate;
+
 /// The product modulo E: for X^n - lambda, and for any other E.
 extern const std::string_view kBinomialTemplate;
 extern const std::string_view kFoldedTemplate;

@@ -9,9 +9,11 @@
 namespace pmns::detail {
 
 inline constexpr int kMaxScalarDegree = 12;
+inline constexpr int kScaleBits = 3;
 
 /// The constants of a red64 or toeplitz system. red64/scalar_system.hpp makes them.
-template <int N>
+/// A scaled one holds G times 2^kScaleBits: see "High words" in docs/bounds.md.
+template <int N, bool Scaled = false>
 struct ScalarSystem {
   static constexpr auto kSize = static_cast<std::size_t>(N);
 
@@ -30,9 +32,9 @@ __extension__ using Wide = unsigned __int128;
 }
 
 /// r = (c + q * G) / 2^64, with q centred. Sums may wrap on the way, since the result fits.
-template <int N>
+template <int N, bool Scaled>
 [[gnu::always_inline]] inline void reduce(std::int64_t* r, const Wide* c,
-                                          const ScalarSystem<N>& system) {
+                                          const ScalarSystem<N, Scaled>& system) {
   std::int64_t q[ScalarSystem<N>::kSize];
 #pragma GCC unroll 16
   for (int j = 0; j < N; ++j) {
@@ -43,10 +45,20 @@ template <int N>
   }
 #pragma GCC unroll 16
   for (int j = 0; j < N; ++j) {
-    Wide sum = c[j];
+    if constexpr (Scaled) {
+      auto sum = static_cast<std::uint64_t>(c[j] >> (64 - kScaleBits)) + N;
 #pragma GCC unroll 16
-    for (int i = 0; i < N; ++i) sum += product(q[i], system.basis[j][i]);
-    r[j] = static_cast<std::int64_t>(sum >> 64);
+      for (int i = 0; i < N; ++i) {
+        sum += static_cast<std::uint64_t>(product(q[i], system.basis[j][i]) >> 64);
+        asm("" : "+r"(sum));  // Or the compiler makes all the products first, and spills them.
+      }
+      r[j] = static_cast<std::int64_t>(sum) >> kScaleBits;
+    } else {
+      Wide sum = c[j];
+#pragma GCC unroll 16
+      for (int i = 0; i < N; ++i) sum += product(q[i], system.basis[j][i]);
+      r[j] = static_cast<std::int64_t>(sum >> 64);
+    }
   }
 }
 
@@ -54,10 +66,10 @@ template <int N>
 
 /// r = a * b / 2^64, on N coefficients each. With alpha = (delta + 1)(rho - 1), it needs
 /// |a| <= 2 alpha, |b| <= alpha and |a| |b| <= alpha^2, and gives |r| < rho. r may be a or b.
-template <int N>
+template <int N, bool Scaled>
 [[gnu::always_inline]] inline void scalar_mul(std::int64_t* r, const std::int64_t* a,
                                               const std::int64_t* b,
-                                              const ScalarSystem<N>& system) {
+                                              const ScalarSystem<N, Scaled>& system) {
   std::int64_t wrapped[ScalarSystem<N>::kSize];
   scalar::Wide c[ScalarSystem<N>::kSize];
 #pragma GCC unroll 16
@@ -74,9 +86,9 @@ template <int N>
 }
 
 /// As scalar_mul(r, a, a, system), so |a| <= alpha.
-template <int N>
+template <int N, bool Scaled>
 [[gnu::always_inline]] inline void scalar_sqr(std::int64_t* r, const std::int64_t* a,
-                                              const ScalarSystem<N>& system) {
+                                              const ScalarSystem<N, Scaled>& system) {
   scalar::Wide c[ScalarSystem<N>::kSize];
 #pragma GCC unroll 16
   for (int j = 0; j < N; ++j) {

@@ -35,23 +35,24 @@ class SmallEngine final : public Engine {
   std::shared_ptr<const void> tables_;
 };
 
-template <int N>
+template <int N, bool Scaled>
 struct ScalarKernels {
+  using Constants = ScalarSystem<N, Scaled>;
   static constexpr auto kSize = index(N);
 
   // For any E but X^N - lambda.
   struct Folded {
-    ScalarSystem<N> system;
+    Constants system;
     std::vector<FoldTerm> folds;
   };
 
   static void mul(Word* r, const Word* a, const Word* b, const void* system) {
-    scalar_mul(r, a, b, *static_cast<const ScalarSystem<N>*>(system));
+    scalar_mul(r, a, b, *static_cast<const Constants*>(system));
     clear_padding(r);
   }
 
   static void sqr(Word* r, const Word* a, const Word* /*b*/, const void* system) {
-    scalar_sqr(r, a, *static_cast<const ScalarSystem<N>*>(system));
+    scalar_sqr(r, a, *static_cast<const Constants*>(system));
     clear_padding(r);
   }
 
@@ -87,9 +88,9 @@ struct ScalarKernels {
   static void clear_padding(Word* r) { std::fill(r + N, r + round_up(N, kLine), 0); }
 
   static std::unique_ptr<Engine> engine(const System& system) {
-    const ScalarSystem<N> constants = make_scalar_system<N>(system);
+    const Constants constants = make_scalar_system<N, Scaled>(system);
     if (is_binomial(system.external)) {
-      return std::make_unique<SmallEngine>(N, std::make_shared<ScalarSystem<N>>(constants),
+      return std::make_unique<SmallEngine>(N, std::make_shared<Constants>(constants),
                                            DirectKernels{mul, sqr, combine});
     }
     return std::make_unique<SmallEngine>(
@@ -100,12 +101,16 @@ struct ScalarKernels {
 
 template <int N = kMaxScalarDegree>
 std::unique_ptr<Engine> scalar_engine(const System& system) {
-  if (degree(system.external) == N) return ScalarKernels<N>::engine(system);
+  if (degree(system.external) == N) {
+    return can_be_scaled(system) ? ScalarKernels<N, (N <= kMaxScaledDegree)>::engine(system)
+                                 : ScalarKernels<N, false>::engine(system);
+  }
   if constexpr (N > kMinDegree) return scalar_engine<N - 1>(system);
   return nullptr;
 }
 
 DirectKernels halves_kernels(int n, Zeros zeros, Features features) {
+  if (features.quick_scalar && n == kMinHalvesDegree) return {};
   features.avx512 = features.avx512 && n > kMinHalvesDegree;
   return PMNS_KERNELS_FOR(features, kHalvesKernels).for_degree(n, zeros == Zeros::rotations);
 }

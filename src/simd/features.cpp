@@ -40,6 +40,8 @@ detail::Features detail::usable_features(Isa cap) {
                     __builtin_cpu_supports("avx512bw");
   features.ifma =
       features.avx512 && __builtin_cpu_supports("avx512ifma") && __builtin_cpu_supports("bmi2");
+  features.quick_scalar =
+      features.avx512 && __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512vp2intersect");
 #elif defined(__aarch64__)
   features.neon = true;  // Every AArch64 has it, so no cap takes it away.
 #endif

@@ -9,6 +9,9 @@ struct Features {
   bool avx512 = false;  ///< F, DQ, VL and BW
   bool ifma = false;    ///< AVX-512 IFMA, with BMI2
   bool neon = false;
+  /// AMD's Zen 5 and later, which have three scalar multipliers and slow sums of integer vectors.
+  /// It goes with `avx512`, so that a cap brings back the kernels that other CPUs run.
+  bool quick_scalar = false;
 
   [[nodiscard]] Isa isa() const { return avx512 ? Isa::avx512 : avx2 ? Isa::avx2 : Isa::portable; }
 };

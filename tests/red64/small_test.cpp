@@ -4,6 +4,7 @@
 #include "parameters/registry.hpp"
 #include "red64/halves_tables.hpp"
 #include "red64/nearest.hpp"
+#include "red64/scalar_system.hpp"
 #include "tests/stretched.hpp"
 #include "tests/support.hpp"
 
@@ -91,6 +92,23 @@ TEST(SmallKernels, AreExactWhereHalvesOnlyJustFit) {
     ASSERT_TRUE(takes_halves(parameters)) << n;
     check_against_any_n(stretched(parameters, takes_halves));
   }
+}
+
+// With 56 bits a coefficient, the entries of G are near their limit too.
+TEST(SmallKernels, AreExactWhereHighWordsOnlyJustSuffice) {
+  const auto scaled = [](const Parameters& parameters) {
+    return detail::can_be_scaled(parameters.system());
+  };
+  for (int n = 2; n <= detail::kMaxScaledDegree; ++n) {
+    const Parameters parameters =
+        generate(random_prime(56 * n), {.method = Method::red64, .n = n, .delta = 0});
+    ASSERT_TRUE(scaled(parameters)) << n;
+    check_against_any_n(stretched(parameters, scaled));
+  }
+  const Parameters small =
+      generate(random_prime(100), {.method = Method::red64, .n = 2, .delta = 0});
+  ASSERT_FALSE(scaled(stretched(small)));
+  check_against_any_n(stretched(small));
 }
 
 TEST(SmallKernels, FallBackWhereHalvesDoNotFit) {

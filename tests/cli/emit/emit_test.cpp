@@ -23,6 +23,7 @@ using testing::Not;
 
 const std::string kStrict =
     " -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wmissing-prototypes -Werror ";
+const std::string kInLanes = " -Dfp_PREFERS_SCALAR=0";
 
 // The input for driver.c, and what must hold of each line of its output.
 class Script {
@@ -154,10 +155,22 @@ INSTANTIATE_TEST_SUITE_P(Emit, EmittedC, testing::Values("gcc", "clang"),
 // n = 5 to 9 has every remainder by the four lanes.
 TEST_P(EmittedC, MatchesGmpAtTheSizesOfCurves) {
   check(generate(named_prime("brainpoolP512r1")), "-O2");
-  check(generate(named_prime("p384"), {.method = Method::toeplitz}), "-O3");
-  check(generate(named_prime("p256"), {.n = 6, .delta = 20}), "-O1");
+  check(generate(named_prime("p384"), {.method = Method::toeplitz}), "-O3" + kInLanes);
+  check(generate(named_prime("p256"), {.n = 6, .delta = 20}), "-O1" + kInLanes);
+  check(generate(named_prime("p256")), "-O2" + kInLanes);
   check(generate(named_prime("p384"), {.n = 8}), "-O0");
   check(test::stretched(generate(named_prime("p256"))), "-O2 -Dfp_PORTABLE");
+}
+
+TEST_P(EmittedC, MatchesGmpWhereHighWordsOnlyJustSuffice) {
+  const auto scaled = [](const Parameters& parameters) {
+    return emit_c(parameters, "fp").find("PREFERS_SCALAR") != std::string::npos;
+  };
+  for (const auto& [name, flags] : {std::pair("p256", "-O2"), {"p384", "-O2 -Dfp_PORTABLE"}}) {
+    const Parameters parameters = generate(named_prime(name), {.delta = 0});
+    ASSERT_TRUE(scaled(parameters));
+    check(test::stretched(parameters, scaled), flags);
+  }
 }
 
 TEST_P(EmittedC, MatchesGmpForAnySystem) {
@@ -174,6 +187,7 @@ TEST_P(EmittedC, HasNoUndefinedBehaviour) {
   const std::string traps = "-fsanitize=undefined -fsanitize-undefined-trap-on-error";
   check(generate(named_prime("brainpoolP512r1")), traps);
   check(test::stretched(generate(named_prime("p256"))), traps + " -Dfp_PORTABLE");
+  check(test::stretched(generate(named_prime("p384"), {.n = 8})), traps + " -Dfp_PORTABLE");
 }
 
 TEST_P(EmittedC, BranchesOnNoSecret) {
