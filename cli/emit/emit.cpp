@@ -154,16 +154,12 @@ void add_division(Values& values, const Matrix& rows, bool scaled) {
   }));
 }
 
-void add_multiplication(Values& values, const System& system, const Matrix& rows) {
+void add_multiplication(Values& values, std::size_t n, const detail::HalvesSystem* halves,
+                        bool scaled) {
   values["multiplication"] = kPortableTemplate;
   values["call_mul"] = values["call_sqr"] = "";
-  const auto halves = detail::make_halves_system(system, rows);
-  // Where the scalar code serves every CPU, it suits those with one multiplier, and not Zen 5.
-  const bool scaled = halves != nullptr && detail::can_be_scaled(system);
-  add_division(values, rows, scaled);
   if (halves == nullptr) return;
 
-  const std::size_t n = rows.size();
   const std::size_t vectors = (n + 2) / 4;
   const auto in_vectors = [&](const Word* row, auto format) {
     return each(vectors, [&](std::size_t j) {
@@ -261,7 +257,12 @@ std::string emit_c(const Parameters& parameters, std::string_view prefix) {
   Values values;
   describe(values, system);
   add_product(values, system.external);
-  add_multiplication(values, system, rows);
+  const auto halves = detail::make_halves_system(system, rows);
+  // The scaled division suits Zen 5, and Winograd's suits CPUs with one multiplier. Those run the
+  // halves kernel where there is one, so only then is the division scaled.
+  const bool scaled = halves != nullptr && detail::can_be_scaled(system);
+  add_division(values, rows, scaled);
+  add_multiplication(values, rows.size(), halves.get(), scaled);
   add_import(values, parameters, rows);
   add_export(values, system);
   return fill(kFileTemplate, values, prefix);
