@@ -49,6 +49,9 @@ TEST(Generator, LeavesToeplitzSoonerWhereProductsOfWordsAreSlow) {
   EXPECT_EQ(automatic_method(1536, Isa::avx512, true), Method::toeplitz);
   EXPECT_EQ(automatic_method(1536, Isa::avx512, false), Method::spectral);
   for (const bool quick : {false, true}) {
+    EXPECT_EQ(automatic_method(256, Isa::avx512, quick), Method::red64);
+    EXPECT_EQ(automatic_method(384, Isa::avx512, quick), quick ? Method::toeplitz : Method::red64);
+    EXPECT_EQ(automatic_method(512, Isa::avx512, quick), Method::red64);
     EXPECT_EQ(automatic_method(736, Isa::avx512, quick), Method::toeplitz);
     EXPECT_EQ(automatic_method(736, Isa::avx2, quick), Method::red64);
     EXPECT_EQ(automatic_method(768, Isa::avx512, quick), Method::red64);
