@@ -22,7 +22,8 @@ target_link_libraries(pmns_bench
 file(GLOB timed contestants/*.cpp curves/products.cpp entrant.cpp timer.cpp)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(pmns_bench PRIVATE -O1)
-  set_property(SOURCE ${timed} PROPERTY COMPILE_OPTIONS -O3)
+  # GCC 12 crashes on a header that was precompiled at another level.
+  set_source_files_properties(${timed} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 # Cached parameters are filed under a digest of the generator, so a changed one starts afresh.

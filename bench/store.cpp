@@ -47,7 +47,7 @@ auto recall(const fs::path& file, Read read) -> decltype(read()) {
 std::string system_name(const Case& spec, Method method) {
   std::string name = fmt::format("{}-{}", spec.subject.name, to_string(method));
   const Recipe& recipe = spec.recipe;
-  if (method == Method::automatic) name += fmt::format("-{}", to_string(resolved_method(spec)));
+  if (method == Method::automatic) name += fmt::format("-{}", to_string(method_tried_first(spec)));
   if (recipe.n) name += fmt::format("-n{}", *recipe.n);
   if (recipe.least_n) name += "-least";
   if (!recipe.external.empty()) {
@@ -149,8 +149,8 @@ fs::path Store::file_for(const Case& spec, Method method) const {
 
 bool Store::has(const Case& spec) const {
   std::error_code ignored;
-  return outcomes_.contains(key_of(spec, resolved_method(spec))) ||
-         fs::is_regular_file(file_for(spec, resolved_method(spec)), ignored);
+  return outcomes_.contains(key_of(spec, method_tried_first(spec))) ||
+         fs::is_regular_file(file_for(spec, method_tried_first(spec)), ignored);
 }
 
 Parameters Store::generate_and_keep(const Case& spec, Method method) {
@@ -194,7 +194,7 @@ Parameters Store::load_or_generate(const Case& spec, Method method) {
 }
 
 double Store::generation_seconds(const Case& spec) {
-  const Method method = resolved_method(spec);
+  const Method method = method_tried_first(spec);
   const Key key = key_of(spec, method);
   if (seconds_.contains(key)) return seconds_.at(key);
   fs::path file = file_for(spec, method);
@@ -210,7 +210,7 @@ double Store::generation_seconds(const Case& spec) {
 
 Parameters Store::automatic_parameters(const Case& spec) {
   try {
-    System system = obtain(spec, resolved_method(spec)).system();
+    System system = obtain(spec, method_tried_first(spec)).system();
     system.automatic = true;
     return Parameters(std::move(system));
   } catch (const Error&) {
@@ -258,11 +258,11 @@ Subject user_subject(const mpz_class& modulus, const std::vector<mpz_class>& fac
   return name.empty() ? subject : Subject{.name = name, .modulus = modulus, .cacheable = true};
 }
 
-Method resolved_method(const Case& spec) {
+Method method_tried_first(const Case& spec) {
   const Method method = parse_method(spec.method);
   if (method != Method::automatic) return method;
   return detail::automatic_method(spec.subject.bits(),
-                                  detail::usable_isa(spec.isa.value_or(Isa::avx512)));
+                                  detail::usable_features(spec.isa.value_or(Isa::avx512)));
 }
 
 }  // namespace pmns::bench

@@ -74,6 +74,6 @@ Subject user_subject(const mpz_class& modulus, const std::vector<mpz_class>& fac
                      const std::string& name);
 
 /// The method of a PMNS case, with "auto" resolved for its size and instruction set.
-Method resolved_method(const Case& spec);
+Method method_tried_first(const Case& spec);
 
 }  // namespace pmns::bench

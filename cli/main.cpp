@@ -173,7 +173,10 @@ void add_soak(CLI::App& app) {
   command.add_option("--min-bits", options->min_bits, "The size of the smallest")
       ->transform(whole_number(1, kMaxFieldBits))
       ->capture_default_str();
-  command.add_flag("--no-pmns", options->no_pmns, "Generate nothing: integer methods only");
+  CLI::Option* no_pmns =
+      command.add_flag("--no-pmns", options->no_pmns, "Generate nothing: integer methods only");
+  command.add_option("--method", options->method, "One PMNS method, and no other")
+      ->excludes(no_pmns);
   command.callback([options] { run_soak(*options); });
 }
 

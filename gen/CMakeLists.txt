@@ -10,6 +10,7 @@ add_library(pmns_gen_internal STATIC
   power_roots.cpp
   roots.cpp
   search.cpp
+  search_residue.cpp
   search_spectral.cpp
   search_words.cpp
   short_zeros.cpp)

@@ -14,22 +14,27 @@ bool has_quick_word_products() {
 }
 
 // Up to n = 16, red64 is as fast as toeplitz, and a basis allows a smaller n or a larger delta than
-// M does. Above that spectral is the faster. AVX-512 has kernels with which toeplitz beats both.
-// Threads do not move a cut-off, as no word method on two cores is as fast as spectral on one.
+// M does. Above that residue is the fastest, if the CPU has a fused multiply-add, and without
+// AVX-512 it is so from n = 14. AVX-512 has kernels with which toeplitz beats both.
+// Threads do not move a cut-off, as no word method on two cores is as fast as residue on one.
 // docs/benchmark.md has the command that measures this.
-Method automatic_method(int bits, Isa isa, bool quick_word_products) {
+Method automatic_method(int bits, const Features& features, bool quick_word_products) {
+  constexpr int kLastUnrolled = 728;
   constexpr int kLastRed64 = 864;
+  const int last_toeplitz = !features.ifma ? 1240 : quick_word_products ? 1056 : 0;
   const std::pair<int, int> toeplitz_bits[] = {
       // n = 6 to 8, where q is a * (b * M'). This is timed only where products of words are quick.
       {281, quick_word_products ? 440 : 0},
       // Just past n = 13, the last unrolled kernel, M is short enough for rounding alone.
-      {729, 740},
-      // Up to four vectors of coefficients, or three where products of words are slow
-      {kLastRed64 + 1, quick_word_products ? 1664 : 1240}};
+      {kLastUnrolled + 1, 740},
+      // Three vectors of coefficients
+      {kLastRed64 + 1, last_toeplitz}};
   for (const auto& [first, last] : toeplitz_bits) {
-    if (isa == Isa::avx512 && bits >= first && bits <= last) return Method::toeplitz;
+    if (features.avx512 && bits >= first && bits <= last) return Method::toeplitz;
   }
-  return bits <= kLastRed64 ? Method::red64 : Method::spectral;
+  if (bits <= (features.avx2 && !features.avx512 ? kLastUnrolled : kLastRed64))
+    return Method::red64;
+  return features.avx2 || features.neon ? Method::residue : Method::spectral;
 }
 
 }  // namespace pmns::detail

@@ -1,5 +1,5 @@
 #pragma once
-#include <pmns/field.hpp>
+#include "simd/features.hpp"
 
 namespace pmns::detail {
 
@@ -8,6 +8,7 @@ namespace pmns::detail {
 bool has_quick_word_products();
 
 /// The method that Method::automatic tries first.
-Method automatic_method(int bits, Isa isa, bool quick_word_products = has_quick_word_products());
+Method automatic_method(int bits, const Features& features,
+                        bool quick_word_products = has_quick_word_products());
 
 }  // namespace pmns::detail

@@ -28,11 +28,13 @@ Polynomial geometric(int n, int step, int sign) {
 
 }  // namespace
 
+Polynomial binomial(int n, int lambda) { return trinomial(n, 0, 0, -lambda); }
+
 std::vector<Polynomial> binomials(int n, int max_lambda) {
   std::vector<Polynomial> family;
   for (int lambda = 1; lambda <= max_lambda; ++lambda) {
-    if (lambda > 1) family.push_back(trinomial(n, 0, 0, -lambda));
-    family.push_back(trinomial(n, 0, 0, lambda));
+    if (lambda > 1) family.push_back(binomial(n, lambda));
+    family.push_back(binomial(n, -lambda));
   }
   return family;
 }

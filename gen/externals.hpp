@@ -6,7 +6,9 @@
 
 namespace pmns::detail {
 
-/// X^n - lambda, by |lambda|.
+/// X^n - lambda
+Polynomial binomial(int n, int lambda);
+/// The same, by |lambda|.
 std::vector<Polynomial> binomials(int n, int max_lambda);
 
 /// The other families in Table 2 of "PMNS arithmetic for elliptic curve cryptography", and the

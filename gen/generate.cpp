@@ -75,10 +75,13 @@ std::vector<const PmnsMethod*> methods_for(int bits, const std::optional<Polynom
     if (external) detail::check_suits(candidate, *external);
     return {&candidate};
   }
+  const Method first = detail::automatic_method(bits, detail::usable_features());
+  std::vector order{first, Method::toeplitz, Method::red64, Method::toeplitz128, Method::red128};
+  if (first == Method::residue || first == Method::spectral) {
+    order.insert(order.begin() + 1, {Method::residue, Method::spectral});
+  }
   std::vector<const PmnsMethod*> candidates;
-  for (const Method method :
-       {detail::automatic_method(bits, detail::usable_isa()), Method::toeplitz, Method::red64,
-        Method::toeplitz128, Method::red128}) {
+  for (const Method method : order) {
     const PmnsMethod& candidate = detail::pmns_method(method);
     if (bits <= candidate.spec.max_bits && (!external || candidate.suits(*external)) &&
         std::ranges::find(candidates, &candidate) == candidates.end()) {
@@ -96,6 +99,8 @@ System search(const detail::Request& request) {
       return search_words(request, detail::kTwoWords);
     case detail::Search::spectral:
       return search_spectral(request);
+    case detail::Search::residue:
+      return search_residue(request);
   }
   __builtin_unreachable();
 }

@@ -1,6 +1,7 @@
 #include "gen/power_roots.hpp"
 
 #include <algorithm>
+#include <pmns/powm.hpp>
 #include <span>
 
 namespace pmns::detail {
@@ -27,15 +28,13 @@ mpz_class logarithm(const mpz_class& g, const mpz_class& h, Primes primes, const
   }
   const Primes low = primes.first(primes.size() / 2);
   const Primes high = primes.subspan(low.size());
-  const mpz_class x =
-      logarithm(power_mod(g, product(high), p), power_mod(h, product(high), p), low, p);
-  const mpz_class y =
-      logarithm(power_mod(g, product(low), p), h * power_mod(g, -x, p) % p, high, p);
+  const mpz_class x = logarithm(powm(g, product(high), p), powm(h, product(high), p), low, p);
+  const mpz_class y = logarithm(powm(g, product(low), p), h * powm(g, -x, p) % p, high, p);
   return x + y * product(low);
 }
 
 mpz_class inverse(const mpz_class& x, const mpz_class& modulus) {
-  return modulus == 1 ? mpz_class(1) : power_mod(x, -1, modulus);
+  return modulus == 1 ? mpz_class(1) : powm(x, -1, modulus);
 }
 
 }  // namespace
@@ -58,9 +57,8 @@ const mpz_class& PowerRoots::generator(Context& context) {
   while (generator_ == 0) {
     const mpz_class x = context.random_below(p_ - 1) + 1;
     if (k_ % 2 == 0 && mpz_jacobi(x.get_mpz_t(), p_.get_mpz_t()) == 1) continue;
-    const mpz_class g = power_mod(x, rest_, p_);
-    if (std::ranges::none_of(distinct,
-                             [&](auto q) { return power_mod(g, smooth_ / q, p_) == 1; })) {
+    const mpz_class g = powm(x, rest_, p_);
+    if (std::ranges::none_of(distinct, [&](auto q) { return powm(g, smooth_ / q, p_) == 1; })) {
       generator_ = g;
     }
   }
@@ -78,14 +76,14 @@ mpz_class PowerRoots::near_root(const mpz_class& a) {
     const mpz_class factor = left > kLargestFactored ? left : mpz_class(divisor);
     for (; left % factor == 0; left /= factor) {
       const auto [known, is_new] = near_roots_.try_emplace(factor);
-      if (is_new) known->second = power_mod(factor, exponent, p_);
+      if (is_new) known->second = powm(factor, exponent, p_);
       near = near * known->second % p_;
     }
   }
   return near;
 }
 
-mpz_class PowerRoots::miss(const mpz_class& a) { return a * power_mod(near_root(a), -k_, p_) % p_; }
+mpz_class PowerRoots::miss(const mpz_class& a) { return a * powm(near_root(a), -k_, p_) % p_; }
 
 bool PowerRoots::may_have_root(const mpz_class& a) const {
   return k_ % 2 != 0 || mpz_jacobi(a.get_mpz_t(), p_.get_mpz_t()) != -1;
@@ -94,7 +92,7 @@ bool PowerRoots::may_have_root(const mpz_class& a) const {
 bool PowerRoots::has_root(const mpz_class& a) {
   if (!may_have_root(a)) return false;
   mpz_class target = modulo(a, p_);
-  return target == 0 || count_ <= 2 || power_mod(miss(target), smooth_ / count_, p_) == 1;
+  return target == 0 || count_ <= 2 || powm(miss(target), smooth_ / count_, p_) == 1;
 }
 
 std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) {
@@ -107,7 +105,7 @@ std::optional<mpz_class> PowerRoots::root(const mpz_class& a, Context& context) 
   const mpz_class exponent =
       logarithm(g, miss(target), primes_, p_) / count_ * inverse(k_ / count_, period);
   return near_root(target) *
-         power_mod(g, (exponent + period * context.random_below(count_)) % smooth_, p_) % p_;
+         powm(g, (exponent + period * context.random_below(count_)) % smooth_, p_) % p_;
 }
 
 }  // namespace pmns::detail

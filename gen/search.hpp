@@ -42,8 +42,9 @@ struct Request {
   [[nodiscard]] Fit fit_to_bounds(System& system) const;
 };
 
-/// Both throw NoSystem if they find none.
+/// Each throws NoSystem if it finds none.
 System search_words(const Request& request, const WordWidth& width);
 System search_spectral(const Request& request);
+System search_residue(const Request& request);
 
 }  // namespace pmns::detail

@@ -82,15 +82,21 @@ void lower_column_sums(Matrix& basis, std::span<const double> weights) {
   }
 }
 
-Polynomial find_m(const Matrix& basis, const Polynomial& external) {
+Matrix by_rotation_norm(const Matrix& basis, const Polynomial& external) {
   const Row approximate_external = approximate(external);
   std::vector<std::pair<double, std::size_t>> order;
   for (const Polynomial& row : basis) {
     order.emplace_back(rotation_norm(row, approximate_external), order.size());
   }
   std::ranges::sort(order);
-  for (const auto& [norm, i] : order) {
-    if (has_odd_determinant(rotations(basis[i], external))) return basis[i];
+  Matrix rows;
+  for (const auto& [norm, i] : order) rows.push_back(basis[i]);
+  return rows;
+}
+
+Polynomial find_m(const Matrix& basis, const Polynomial& external) {
+  for (const Polynomial& row : by_rotation_norm(basis, external)) {
+    if (has_odd_determinant(rotations(row, external))) return row;
   }
   return odd_combination(basis);
 }

@@ -22,7 +22,6 @@ add_library(pmns_internal STATIC
   field/powm.cpp
   field/powm_batch.cpp
   field/relay.cpp
-  field/residue.cpp
   field/state.cpp
   field/straus.cpp
   field/sums.cpp
@@ -70,6 +69,10 @@ add_library(pmns_internal STATIC
   red64/nearest.cpp
   red64/red64.cpp
   red64/small.cpp
+  residue/bases.cpp
+  residue/conversions.cpp
+  residue/residue.cpp
+  residue/tables.cpp
   rsa/rsa.cpp
   simd/features.cpp
   spectral/bounds.cpp
@@ -94,6 +97,7 @@ pmns_add_kernels(pmns_internal
   red64/halves_kernels.cpp
   red64/kernels.cpp
   red64/nearest_kernels.cpp
+  residue/doubles.cpp
   simd/buckets.cpp
   simd/digits.cpp
   spectral/kernels.cpp
@@ -103,7 +107,10 @@ set_source_files_properties(twin/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 pmns_add_ifma_kernels(pmns_internal
   lanes/ifma.cpp
-  mont52/kernels.cpp)
+  mont52/kernels.cpp
+  residue/ifma.cpp)
+# Its emulated target is the portable form of the residue method.
+set_source_files_properties(residue/ifma.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_include_directories(pmns_internal PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(pmns_internal PRIVATE -ffp-contract=off -fno-fast-math)

@@ -22,6 +22,7 @@ add_executable(pmns_tests
   red64/short_test.cpp
   red64/small_test.cpp
   red64/streamed_test.cpp
+  residue/residue_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
   support/text_test.cpp
@@ -64,6 +65,19 @@ if(NOT PMNS_SANITIZE)
   endif()
 
   add_subdirectory(constant_time)
+endif()
+
+# The lanes' own operations, which need a fused multiply-add.
+cmake_host_system_information(RESULT machine QUERY OS_PLATFORM)
+file(STRINGS /proc/cpuinfo has_avx2 REGEX "^flags.* avx2" LIMIT_COUNT 1)
+if(has_avx2 OR machine STREQUAL aarch64)
+  add_executable(pmns_lane_tests residue/lemmas_test.cpp)
+  target_include_directories(pmns_lane_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(pmns_lane_tests PRIVATE PMNS_TARGET=tested)
+  target_compile_options(pmns_lane_tests PRIVATE -O0 -ffp-contract=off
+    "$<$<BOOL:${has_avx2}>:${PMNS_FLAGS_avx2}>")
+  target_link_libraries(pmns_lane_tests PRIVATE GTest::gtest_main pmns_warnings)
+  gtest_discover_tests(pmns_lane_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
 endif()
 
 # These link the public libraries, so a shared build also shows that all they use is exported.

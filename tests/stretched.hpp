@@ -9,8 +9,7 @@ namespace pmns::test {
 /// to their limits.
 inline Parameters stretched(Parameters parameters,
                             const std::function<bool(const Parameters&)>& suits = {}) {
-  for (mpz_class step = mpz_class(1) << static_cast<unsigned>(parameters.phi_bits());
-       step > parameters.system().rho >> 12; step /= 2) {
+  for (mpz_class step = parameters.phi(); step > parameters.system().rho >> 12; step /= 2) {
     System system = parameters.system();
     system.rho += step;
     try {

@@ -58,7 +58,7 @@ std::string error_of(const std::function<void()>& action) {
 mpz_class value_of(const Polynomial& coefficients, const Parameters& parameters) {
   const mpz_class& p = parameters.modulus();
   return detail::evaluate(coefficients, parameters.system().gamma, p) *
-         power_mod(2, -parameters.phi_bits(), p) % p;
+         power_mod(parameters.phi(), -1, p) % p;
 }
 
 std::vector<Polynomial> extreme_operands(const Parameters& parameters) {

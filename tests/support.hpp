@@ -20,8 +20,8 @@ using testing::HasSubstr;
 
 inline const std::vector kWordMethods = {Method::red64, Method::red128, Method::toeplitz,
                                          Method::toeplitz128};
-inline const std::vector kMethods = {Method::red64, Method::red128, Method::toeplitz,
-                                     Method::toeplitz128, Method::spectral};
+inline const std::vector kMethods = {Method::red64,       Method::red128,   Method::toeplitz,
+                                     Method::toeplitz128, Method::spectral, Method::residue};
 
 inline const std::vector kIsas = {Isa::portable, Isa::avx2, Isa::avx512};
 

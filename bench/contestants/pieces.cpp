@@ -92,14 +92,17 @@ class BareExchange {
 }  // namespace
 
 PieceRunner piece_runner(const Case& spec, const Parameters& parameters, const Operands& operands) {
+  const auto make_engine = detail::pmns_method(parameters.method()).make_engine;
   auto engine =
-      detail::pmns_method(parameters.method())
-          .make_engine(parameters.system(),
-                       {detail::usable_features(spec.isa.value_or(Isa::avx512)),
-                        spec.threads,
-                        spec.scheduler,
-                        {.splits = spec.splits, .always_partition = spec.always_partition}});
-  if (engine->parts != spec.threads) throw Error("it keeps a multiplication on one thread");
+      make_engine == nullptr
+          ? nullptr
+          : make_engine(parameters.system(),
+                        {detail::usable_features(spec.isa.value_or(Isa::avx512)),
+                         spec.threads,
+                         spec.scheduler,
+                         {.splits = spec.splits, .always_partition = spec.always_partition}});
+  if (engine == nullptr || engine->parts != spec.threads)
+    throw Error("it keeps a multiplication on one thread");
   const std::string splits = engine->splits;
   if (spec.piece == Piece::exchange) {
     const auto exchange = std::make_shared<BareExchange>(engine->layout, spec);

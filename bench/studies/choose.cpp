@@ -21,8 +21,13 @@ constexpr int kProbeBits = 4096;
 Rows prune(Session& session, const Question& question, int threads) {
   const int bits = question.subject.bits();
   if (question.try_all || bits <= kProbeBits || !question.subject.pmns_obstacle.empty()) return {};
-  const std::string favourite(
-      to_string(resolved_method({.subject = question.subject, .method = kAuto})));
+  std::string favourite;
+  try {
+    favourite = to_string(
+        session.store.parameters({.subject = question.subject, .method = kAuto}).method());
+  } catch (const Error&) {
+    return {};  // The rows will give the reason.
+  }
   std::vector<Case> probes = {{.subject = question.subject, .method = favourite}};
   for (const std::string& method : method_names(Family::pmns)) {
     if (method == favourite) continue;
@@ -106,8 +111,8 @@ Choice decide(const Rows& rows, const Question& question, Store& store) {
   const double seconds = store.generation_seconds(pmns->spec);
   choice.generation = {
       .row = *pmns,
-      .auto_picks =
-          std::string(to_string(resolved_method({.subject = spec.subject, .method = kAuto}))),
+      .auto_picks = std::string(
+          to_string(store.parameters({.subject = spec.subject, .method = kAuto}).method())),
       .seconds = seconds,
       .break_even = break_even(*pmns, seconds, *integer),
       .command = fmt::format("pmns gen {}{} --method {} -o params.json", question.modulus_arguments,

@@ -44,7 +44,9 @@ std::vector<int> threads_for(const Sweep& sweep, Op op) {
 std::vector<std::optional<std::string>> plans_for(const Sweep& sweep, const Case& spec,
                                                   Store& store) {
   std::vector<std::optional<std::string>> plans;
-  if (!is_pmns(spec.method) || resolved_method(spec) == Method::spectral) return plans;
+  if (!is_pmns(spec.method)) return plans;
+  const Method method = method_tried_first(spec);
+  if (method == Method::spectral || method == Method::residue) return plans;
   for (const std::string& name : sweep.splits) {
     if (name == "default" || name == "all") {
       plans.emplace_back();

@@ -72,7 +72,8 @@ void explaining(const std::string& before, const std::string& after, Work work) 
   }
 }
 
-std::vector<Method> methods_for(int bits) {
+std::vector<Method> methods_for(int bits, const std::string& only) {
+  if (!only.empty()) return {parse_method(only)};
   std::vector<Method> methods;
   for (const detail::MethodSpec* spec : detail::all_methods()) {
     if (spec->kind == detail::Kind::pmns && bits <= spec->max_bits) methods.push_back(spec->method);
@@ -108,10 +109,14 @@ class Soak {
     const auto start = std::chrono::steady_clock::now();
     const std::int64_t before = total_;
     const bool pmns = !options_.no_pmns && size.prime_seconds > 0;
-    const int primes = pmns ? static_cast<int>(std::ceil(seconds / size.prime_seconds)) : 0;
-    const double each_kind = seconds / size.multiplication_seconds / (pmns ? 2 : 1);
+    const bool integers = options_.method.empty();
+    const double prime_seconds = size.prime_seconds / (integers ? 1 : 5);
+    const int primes = pmns ? static_cast<int>(std::ceil(seconds / prime_seconds)) : 0;
+    const double each_kind = seconds / size.multiplication_seconds / (pmns && integers ? 2 : 1);
     const int moduli =
-        std::max(kModulusShapes, static_cast<int>(each_kind / kMultiplicationsPerModulus));
+        !integers
+            ? 0
+            : std::max(kModulusShapes, static_cast<int>(each_kind / kMultiplicationsPerModulus));
     // Partitioned multiplications get about a quarter of the time, of which a PMNS has half.
     const double threaded_share =
         size.multiplication_seconds / (size.multiplication_seconds + kExchangeSeconds) / 2;
@@ -146,7 +151,7 @@ class Soak {
   }
 
   void run_prime(int bits, double multiplications, double threaded_share) {
-    const std::vector<Method> methods = methods_for(bits);
+    const std::vector<Method> methods = methods_for(bits, options_.method);
     const double each = multiplications / static_cast<double>(methods.size());
     SoakCalls calls(random_(), effort_for(each), counts_);
     const mpz_class p = calls.check_prime(bits);
@@ -162,7 +167,11 @@ class Soak {
       explaining("", system, [&] {
         const Parameters parameters =
             generate(p, {.method = method, .least_n = least_n, .seed = seed});
-        run_fields(parameters, instruction_sets(method), each * (1 - threaded_share));
+        std::vector<Variant> kernels = instruction_sets(method);
+        if (method == Method::residue && detail::usable_features().ifma) {
+          kernels.push_back({{.method = method}, {.without_ifma = true}});
+        }
+        run_fields(parameters, kernels, each * (1 - threaded_share));
         run_fields(parameters, thread_counts(method), each * threaded_share);
       });
     }
@@ -288,6 +297,9 @@ void run_soak(const SoakOptions& options) {
   if (options.min_bits > options.max_bits) {
     throw Error(fmt::format("--min-bits is {}, above the {} of --max-bits", options.min_bits,
                             options.max_bits));
+  }
+  if (!options.method.empty()) {
+    detail::check_reach(detail::pmns_method(parse_method(options.method)), options.max_bits);
   }
   Soak(options).run();
 }

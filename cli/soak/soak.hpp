@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <string>
 
 namespace pmns::cli {
 
@@ -12,6 +13,7 @@ struct SoakOptions {
   int max_bits = 2048;
   int min_bits = 1;
   bool no_pmns = false;
+  std::string method{};  ///< If not empty, the only PMNS method, and no integer method runs.
 };
 
 /// Runs random programs and calls against GMP on fresh moduli, over every method, instruction

@@ -35,7 +35,7 @@ class SoakProgram::Writer {
       : system_(parameters != nullptr ? &parameters->system() : nullptr),
         p_(modulus),
         bits_(static_cast<int>(mpz_sizeinbase(p_.get_mpz_t(), 2))),
-        inverse_phi_(parameters != nullptr ? power(2, -parameters->phi_bits()) : mpz_class()),
+        inverse_phi_(parameters != nullptr ? power(parameters->phi(), -1) : mpz_class()),
         random_(seed),
         steps_(steps) {}
 

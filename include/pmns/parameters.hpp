@@ -2,6 +2,7 @@
 #include <gmpxx.h>
 #include <pmns/export.h>
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -13,8 +14,8 @@ namespace pmns {
 /// The limit of a PMNS. A Field that is made from its modulus alone reaches kMaxFieldBits.
 inline constexpr int kMaxModulusBits = 16384;
 
-/// red64 to spectral are the PMNS methods, which need Parameters. The integer methods from twin on
-/// need only the modulus.
+/// twin, mont52 and limbs are integer methods, which need only the modulus. The others are PMNS
+/// methods, which need Parameters.
 enum class Method {
   automatic,
   red64,
@@ -24,7 +25,8 @@ enum class Method {
   spectral,
   twin,
   mont52,
-  limbs
+  limbs,
+  residue
 };
 
 /// Method::automatic is spelled "auto". An unknown name is an Error that lists the valid ones.
@@ -54,6 +56,8 @@ struct System {
   Polynomial m{};                   ///< The other methods: one polynomial that vanishes at gamma
   Shape shape{};
   bool automatic = false;  ///< Made by Method::automatic: a Field uses threads only where they pay.
+  /// residue: two bases of as many primes. phi is the product of the first.
+  std::array<std::vector<mpz_class>, 2> bases{};
 };
 
 /// A verified, immutable number system. Copies are cheap.
@@ -78,6 +82,9 @@ class PMNS_API Parameters {
   [[nodiscard]] const mpz_class& modulus() const { return system_->modulus; }
   [[nodiscard]] int n() const { return static_cast<int>(system_->external.size()) - 1; }
   [[nodiscard]] int delta() const { return system_->delta; }
+  /// An element is stored times phi.
+  [[nodiscard]] mpz_class phi() const;
+  /// phi = 2^phi_bits. It is an Error for residue, whose phi is no power of two.
   [[nodiscard]] int phi_bits() const;
 
   // With no move operations, parameters that were moved from stay usable.

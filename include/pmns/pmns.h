@@ -54,7 +54,7 @@ PMNS_API pmns_status pmns_powm_batch(const mpz_ptr* r, const mpz_srcptr* bases, 
 
 /* Zero in a field asks for its default. */
 typedef struct pmns_generate_options {
-  const char* method;   /* "auto", "red64", "red128", "toeplitz", "toeplitz128" or "spectral" */
+  const char* method;   /* "auto", or a PMNS method such as "residue" or "red64" */
   int n;                /* The degree of E */
   int least_n;          /* Not zero: look for the least n instead of the fastest. */
   const char* external; /* E, as in "X^189 - 2" */
@@ -93,7 +93,7 @@ typedef struct pmns_params_info {
   int automatic; /* 1 if "auto" chose the method */
   int n;
   int delta;
-  int phi_bits;
+  int phi_bits;   /* phi = 2^phi_bits, or 0 for residue, whose phi is no power of two */
   int basis_rows; /* n, or 0 for a system that has M instead */
   int digits;     /* This and the next two are the shape of a spectral system, or 0. */
   int digit_bits;
@@ -104,6 +104,10 @@ PMNS_API pmns_status pmns_params_get_info(const pmns_params* params, pmns_params
 PMNS_API pmns_status pmns_params_modulus(const pmns_params* params, mpz_t modulus);
 PMNS_API pmns_status pmns_params_gamma(const pmns_params* params, mpz_t gamma);
 PMNS_API pmns_status pmns_params_rho(const pmns_params* params, mpz_t rho);
+PMNS_API pmns_status pmns_params_phi(const pmns_params* params, mpz_t phi);
+/* The primes of base 0 or 1, which only residue has. With NULL for `r`, it sets only `*count`. */
+PMNS_API pmns_status pmns_params_base(const pmns_params* params, const mpz_ptr* r, size_t* count,
+                                      size_t base);
 /* Coefficients, lowest degree first. `count` is n + 1 for E, and n for any other polynomial. */
 PMNS_API pmns_status pmns_params_external(const pmns_params* params, const mpz_ptr* r,
                                           size_t count);

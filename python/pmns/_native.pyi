@@ -105,8 +105,18 @@ class Parameters:
         """The additions that an operand may hold."""
 
     @property
+    def phi(self) -> int:
+        """Montgomery's radix: an element is stored times phi."""
+
+    @property
     def phi_bits(self) -> int:
-        """Montgomery's radix phi is 2 ** phi_bits."""
+        """
+        phi is 2 ** phi_bits. An error for residue, whose phi is no power of two.
+        """
+
+    @property
+    def bases(self) -> list[list[int]]:
+        """For residue, the primes of its two bases. Otherwise both are empty."""
 
     @property
     def basis(self) -> list[list[int]]:
@@ -166,7 +176,7 @@ def generate(
     """
     Return a number system for an odd prime, or an odd product of known primes.
 
-    method: 'auto', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.
+    method: 'auto', 'residue', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.
     n: the degree of E. The default is the fastest, or the least with least_n.
     external: E itself, as in 'X^5 - 2'.
     delta: the additions that an operand may hold.

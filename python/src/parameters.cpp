@@ -88,7 +88,17 @@ void bind_values(nb::class_<Parameters>& type) {
           "rho", [](Self self) { return to_python(self.system().rho); },
           "Reduced coefficients are below rho in magnitude.")
       .def_prop_ro("delta", &Parameters::delta, "The additions that an operand may hold.")
-      .def_prop_ro("phi_bits", &Parameters::phi_bits, "Montgomery's radix phi is 2 ** phi_bits.")
+      .def_prop_ro(
+          "phi", [](Self self) { return to_python(self.phi()); },
+          "Montgomery's radix: an element is stored times phi.")
+      .def_prop_ro("phi_bits", &Parameters::phi_bits,
+                   "phi is 2 ** phi_bits. An error for residue, whose phi is no power of two.")
+      .def_prop_ro(
+          "bases",
+          [](Self self) -> List<List<nb::int_>> {
+            return list_of(self.system().bases, [](auto& base) { return to_python(base); });
+          },
+          "For residue, the primes of its two bases. Otherwise both are empty.")
       .def_prop_ro(
           "basis",
           [](Self self) -> List<List<nb::int_>> {
@@ -151,7 +161,7 @@ void bind_parameters(nb::module_& module) {
       "least_n"_a = false, "external"_a = nb::none(), "delta"_a = nb::none(),
       "factors"_a = nb::tuple(), "seed"_a = 0, "progress"_a = nb::none(),
       "Return a number system for an odd prime, or an odd product of known primes.\n\n"
-      "method: 'auto', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.\n"
+      "method: 'auto', 'residue', 'red64', 'red128', 'toeplitz', 'toeplitz128' or 'spectral'.\n"
       "n: the degree of E. The default is the fastest, or the least with least_n.\n"
       "external: E itself, as in 'X^5 - 2'.\n"
       "delta: the additions that an operand may hold.\n"

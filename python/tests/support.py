@@ -4,7 +4,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 ROOT = Path(__file__).resolve().parents[2]
-PMNS_METHODS = ["red64", "red128", "toeplitz", "toeplitz128", "spectral"]
+PMNS_METHODS = ["red64", "red128", "toeplitz", "toeplitz128", "spectral", "residue"]
 
 
 def parameter_file(method):

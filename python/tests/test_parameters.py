@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 import pmns
@@ -21,7 +23,13 @@ def test_the_values_are_a_number_system(method):
     field = pmns.Field(system)
     coefficients = field(12345).coefficients()
     assert max(map(abs, coefficients)) < system.rho
-    assert evaluate(coefficients, gamma, p) == (12345 << system.phi_bits) % p
+    assert evaluate(coefficients, gamma, p) == 12345 * system.phi % p
+    if method == "residue":
+        assert system.phi == math.prod(system.bases[0])
+        with pytest.raises(pmns.Error, match="no power of two"):
+            _ = system.phi_bits
+    else:
+        assert (system.phi, system.bases) == (1 << system.phi_bits, [[], []])
     assert field.from_coefficients(coefficients) == 12345
     assert (field.parameters, field.method) == (system, method)
     assert method in repr(system)

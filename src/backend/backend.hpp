@@ -39,10 +39,10 @@ struct FactorTraits {
 
 /// A small sum takes a few nanoseconds, so its kernel is called with no virtual function between.
 struct LooseTraits {
-  Word max_weight = 0;  ///< At least twice the largest magnitude, or 0 for no loose sums
-  int words = 0;        ///< a multiple of kLine, if a loose sum is longer than an element
-  LooseKernels kernels{};
-  int count = 0;  ///< The kernels' last two arguments
+  Word max_weight = 0;     ///< At least twice the largest magnitude, or 0 for no loose sums
+  int words = 0;           ///< a multiple of kLine, if a loose sum is longer than an element
+  LooseKernels kernels{};  ///< Null if `combine` takes any weight
+  int count = 0;           ///< The kernels' last two arguments
   int shift = 0;
 };
 
@@ -66,13 +66,20 @@ struct Summand {
 /// What only a PMNS has: elements that are polynomials. None of it takes constant time.
 class Representatives {
  public:
+  using Random = std::function<std::uint64_t()>;
+
   [[nodiscard]] virtual Polynomial coefficients(const Word* a) const = 0;
-  /// Returns the magnitude. Coefficients that are no operand are an Error.
-  virtual int from_coefficients(Word* r, const Polynomial& coefficients) const = 0;
+  /// Takes n coefficients, of at most the largest magnitude.
+  virtual void set_coefficients(Word* r, const Polynomial& coefficients) const = 0;
   /// Adds a random representative of zero. Takes magnitude 1, and gives the largest.
-  virtual void randomise(Word* r, const std::function<std::uint64_t()>& random) const = 0;
+  [[nodiscard]] virtual Polynomial randomised(const Polynomial& x, const Random& random) const = 0;
+
+  const int n;
+  const mpz_class rho;
 
  protected:
+  explicit Representatives(const System& system)
+      : n(static_cast<int>(system.external.size()) - 1), rho(system.rho) {}
   ~Representatives() = default;
 };
 
@@ -99,8 +106,9 @@ class Backend {
   /// The loose sum a + b, or a - b.
   void add_loosely(Word* r, Summand a, Summand b, bool subtract) const {
     const LooseTraits& loose = traits_.loose;
-    loose.kernels.at[subtract ? 1 : 0][a.loose ? 1 : 0][b.loose ? 1 : 0](r, a.words, b.words,
-                                                                         loose.count, loose.shift);
+    const auto kernel = loose.kernels.at[subtract ? 1 : 0][a.loose ? 1 : 0][b.loose ? 1 : 0];
+    if (kernel == nullptr) return combine(r, a.words, b.words, subtract);
+    kernel(r, a.words, b.words, loose.count, loose.shift);
   }
   /// The element of magnitude 1 that has the value of a loose sum.
   virtual void settle(Word* r, const Word* a, Word weight, Threads threads) const;

@@ -76,7 +76,7 @@ pmns_status pmns_params_get_info(const pmns_params* params, pmns_params_info* in
                        .automatic = system.automatic ? 1 : 0,
                        .n = params->value.n(),
                        .delta = system.delta,
-                       .phi_bits = params->value.phi_bits(),
+                       .phi_bits = system.bases[0].empty() ? params->value.phi_bits() : 0,
                        .basis_rows = static_cast<int>(system.basis.size()),
                        .digits = system.shape.digits,
                        .digit_bits = system.shape.digit_bits,
@@ -94,6 +94,20 @@ pmns_status pmns_params_gamma(const pmns_params* params, mpz_t gamma) {
 
 pmns_status pmns_params_rho(const pmns_params* params, mpz_t rho) {
   return guarded([&] { assign(rho, value(params).system().rho); });
+}
+
+pmns_status pmns_params_phi(const pmns_params* params, mpz_t phi) {
+  return guarded([&] { assign(phi, value(params).phi()); });
+}
+
+pmns_status pmns_params_base(const pmns_params* params, const mpz_ptr* r, size_t* count,
+                             size_t base) {
+  return guarded([&] {
+    const auto& bases = value(params).system().bases;
+    if (base >= bases.size()) throw pmns::Error(formatted("a base is 0 or 1, not {}", base));
+    if (r != nullptr) assign_polynomial(r, *required(count), bases[base]);
+    *required(count) = bases[base].size();
+  });
 }
 
 pmns_status pmns_params_external(const pmns_params* params, const mpz_ptr* r, size_t count) {

@@ -25,7 +25,10 @@ constexpr std::array<Gain, 5> kGainsWithIfma = {
 constexpr std::array<Gain, 3> kGainsWithAvx512 = {{{1100, 20}, {1600, 15}, {2100, 12}}};
 constexpr std::array<Gain, 2> kGainsWithAvx2 = {{{1100, 14}, {1600, 11}}};
 
-// A PMNS that `auto` chose is about 1.3 times as fast as twin, and level with mont52.
+// Lanes beat residue only on IFMA, and up to this size.
+constexpr std::size_t kLanesBeatResidueLimbs = 29;
+
+// Another PMNS that `auto` chose is about 1.3 times as fast as twin, and level with mont52.
 std::size_t tenths_gained(const Features& features, Kind rival, int bits) {
   const std::span<const Gain> gains = features.ifma     ? std::span<const Gain>(kGainsWithIfma)
                                       : features.avx512 ? std::span<const Gain>(kGainsWithAvx512)
@@ -51,7 +54,12 @@ PowerSize power_size(const mpz_class& n, std::size_t exponent_limbs) {
 }
 
 PowerSize power_size(const FieldState& field, std::size_t exponent_limbs) {
-  return field.automatic ? power_size(field.backend->modulus(), exponent_limbs) : PowerSize{};
+  const Backend& backend = *field.backend;
+  const bool faster_alone =
+      backend.spec().method == Method::residue &&
+      (!backend.features().ifma || backend.modulus_limbs() > kLanesBeatResidueLimbs);
+  return field.automatic && !faster_alone ? power_size(backend.modulus(), exponent_limbs)
+                                          : PowerSize{};
 }
 
 // From the largest power down, each takes its neighbours into lanes if that is faster than doing

@@ -5,9 +5,9 @@
 
 #include "field/choice.hpp"
 #include "field/inverse.hpp"
-#include "field/residue.hpp"
 #include "field/windows.hpp"
 #include "support/integers.hpp"
+#include "support/remainder.hpp"
 #include "support/witness.hpp"
 
 namespace pmns {
@@ -100,7 +100,9 @@ mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent, const mpz_c
   check_modulus(modulus.get_mpz_t());
   const auto backend = detail::fastest_backend(abs(modulus), {detail::usable_features()});
   detail::announce(backend->spec().name);
-  Buffer x = detail::residue(*backend, base);
+  Buffer x = backend->element();
+  backend->from_limbs(x.data(), detail::remainder(base, detail::limbs_in_place(backend->modulus())),
+                      detail::Threads::one);
   const detail::Base start(*backend, x.data(), exponent, Threads::one);
   const auto limbs = detail::limbs_in_place(exponent);
   detail::power(*backend, x.data(), start.words(), limbs, 64 * limbs.size(), Threads::one);

@@ -6,7 +6,6 @@
 #include "field/choice.hpp"
 #include "field/tuned.hpp"
 #include "parameters/registry.hpp"
-#include "planes/backend.hpp"
 #include "simd/rounding.hpp"
 #include "support/format.hpp"
 #include "support/integers.hpp"
@@ -61,10 +60,9 @@ Field tuned_field(const Parameters& parameters, const FieldOptions& options, con
   FieldOptions settled = options;
   if (!parameters.system().automatic) settled.method = parameters.method();
   const DefaultRounding rounding;
+  const PmnsMethod& method = pmns_method(parameters.method());
   return Access::make(std::make_shared<const FieldState>(
-      make_pmns_backend(pmns_method(parameters.method()), parameters.system(),
-                        backend_options(options, tuning)),
-      settled));
+      method.make_backend(method, parameters.system(), backend_options(options, tuning)), settled));
 }
 
 Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {

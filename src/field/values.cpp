@@ -4,6 +4,7 @@
 #include <pmns/field.hpp>
 
 #include "field/state.hpp"
+#include "math/polynomial.hpp"
 #include "support/format.hpp"
 #include "support/integers.hpp"
 
@@ -43,7 +44,8 @@ Element Field::randomised(const mpz_class& x, const std::function<std::uint64_t(
   const auto& polynomials = representatives(*state_, "a random representative");
   Element r = from_integer(x);
   state_->write(r, [&](Word* out) {
-    polynomials.randomise(out, random);
+    polynomials.set_coefficients(out,
+                                 polynomials.randomised(polynomials.coefficients(out), random));
     return state_->backend->traits().max_magnitude;
   });
   return r;
@@ -73,7 +75,21 @@ Polynomial Field::coefficients(const Element& a) const {
 
 Element Field::from_coefficients(const Polynomial& coefficients) const {
   const auto& polynomials = representatives(*state_, "from_coefficients");
-  return state_->make([&](Word* out) { return polynomials.from_coefficients(out, coefficients); });
+  if (std::ssize(coefficients) != polynomials.n) {
+    throw Error(formatted("an element of this field has {} coefficients, not {}", polynomials.n,
+                          coefficients.size()));
+  }
+  const int most = state_->backend->traits().max_magnitude;
+  const mpz_class reduced = polynomials.rho - 1;
+  const mpz_class magnitude = (detail::max_norm(coefficients) + reduced - 1) / reduced;
+  if (magnitude > most) {
+    throw Error("a coefficient is larger than (delta + 1)(rho - 1) = " +
+                mpz_class(reduced * most).get_str());
+  }
+  return state_->make([&](Word* out) {
+    polynomials.set_coefficients(out, coefficients);
+    return std::max(1, static_cast<int>(magnitude.get_si()));
+  });
 }
 
 }  // namespace pmns

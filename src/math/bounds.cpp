@@ -22,8 +22,8 @@ constexpr std::array kSharesOfNorm = {32, 30, 34, 28, 36, 26, 24, 22, 20, 18, 17
 
 }  // namespace
 
-Bounds::Bounds(const System& system, int phi_bits, Polynomial added, KernelMargins kernel)
-    : phi_bits_(phi_bits),
+Bounds::Bounds(const System& system, mpz_class phi, Polynomial added, KernelMargins kernel)
+    : phi_(std::move(phi)),
       growth_(growth(system.external)),
       added_(std::move(added)),
       kernel_(std::move(kernel)) {}
@@ -33,11 +33,11 @@ mpz_class Bounds::product_bound(const mpz_class& a, const mpz_class& b) const {
   for (std::size_t j = 0; j < added_.size(); ++j) {
     largest = std::max<mpz_class>(largest, growth_[j] * a * b + added_[j]);
   }
-  return largest >> index(phi_bits_);
+  return largest / phi_;
 }
 
 std::vector<Margin> Bounds::margins(const mpz_class& rho, int delta) const {
-  return kernel_(operand_bound(rho, delta));
+  return kernel_(operand_bound(rho, delta), rho);
 }
 
 std::optional<std::string> Bounds::violation(const mpz_class& rho, int delta) const {
@@ -47,10 +47,10 @@ std::optional<std::string> Bounds::violation(const mpz_class& rho, int delta) co
   if (product >= rho) {
     return formatted(
         "a product can reach 2^{:.2f}, which is not below rho = 2^{:.2f} (w = 2^{:.2f}, "
-        "delta = {}, phi = 2^{})",
-        log2_of(product), log2_of(rho), log2_of(max_norm(growth_)), delta, phi_bits_);
+        "delta = {}, phi = 2^{:.4g})",
+        log2_of(product), log2_of(rho), log2_of(max_norm(growth_)), delta, log2_of(phi_));
   }
-  for (const Margin& margin : kernel_(alpha)) {
+  for (const Margin& margin : kernel_(alpha, rho)) {
     if (!(margin.value < margin.limit)) {
       return formatted("the {} can reach {:.4g}, which is not below {:.4g}", margin.name,
                        margin.value, margin.limit);
@@ -61,7 +61,7 @@ std::optional<std::string> Bounds::violation(const mpz_class& rho, int delta) co
 
 mpz_class Bounds::derive_rho(int delta) const {
   // `added_` is the column sums times phi / 2. kMinRho lifts a tiny norm to a usable rho.
-  mpz_class norm = (max_norm(added_) >> index(phi_bits_ - 1)) + kMinRho;
+  mpz_class norm = 2 * max_norm(added_) / phi_ + kMinRho;
   for (const int share : kSharesOfNorm) {
     mpz_class rho = norm * share / kWholeNorm;
     if (!violation(rho, delta)) return rho;

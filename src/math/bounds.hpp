@@ -24,10 +24,11 @@ inline constexpr int kMaxDelta = 1 << 20;
 class Bounds {
  public:
   /// The kernels' margins for a * b, where |a| <= 2 alpha, |b| <= alpha and |a| |b| <= alpha^2.
-  using KernelMargins = std::function<std::vector<Margin>(const mpz_class& alpha)>;
+  using KernelMargins =
+      std::function<std::vector<Margin>(const mpz_class& alpha, const mpz_class& rho)>;
 
   /// Coefficient j of a product is at most (|A * B mod E|[j] + added[j]) / phi.
-  Bounds(const System& system, int phi_bits, Polynomial added, KernelMargins kernel);
+  Bounds(const System& system, mpz_class phi, Polynomial added, KernelMargins kernel);
 
   /// Says which bound fails, if one does.
   [[nodiscard]] std::optional<std::string> violation(const mpz_class& rho, int delta) const;
@@ -40,7 +41,7 @@ class Bounds {
   [[nodiscard]] mpz_class product_bound(const mpz_class& a, const mpz_class& b) const;
 
  private:
-  int phi_bits_;
+  mpz_class phi_;
   Polynomial growth_;
   Polynomial added_;
   KernelMargins kernel_;

@@ -79,6 +79,10 @@ std::string version_1_checksum(const System& system) {
     hash.add("digit_bits", spelled(system.shape.digit_bits));
     hash.add("phi_digits", spelled(system.shape.phi_digits));
   }
+  if (!system.bases[0].empty()) {
+    hash.add("first_base", spelled(system.bases[0]));
+    hash.add("second_base", spelled(system.bases[1]));
+  }
   if (system.basis.empty()) {
     hash.add("m", spelled(system.m));
   } else {

@@ -33,10 +33,10 @@ constexpr std::size_t kMaxFileBytes = std::size_t{16} << 20;
 constexpr int kMaxNesting = 3;
 constexpr int kMaxValues = (detail::kMaxDegree + 2) * (detail::kMaxDegree + 2);
 constexpr std::size_t kMaxNumberLength = 5000;  // a modulus of kMaxModulusBits in decimal
-constexpr std::array<std::string_view, 17> kKeys = {
-    "format",     "version",    "method", "automatic", "modulus", "composite",
-    "n",          "external",   "gamma",  "rho",       "delta",   "digits",
-    "digit_bits", "phi_digits", "m",      "basis",     "checksum"};
+constexpr std::array<std::string_view, 19> kKeys = {
+    "format",   "version", "method",   "automatic",  "modulus",    "composite",  "n",
+    "external", "gamma",   "rho",      "delta",      "digits",     "digit_bits", "phi_digits",
+    "m",        "basis",   "checksum", "first_base", "second_base"};
 
 std::string hex(const mpz_class& x) {
   return (x < 0 ? "\"-0x" : "\"0x") + mpz_class(abs(x)).get_str(16) + "\"";
@@ -69,6 +69,10 @@ std::string text_of(const System& s) {
     put("digits", s.shape.digits);
     put("digit_bits", s.shape.digit_bits);
     put("phi_digits", s.shape.phi_digits);
+  }
+  if (method.check_bases != nullptr) {
+    put("first_base", hex(s.bases[0]));
+    put("second_base", hex(s.bases[1]));
   }
   std::vector<std::string> rows;
   rows.reserve(s.basis.size());
@@ -137,7 +141,8 @@ mpz_class integer(const Json& value, std::string_view key) {
 
 const Json& list(const Json& value, std::string_view key) {
   if (!value.is_array() || value.size() > detail::kMaxDegree) {
-    throw Error(excerpt(key) + " must be a list of n entries");
+    throw Error(excerpt(key) +
+                formatted(" must be a list of at most {} entries", detail::kMaxDegree));
   }
   return value;
 }
@@ -180,6 +185,10 @@ class Reader {
     if (has("delta")) s.delta = small("delta");
     if (has("digits") || has("digit_bits") || has("phi_digits")) {
       s.shape = {small("digits"), small("digit_bits"), small("phi_digits")};
+    }
+    if (has("first_base") || has("second_base")) {
+      s.bases = {polynomial(at("first_base"), "first_base"),
+                 polynomial(at("second_base"), "second_base")};
     }
     if (has("m")) s.m = polynomial(at("m"), "m");
     if (has("basis")) {

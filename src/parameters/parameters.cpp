@@ -1,3 +1,4 @@
+#include <pmns/error.hpp>
 #include <pmns/parameters.hpp>
 
 #include "math/lattice.hpp"
@@ -15,7 +16,15 @@ Parameters::Parameters(System system) {
   system_ = std::make_shared<const System>(std::move(system));
 }
 
-int Parameters::phi_bits() const { return detail::pmns_method(method()).phi_bits(*system_); }
+mpz_class Parameters::phi() const { return detail::pmns_method(method()).phi(*system_); }
+
+int Parameters::phi_bits() const {
+  if (!system_->bases[0].empty()) {
+    throw Error(formatted("the phi of {} is a product of primes, and no power of two: use phi",
+                          to_string(method())));
+  }
+  return detail::bit_length(phi()) - 1;
+}
 
 std::string Parameters::describe() const {
   using detail::log2_of;
@@ -35,7 +44,12 @@ std::string Parameters::describe() const {
   if (rules.shaped) {
     line("shape", formatted("{} digits of {} bits", s.shape.digits, s.shape.digit_bits));
   }
-  line("phi", formatted("2^{}", phi_bits()));
+  if (s.bases[0].empty()) {
+    line("phi", formatted("2^{}", phi_bits()));
+  } else {
+    line("bases", formatted("{} primes each", s.bases[0].size()));
+    line("phi", formatted("2^{:.2f}, the product of the first base", log2_of(phi())));
+  }
   line("1-norm",
        formatted("2^{:.2f}, of {}",
                  log2_of(detail::max_norm(detail::column_sums(detail::zeros_of(s, rules.zeros)))),

@@ -11,6 +11,7 @@
 #include "mont52/mont52.hpp"
 #include "red128/red128.hpp"
 #include "red64/red64.hpp"
+#include "residue/residue.hpp"
 #include "spectral/spectral.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -21,7 +22,8 @@ namespace pmns {
 namespace detail {
 namespace {
 
-constexpr std::array kPmnsMethods = {&kRed64, &kRed128, &kToeplitz, &kToeplitz128, &kSpectral};
+constexpr std::array kPmnsMethods = {&kRed64,       &kRed128,   &kToeplitz,
+                                     &kToeplitz128, &kSpectral, &kResidue};
 
 constexpr std::array kIntegerMethods = {&kTwin, &kMont52, &kLimbs};
 

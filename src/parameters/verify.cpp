@@ -25,6 +25,9 @@ void check_sizes(const System& system, const PmnsMethod& method) {
   if (!method.shaped && (digits != 0 || digit_bits != 0 || phi_digits != 0)) {
     throw Error(formatted("{} takes no shape", method.spec.name));
   }
+  if (method.check_bases == nullptr && !(system.bases[0].empty() && system.bases[1].empty())) {
+    throw Error(formatted("{} takes no bases of primes", method.spec.name));
+  }
   if (system.rho < 0 || bit_length(system.rho) > kMaxCoefficientBits) {
     throw Error("rho must be positive and below phi");
   }
@@ -57,7 +60,9 @@ void check_zeros(const System& system, Zeros zeros) {
   }
 }
 
-void check_invertible(const System& system, Zeros zeros) {
+void check_invertible(const System& system, const PmnsMethod& method) {
+  if (method.check_bases != nullptr) return method.check_bases(system);
+  const Zeros zeros = method.zeros;
   if (!has_odd_determinant(zeros_of(system, zeros))) {
     throw Error(zeros == Zeros::rotations ? "M is not invertible modulo (E, phi)"
                                           : "the basis is not invertible modulo phi");
@@ -91,7 +96,7 @@ void verify(System& system) {
   check_delta(system.delta);
   check_sizes(system, method);
   check_zeros(system, method.zeros);
-  check_invertible(system, method.zeros);
+  check_invertible(system, method);
   const Bounds bounds = method.bounds(system);
   if (system.rho == 0) system.rho = bounds.derive_rho(system.delta);
   if (const auto violation = bounds.violation(system.rho, system.delta)) {

@@ -25,7 +25,8 @@ Arithmetic::Arithmetic(const PmnsMethod& method, const System& system,
       alpha_(operand_bound(system.rho, system.delta).get_d()),
       element_over_phi_(to_digits({1}, layout())),
       element_phi_(to_digits(
-          represent_power_of_two(system, method.zeros, 2 * method.phi_bits(system)), layout())),
+          represent_power_of_two(system, method.zeros, 2 * (bit_length(method.phi(system)) - 1)),
+          layout())),
       element_one_(buffer()) {
   mul(element_one_.data(), element_phi_.data(), element_over_phi_.data(), Threads::one);
   one_is_short_ = 2 * max_norm(from_digits(element_one_.data(), layout())) <=

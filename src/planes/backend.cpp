@@ -1,28 +1,24 @@
 #include "planes/backend.hpp"
 
-#include <pmns/error.hpp>
-
-#include "math/polynomial.hpp"
 #include "planes/arithmetic.hpp"
 #include "planes/exporter.hpp"
 #include "planes/importer.hpp"
 #include "planes/loose_sums.hpp"
 #include "planes/randomiser.hpp"
-#include "support/format.hpp"
 
 namespace pmns::detail {
 namespace {
 
-class PmnsBackend final : public Backend, Representatives {
+class PlanesBackend final : public Backend, Representatives {
  public:
-  PmnsBackend(const PmnsMethod& method, const System& system, const BackendOptions& options)
+  PlanesBackend(const PmnsMethod& method, const System& system, const BackendOptions& options)
       : Backend(method.spec, system.modulus, options.features),
-        rho_(system.rho),
+        Representatives(system),
         arithmetic_(method, system, options),
         loose_sums_(arithmetic_, system, method.bounds(system)),
         importer_(arithmetic_, system),
-        exporter_(arithmetic_, system, method.phi_bits(system)),
-        randomiser_(arithmetic_.engine(), system, method.zeros) {
+        exporter_(arithmetic_, system, bit_length(method.phi(system)) - 1),
+        randomiser_(&arithmetic_.engine(), system, method.zeros) {
     const Engine& engine = arithmetic_.engine();
     const FactorTraits factor{.words = engine.prepared_words,
                               .prepare_cost = engine.costs.prepare,
@@ -76,28 +72,13 @@ class PmnsBackend final : public Backend, Representatives {
   [[nodiscard]] Polynomial coefficients(const Word* a) const override {
     return from_digits(a, arithmetic_.layout());
   }
-
-  int from_coefficients(Word* r, const Polynomial& coefficients) const override {
-    const Layout& layout = arithmetic_.layout();
-    if (std::ssize(coefficients) != layout.n) {
-      throw Error(formatted("an element of this field has {} coefficients, not {}", layout.n,
-                            coefficients.size()));
-    }
-    const mpz_class reduced = rho_ - 1;
-    const mpz_class magnitude = (max_norm(coefficients) + reduced - 1) / reduced;
-    if (magnitude > traits().max_magnitude) {
-      throw Error("a coefficient is larger than (delta + 1)(rho - 1) = " +
-                  mpz_class(reduced * traits().max_magnitude).get_str());
-    }
-    copy(r, to_digits(coefficients, layout).data());
-    return std::max(1, static_cast<int>(magnitude.get_si()));
+  void set_coefficients(Word* r, const Polynomial& coefficients) const override {
+    copy(r, to_digits(coefficients, arithmetic_.layout()).data());
+  }
+  [[nodiscard]] Polynomial randomised(const Polynomial& x, const Random& random) const override {
+    return randomiser_(x, random);
   }
 
-  void randomise(Word* r, const std::function<std::uint64_t()>& random) const override {
-    randomiser_(arithmetic_, r, random);
-  }
-
-  mpz_class rho_;
   Arithmetic arithmetic_;
   LooseSums loose_sums_;
   Importer importer_;
@@ -107,9 +88,9 @@ class PmnsBackend final : public Backend, Representatives {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_pmns_backend(const PmnsMethod& method, const System& system,
-                                           const BackendOptions& options) {
-  return std::make_unique<PmnsBackend>(method, system, options);
+std::unique_ptr<Backend> make_planes_backend(const PmnsMethod& method, const System& system,
+                                             const BackendOptions& options) {
+  return std::make_unique<PlanesBackend>(method, system, options);
 }
 
 }  // namespace pmns::detail

@@ -1,4 +1,4 @@
-// The back end of every PMNS method. An element is planes of balanced digits, so addition and
+// The back end of the PMNS methods whose elements are planes of balanced digits. Addition and
 // conversion are written once, and a method brings only its Engine.
 #pragma once
 #include <memory>
@@ -8,8 +8,7 @@
 
 namespace pmns::detail {
 
-/// The system is verified, and is of this method.
-std::unique_ptr<Backend> make_pmns_backend(const PmnsMethod& method, const System& system,
-                                           const BackendOptions& options);
+std::unique_ptr<Backend> make_planes_backend(const PmnsMethod& method, const System& system,
+                                             const BackendOptions& options);
 
 }  // namespace pmns::detail

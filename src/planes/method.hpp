@@ -1,11 +1,11 @@
-// What a PMNS method brings: its bounds, and an engine that multiplies digit planes.
+// What a PMNS method brings: its bounds, and a back end, or an engine that multiplies digit planes.
 #pragma once
 #include <memory>
 #include <pmns/field.hpp>
 #include <string>
 #include <string_view>
 
-#include "backend/method.hpp"
+#include "backend/backend.hpp"
 #include "math/bounds.hpp"
 #include "math/lattice.hpp"
 #include "parallel/job.hpp"
@@ -54,7 +54,7 @@ class Engine {
 };
 
 /// The generator's search that finds a method's systems.
-enum class Search { one_word, two_words, spectral };
+enum class Search { one_word, two_words, spectral, residue };
 
 struct PmnsMethod {
   MethodSpec spec;
@@ -63,9 +63,16 @@ struct PmnsMethod {
   bool shaped;                     ///< Its systems have a Shape.
   std::string_view external_form;  ///< The E that `suits` accepts, for messages
   bool (*suits)(const Polynomial& external);
-  int (*phi_bits)(const System& system);
+  mpz_class (*phi)(const System& system);
+  /// Throws unless the system's bases suit it. Null if it has none, and phi is a power of two.
+  void (*check_bases)(const System& system) = nullptr;
   Bounds (*bounds)(const System& system);
-  std::unique_ptr<Engine> (*make_engine)(const System& system, const BackendOptions& options);
+  /// The system is verified, and is of this method.
+  std::unique_ptr<Backend> (*make_backend)(const PmnsMethod& method, const System& system,
+                                           const BackendOptions& options);
+  /// Null unless its elements are digit planes.
+  std::unique_ptr<Engine> (*make_engine)(const System& system,
+                                         const BackendOptions& options) = nullptr;
 };
 
 }  // namespace pmns::detail

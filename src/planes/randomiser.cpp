@@ -6,14 +6,14 @@
 
 namespace pmns::detail {
 
-Randomiser::Randomiser(const Engine& engine, const System& system, Zeros zeros)
+Randomiser::Randomiser(const Engine* engine, const System& system, Zeros zeros)
     : engine_(engine),
       zeros_(zeros),
       external_(system.external),
       m_(system.m),
       spread_(system.delta + 1),
       largest_(operand_bound(system.rho, system.delta)) {
-  if (!engine.basis_row(0).empty()) return;
+  if (engine != nullptr && !engine->basis_row(0).empty()) return;
   basis_.reserve(system.basis.size() * system.basis.size());
   for (const Polynomial& row : system.basis) {
     for (const mpz_class& x : row) basis_.push_back(static_cast<Int128>(low_words(x)));
@@ -25,7 +25,7 @@ Polynomial Randomiser::combination(const std::vector<long>& factors) const {
   Polynomial sum(n);
   Polynomial row = m_;
   for (std::size_t i = 0; i < n; ++i) {
-    if (zeros_ == Zeros::basis && basis_.empty()) row = engine_.basis_row(static_cast<int>(i));
+    if (zeros_ == Zeros::basis && basis_.empty()) row = engine_->basis_row(static_cast<int>(i));
     for (std::size_t j = 0; j < n && factors[i] != 0; ++j) {
       sum[j] += factors[i] * (basis_.empty() ? row[j] : from_words(basis_[i * n + j]));
     }
@@ -34,9 +34,8 @@ Polynomial Randomiser::combination(const std::vector<long>& factors) const {
   return sum;
 }
 
-void Randomiser::operator()(const Arithmetic& arithmetic, Word* r,
-                            const std::function<std::uint64_t()>& random) const {
-  const Polynomial start = from_digits(r, arithmetic.layout());
+Polynomial Randomiser::operator()(const Polynomial& start,
+                                  const Representatives::Random& random) const {
   // Most draws fit. After many that do not, fewer and smaller factors are drawn.
   constexpr std::uint64_t kDrawsPerLevel = 32;
   std::vector<long> factors(external_.size() - 1);
@@ -49,10 +48,7 @@ void Randomiser::operator()(const Arithmetic& arithmetic, Word* r,
     }
     Polynomial x = combination(factors);
     for (std::size_t j = 0; j < x.size(); ++j) x[j] += start[j];
-    if (x != start && max_norm(x) <= largest_) {
-      arithmetic.copy(r, to_digits(x, arithmetic.layout()).data());
-      return;
-    }
+    if (x != start && max_norm(x) <= largest_) return x;
   }
   throw Error(
       "this system leaves no room for a random representative; use one with a larger delta");

@@ -1,25 +1,23 @@
 #pragma once
-#include <cstdint>
-#include <functional>
 #include <vector>
 
-#include "planes/arithmetic.hpp"
+#include "planes/method.hpp"
 
 namespace pmns::detail {
 
 /// Adds random representatives of zero to elements.
 class Randomiser {
  public:
-  Randomiser(const Engine& engine, const System& system, Zeros zeros);
+  /// An engine may hold the basis, which then needs no second copy.
+  Randomiser(const Engine* engine, const System& system, Zeros zeros);
 
   /// Takes magnitude 1 and gives delta + 1. Not constant time.
-  void operator()(const Arithmetic& arithmetic, Word* r,
-                  const std::function<std::uint64_t()>& random) const;
+  Polynomial operator()(const Polynomial& start, const Representatives::Random& random) const;
 
  private:
   [[nodiscard]] Polynomial combination(const std::vector<long>& factors) const;
 
-  const Engine& engine_;
+  const Engine* engine_;
   Zeros zeros_;
   Polynomial external_;
   Polynomial m_;

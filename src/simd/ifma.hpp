@@ -39,7 +39,21 @@ PMNS_INLINE Octet add_where(std::uint64_t lanes, Octet x, Octet y) {
                                          as<__m512i>(x), as<__m512i>(y)));
 }
 
+/// In each lane, the lane of `table` that the low three bits of `indices` name.
+PMNS_INLINE Octet look_up(Octet table, Octet indices) {
+  return as<Octet>(_mm512_maskz_permutexvar_epi64(0xff, as<__m512i>(indices), as<__m512i>(table)));
+}
+
 #else
+
+// Calls and loops keep an unrolled kernel quick to compile, unless its source asks for speed.
+#if defined(PMNS_QUICK_EMULATION)
+#define PMNS_PLAIN PMNS_INLINE
+#define PMNS_PLAIN_LOOP PMNS_UNROLL
+#else
+#define PMNS_PLAIN inline PMNS_NOINLINE
+#define PMNS_PLAIN_LOOP PMNS_ROLLED
+#endif
 
 struct Octet {
   std::uint64_t lane[kOctet];
@@ -50,13 +64,10 @@ struct Octet {
 template <class Lane>
 PMNS_INLINE Octet each_lane(Lane lane) {
   Octet r;
-  PMNS_ROLLED
+  PMNS_PLAIN_LOOP
   for (int i = 0; i < kOctet; ++i) r.lane[i] = lane(i);
   return r;
 }
-
-// Speed is of no use here, and calls keep an unrolled kernel quick to compile.
-#define PMNS_PLAIN inline PMNS_NOINLINE
 
 PMNS_PLAIN Octet octet_of(std::uint64_t x) {
   return each_lane([&](int) { return x; });
@@ -83,7 +94,7 @@ PMNS_PLAIN Octet add_low(const Octet& sum, const Octet& a, const Octet& b) {
 PMNS_PLAIN Octet add_high(const Octet& sum, const Octet& a, const Octet& b) {
   __extension__ using Wide = unsigned __int128;
   return each_lane([&](int i) {
-    return sum[i] + static_cast<std::uint64_t>(Wide{a[i] & kMask52} * (b[i] & kMask52) >> 52);
+    return sum[i] + static_cast<std::uint64_t>(Wide{a[i] << 12} * (b[i] & kMask52) >> 64);
   });
 }
 
@@ -101,6 +112,28 @@ PMNS_PLAIN std::uint64_t lanes_above(const Octet& x, const Octet& limit) {
 
 PMNS_PLAIN Octet add_where(std::uint64_t lanes, const Octet& x, const Octet& y) {
   return each_lane([&](int i) { return x[i] + (y[i] & -(lanes >> i & 1)); });
+}
+
+// Three rounds of masked choices, so that no address depends on an index.
+PMNS_PLAIN Octet look_up(const Octet& table, const Octet& indices) {
+  return each_lane([&](int i) {
+    Octet left = table;
+    PMNS_UNROLL
+    for (int bit = 2; bit >= 0; --bit) {
+      std::uint64_t upper = -(indices[i] >> bit & 1);
+      asm("" : "+r"(upper));  // hides that it is all or nothing, so that it cannot be a branch
+      PMNS_UNROLL
+      for (int k = 0; k < 1 << bit; ++k) left.lane[k] ^= (left[k] ^ left[k + (1 << bit)]) & upper;
+    }
+    return left[0];
+  });
+}
+
+template <int Distance>
+PMNS_PLAIN void swap_lanes(Octet& x, Octet& y) {
+  const Octet low = each_lane([&](int i) { return (i & Distance) != 0 ? y[i - Distance] : x[i]; });
+  y = each_lane([&](int i) { return (i & Distance) != 0 ? y[i] : x[i + Distance]; });
+  x = low;
 }
 
 #endif

@@ -207,11 +207,11 @@ PMNS_INLINE Reals fraction(Reals x) {
 #endif
 
 /// Swaps the lanes of x whose index has the bit Distance with the lanes of y whose index lacks it.
-template <int Distance>
-PMNS_INLINE void swap_lanes(Reals& x, Reals& y) {
+template <int Distance, class Lanes>
+PMNS_INLINE void swap_lanes(Lanes& x, Lanes& y) {
 #define PMNS_LOWER(i) (((i)&Distance) != 0 ? (i)-Distance + kLanes : (i))
 #define PMNS_UPPER(i) (PMNS_LOWER(i) + Distance)
-  const Reals low = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_LOWER));
+  const Lanes low = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_LOWER));
   y = PMNS_SHUFFLE(x, y, PMNS_EACH_LANE(PMNS_UPPER));
   x = low;
 }

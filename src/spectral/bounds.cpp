@@ -67,7 +67,7 @@ class Predicate {
     for (const auto& row : constants.reduction_rows) reduction_norms_.push_back(norms_of(row));
   }
 
-  std::vector<Margin> operator()(const mpz_class& alpha) const {
+  std::vector<Margin> operator()(const mpz_class& alpha, const mpz_class& /*rho*/) const {
     const auto [s, b, h] = shape_;
     const double radix = std::ldexp(1, b);
     const double digit = norms_.of_ones() * radix / 2;
@@ -176,7 +176,7 @@ Bounds spectral_bounds(const System& system) {
     for (std::size_t j = 0; j < sums.size(); ++j) added[j] += sums[j] * radix / 2;
   }
   for (mpz_class& sum : added) sum *= power_of_two(phi_bits - 2 * b);
-  return {system, phi_bits, added, Predicate(system, constants)};
+  return {system, power_of_two(phi_bits), added, Predicate(system, constants)};
 }
 
 }  // namespace pmns::detail

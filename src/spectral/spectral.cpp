@@ -1,9 +1,9 @@
 // Lays out the spectral method's constants in the order that a target's kernels read them.
 #include "spectral/spectral.hpp"
 
-#include "backend/backend.hpp"
 #include "fft/tables.hpp"
 #include "math/polynomial.hpp"
+#include "planes/backend.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/operations.hpp"
@@ -102,9 +102,12 @@ const PmnsMethod kSpectral = {
     .shaped = true,
     .external_form = "X^n + aX^(n/2) + c with a^2 < 4c <= 4096 and n = 32, 64 or 128",
     .suits = suits_spectral,
-    .phi_bits =
-        [](const System& system) { return system.shape.phi_digits * system.shape.digit_bits; },
+    .phi =
+        [](const System& system) {
+          return power_of_two(system.shape.phi_digits * system.shape.digit_bits);
+        },
     .bounds = spectral_bounds,
+    .make_backend = make_planes_backend,
     .make_engine =
         [](const System& system, const BackendOptions& options) {
           return make_spectral_engine(system, PMNS_KERNELS_FOR(options.features, kSpectralKernels),

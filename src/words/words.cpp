@@ -182,14 +182,15 @@ Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system) {
   const mpz_class quotient =
       power_of_two(width.bits - 1) + power_of_two(width.quotient_excess_bits) - 1;
   for (mpz_class& sum : added) sum *= quotient;
-  return {system, width.bits, added,
-          [&width, sizes = sizes_of(system, zeros, rows)](const mpz_class& alpha) {
-            std::vector<Margin> margins = width.margins(sizes, alpha.get_d());
-            const double operand = std::max(2.0, sizes.lambda) * alpha.get_d();
-            margins.push_back({"largest operand or matrix entry", std::max(operand, sizes.entry),
-                               0.999 * std::ldexp(1, width.bits - 1)});
-            return margins;
-          }};
+  return {
+      system, power_of_two(width.bits), added,
+      [&width, sizes = sizes_of(system, zeros, rows)](const mpz_class& alpha, const mpz_class&) {
+        std::vector<Margin> margins = width.margins(sizes, alpha.get_d());
+        const double operand = std::max(2.0, sizes.lambda) * alpha.get_d();
+        margins.push_back({"largest operand or matrix entry", std::max(operand, sizes.entry),
+                           0.999 * std::ldexp(1, width.bits - 1)});
+        return margins;
+      }};
 }
 
 std::unique_ptr<Engine> make_word_engine(const WordWidth& width, Zeros zeros, const System& system,

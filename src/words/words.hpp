@@ -1,7 +1,7 @@
 // What the four word methods share outside their kernels.
 #pragma once
 #include "math/polynomial.hpp"
-#include "planes/method.hpp"
+#include "planes/backend.hpp"
 #include "words/kernels.hpp"
 #include "words/plan.hpp"
 
@@ -59,8 +59,9 @@ constexpr PmnsMethod word_method(Method method, std::string_view name, Search se
           .shaped = false,
           .external_form = dense ? "any monic polynomial" : "X^n - lambda",
           .suits = dense ? +[](const Polynomial&) { return true; } : is_binomial,
-          .phi_bits = [](const System&) { return Bits; },
+          .phi = [](const System&) { return power_of_two(Bits); },
           .bounds = [](const System& system) { return word_bounds(Of, Rows, system); },
+          .make_backend = make_planes_backend,
           .make_engine =
               [](const System& system, const BackendOptions& options) {
                 return make_word_engine(Of, Rows, system, options);

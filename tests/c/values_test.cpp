@@ -64,7 +64,7 @@ class CValues : public testing::TestWithParam<std::string> {
   pmns_element* a = nullptr;
 };
 
-INSTANTIATE_TEST_SUITE_P(, CValues, testing::Values("red64", "spectral"));
+INSTANTIATE_TEST_SUITE_P(, CValues, testing::Values("red64", "spectral", "residue"));
 
 TEST_P(CValues, WritesText) {
   char* text = nullptr;
@@ -84,14 +84,22 @@ TEST_P(CValues, ReadsTheSystem) {
   EXPECT_EQ(info.method, GetParam());
   EXPECT_EQ((std::vector{info.composite, info.automatic, info.n, info.delta, info.phi_bits,
                          info.basis_rows, info.digits, info.digit_bits, info.phi_digits}),
-            (std::vector{0, int{system.automatic}, expected.n(), system.delta, expected.phi_bits(),
+            (std::vector{0, int{system.automatic}, expected.n(), system.delta,
+                         GetParam() == "residue" ? 0 : expected.phi_bits(),
                          static_cast<int>(system.basis.size()), system.shape.digits,
                          system.shape.digit_bits, system.shape.phi_digits}));
-  pmns::Polynomial values(3);
+  pmns::Polynomial values(4);
   ok(pmns_params_modulus(params, values[0].get_mpz_t()));
   ok(pmns_params_gamma(params, values[1].get_mpz_t()));
   ok(pmns_params_rho(params, values[2].get_mpz_t()));
-  EXPECT_EQ(values, (pmns::Polynomial{system.modulus, system.gamma, system.rho}));
+  ok(pmns_params_phi(params, values[3].get_mpz_t()));
+  EXPECT_EQ(values, (pmns::Polynomial{system.modulus, system.gamma, system.rho, expected.phi()}));
+
+  std::size_t primes = 99;
+  ok(pmns_params_base(params, nullptr, &primes, 1));
+  EXPECT_EQ(polynomial(primes, [&](auto x, auto k) { return pmns_params_base(params, x, &k, 1); }),
+            system.bases[1]);
+  expect_refusal(pmns_params_base(params, nullptr, &primes, 2), "0 or 1");
 
   EXPECT_EQ(polynomial(n + 1, [&](auto x, auto k) { return pmns_params_external(params, x, k); }),
             system.external);

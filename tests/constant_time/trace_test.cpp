@@ -10,6 +10,7 @@
 #include <pmns/pmns.hpp>
 
 #include "field/state.hpp"
+#include "field/tuned.hpp"
 #include "lanes/lanes.hpp"
 #include "parameters/registry.hpp"
 #include "simd/buckets.hpp"
@@ -129,6 +130,17 @@ TEST_F(Trace, OfLargerSystemsIsTheSameForAnySecret) {
       generate(named_prime("bls12-381"), {.method = Method::red64, .external = "X^7 + X + 1"})));
   check_products(Field(generate(named_prime("modp768"), {.method = Method::spectral, .n = 64})));
   check_products(Field(generate(named_prime("modp2048"), {.method = Method::spectral})));
+}
+
+TEST_F(Trace, OfTheResidueKernelsIsTheSameForAnySecret) {
+  const mpz_class p = named_prime("p256");
+  check_every_operation(
+      detail::tuned_field(generate(p, {.method = Method::residue}), {}, {.without_ifma = true}));
+  for (const int n : {24, 64, 96}) {
+    const Parameters parameters = generate(p, {.method = Method::residue, .n = n});
+    check_products(Field(parameters));
+    check_products(detail::tuned_field(parameters, {}, {.without_ifma = true}));
+  }
 }
 
 TEST_F(Trace, OfPowmSecIsTheSameForAnySecret) {

@@ -201,7 +201,8 @@ class Failures {
 };
 
 TEST(Allocation, AFailureLeavesEveryDestinationOfAPmnsValid) {
-  for (const Method method : {Method::red64, Method::toeplitz128, Method::spectral}) {
+  for (const Method method :
+       {Method::red64, Method::toeplitz128, Method::spectral, Method::residue}) {
     SCOPED_TRACE(to_string(method));
     const Parameters parameters = generate(named_prime("p256"), {.method = method, .delta = 3});
     Failures(Field(parameters, {.threads = method == Method::spectral ? 2 : 1}), &parameters)

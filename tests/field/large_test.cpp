@@ -39,7 +39,7 @@ TEST(Large, TheOtherWordMethodsReach8192Bits) {
 }
 
 TEST(Large, ASpectralFieldIsSmall) {
-  const Parameters parameters = generated(named_prime("modp8192"));
+  const Parameters parameters = generated(named_prime("modp8192"), {.method = Method::spectral});
   const long held = bytes_held(parameters);
   EXPECT_GT(held, 32 << 10);
   EXPECT_LT(held, 256 << 10);
@@ -47,11 +47,18 @@ TEST(Large, ASpectralFieldIsSmall) {
   EXPECT_LT(std::abs(bytes_held(parameters) - held), 8 << 10) << "the measure is not steady";
 }
 
-TEST(Large, SpectralReachesTheLimit) {
-  const mpz_class p = detail::power_of_two(kMaxModulusBits) - 13797;
-  const Parameters parameters = generated(p);
-  EXPECT_EQ(parameters.method(), Method::spectral);
+TEST(Large, AResidueFieldTakesUnderAMebibyte) {
+  const Parameters parameters = generated(named_prime("modp8192"), {.method = Method::residue});
+  EXPECT_EQ(parameters.n(), 64);
+  EXPECT_LT(bytes_held(parameters), 1 << 20);
   check_everywhere(parameters, 10);
+}
+
+TEST(Large, SpectralAndResidueReachTheLimit) {
+  const mpz_class p = detail::power_of_two(kMaxModulusBits) - 13797;
+  for (const Method method : {Method::spectral, Method::residue}) {
+    check_everywhere(generated(p, {.method = method}), 10);
+  }
 }
 
 TEST(Large, TwoWordsGoPast8192Bits) {

@@ -6,6 +6,7 @@
 
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
+#include "tests/residue/sizes.hpp"
 #include "tests/spectral/shapes.hpp"
 #include "tests/support.hpp"
 
@@ -97,8 +98,9 @@ TEST_P(SmallStack, HoldsTheLargestSystem) {
   const detail::PmnsMethod& method = detail::pmns_method(GetParam());
   on_small_stack([&] {
     const System system =
-        method.shaped ? full_system(128, 12)
-                      : largest_word_system(GetParam(), method.zeros == detail::Zeros::rotations);
+        GetParam() == Method::residue ? full_residue_system({128, 4})
+        : method.shaped               ? full_system(128, 12)
+                        : largest_word_system(GetParam(), method.zeros == detail::Zeros::rotations);
     const Parameters parameters = Parameters::from_json(Parameters(system).to_json());
     EXPECT_GT(detail::bit_length(system.modulus), 0.98 * method.spec.max_bits);
     EXPECT_THAT(parameters.describe(), HasSubstr("bound"));

@@ -44,20 +44,24 @@ TEST_P(AnyMethod, GivesOneSystemForEachSeed) {
   EXPECT_GE(files.size(), 4);
 }
 
-TEST(Generator, LeavesToeplitzSoonerWhereProductsOfWordsAreSlow) {
+TEST(Generator, ChoosesTheMethodByTheCpu) {
   using detail::automatic_method;
-  EXPECT_EQ(automatic_method(1536, Isa::avx512, true), Method::toeplitz);
-  EXPECT_EQ(automatic_method(1536, Isa::avx512, false), Method::spectral);
+  const detail::Features avx2{.avx2 = true};
+  const detail::Features avx512{.avx2 = true, .avx512 = true};
+  const detail::Features ifma{.avx2 = true, .avx512 = true, .ifma = true};
   for (const bool quick : {false, true}) {
-    EXPECT_EQ(automatic_method(256, Isa::avx512, quick), Method::red64);
-    EXPECT_EQ(automatic_method(384, Isa::avx512, quick), quick ? Method::toeplitz : Method::red64);
-    EXPECT_EQ(automatic_method(512, Isa::avx512, quick), Method::red64);
-    EXPECT_EQ(automatic_method(736, Isa::avx512, quick), Method::toeplitz);
-    EXPECT_EQ(automatic_method(736, Isa::avx2, quick), Method::red64);
-    EXPECT_EQ(automatic_method(768, Isa::avx512, quick), Method::red64);
-    EXPECT_EQ(automatic_method(1024, Isa::avx512, quick), Method::toeplitz);
-    EXPECT_EQ(automatic_method(1024, Isa::avx2, quick), Method::spectral);
-    EXPECT_EQ(automatic_method(2048, Isa::avx512, quick), Method::spectral);
+    EXPECT_EQ(automatic_method(256, avx512, quick), Method::red64);
+    EXPECT_EQ(automatic_method(384, avx512, quick), quick ? Method::toeplitz : Method::red64);
+    EXPECT_EQ(automatic_method(512, avx512, quick), Method::red64);
+    EXPECT_EQ(automatic_method(736, avx512, quick), Method::toeplitz);
+    EXPECT_EQ(automatic_method(704, avx2, quick), Method::red64);
+    EXPECT_EQ(automatic_method(736, avx2, quick), Method::residue);
+    EXPECT_EQ(automatic_method(768, avx512, quick), Method::red64);
+    EXPECT_EQ(automatic_method(1024, avx512, quick), Method::toeplitz);
+    EXPECT_EQ(automatic_method(1024, ifma, quick), quick ? Method::toeplitz : Method::residue);
+    EXPECT_EQ(automatic_method(1536, avx512, quick), Method::residue);
+    EXPECT_EQ(automatic_method(2048, {.neon = true}, quick), Method::residue);
+    EXPECT_EQ(automatic_method(2048, {}, quick), Method::spectral);
   }
 }
 

@@ -23,7 +23,8 @@ void check_thread_counts(const Parameters& parameters, Scheduler scheduler) {
   for (const Isa isa : isas()) {
     for (const int threads : {2, 3, 6, 8}) {
       const Field field = divided(parameters, {threads, scheduler, isa});
-      EXPECT_EQ(detail::threads_per_multiplication(field), threads);
+      EXPECT_EQ(detail::threads_per_multiplication(field),
+                parameters.method() == Method::residue ? 1 : threads);
       EXPECT_TRUE(check_field(field, parameters, 5) == alone) << threads << ' ' << to_string(isa);
     }
   }
@@ -41,7 +42,7 @@ Parameters small_system() { return generate(named_prime("modp1536"), {.method = 
 // n = 45 gives six parts a block each, and so the six-way arrangement.
 Parameters system_of(Method method) {
   GenerateOptions options{.method = method};
-  if (method != Method::spectral) options.n = 45;
+  if (method != Method::spectral && method != Method::residue) options.n = 45;
   return generate(named_prime("modp2048"), options);
 }
 

@@ -51,6 +51,10 @@ TEST(Checksum, OfVersionOneIsFrozen) {
   system.m = {-1, 16};
   system.shape = {3, 17, 4};
   EXPECT_EQ(detail::version_1_checksum(system), "92f802680ed292c7");
+  system.method = Method::residue;
+  system.shape = {};
+  system.bases = {{{5, 11}, {17, 23}}};
+  EXPECT_EQ(detail::version_1_checksum(system), "8e3967d9b7b2190e");
 }
 
 TEST_P(Fixture, KeepsItsChecksumInAnotherSpelling) {

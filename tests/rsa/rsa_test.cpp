@@ -41,7 +41,8 @@ TEST(Rsa, TakesPrimesOfUnequalLengthInEitherOrder) {
   gmp_randclass random(gmp_randinit_mt);
   const mpz_class large = named_prime("p521");
   const mpz_class small = named_prime("curve25519");
-  for (const Method method : {Method::red64, Method::toeplitz128, Method::spectral}) {
+  for (const Method method :
+       {Method::red64, Method::toeplitz128, Method::spectral, Method::residue}) {
     for (const KeyPair& pair : {KeyPair(large, small, 1, method), KeyPair(small, large, 2, method),
                                 KeyPair(large, 3, 2, method)}) {
       const mpz_class& n = pair.key.modulus();

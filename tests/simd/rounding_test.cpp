@@ -64,7 +64,7 @@ TEST_F(Unmasked, EveryPmnsMethod) {
     const Parameters made = generate(named_prime("p256"), {.method = method});
     const Parameters parameters(Parameters::from_json(made.to_json()).system());
     EXPECT_EQ(parameters.describe(), made.describe());
-    EXPECT_GT(parameters.phi_bits(), 0);
+    EXPECT_GT(parameters.phi(), parameters.system().rho);
     for (const FieldOptions& options : option_sets(method)) {
       const Field field(parameters, options);
       use(field);

@@ -147,7 +147,8 @@ TEST(Spectral, SaysWhenNoShapeCanBeProvedAndAutoGoesOn) {
               HasSubstr("32, 64 or 128"));
   EXPECT_NE(generate(p, {.n = 48}).method(), Method::spectral);
   EXPECT_NE(generate(p, {.external = "X^64 - 2"}).method(), Method::spectral);
-  EXPECT_EQ(generate(p).method(), Method::spectral);
+  const Polynomial external = generate(p, {.method = Method::spectral}).system().external;
+  EXPECT_EQ(generate(p, {.external = detail::to_string(external)}).method(), Method::spectral);
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ TEST_F(Program, MultipliesWithEveryMethod) {
   const mpz_class p = named_prime("p521");
   const mpz_class a = p * p / 7;
   const mpz_class b = p / 3;
-  for (const char* method : {"auto", "red64", "red128", "toeplitz", "toeplitz128", "spectral"}) {
+  for (const char* method :
+       {"auto", "red64", "red128", "toeplitz", "toeplitz128", "spectral", "residue"}) {
     expect_prints("mul --modulus P521 --threads 2 --method " + std::string(method) + " " +
                       a.get_str() + " -0x" + b.get_str(16),
                   p - a * b % p);
@@ -168,12 +169,12 @@ TEST_F(Program, RefusesBadUsage) {
 TEST_F(Program, SoaksEveryMethodAndScheduler) {
   const std::string report = output("pmns soak --max-bits 200 --multiplications 5000 --seed 9");
   for (const char* part :
-       {"method red64",        "method spectral",        "isa portable",       "threads 2",
-        "scheduler openmp",    "scheduler pthread",      "method twin",        "method mont52",
-        "method limbs",        "ifma emulated",          "ifma withheld",      "modulus even",
-        "modulus prime power", "modulus 2^k + 1",        "call powm_sec",      "call powm_batch",
-        "call FixedBase",      "call multi_pow_vartime", "call inverse_batch", "call next_prime",
-        "call RsaKey",         "agree with GMP (seed 9)"}) {
+       {"method red64",    "method spectral",     "method residue",         "isa portable",
+        "threads 2",       "scheduler openmp",    "scheduler pthread",      "method twin",
+        "method mont52",   "method limbs",        "ifma emulated",          "ifma withheld",
+        "modulus even",    "modulus prime power", "modulus 2^k + 1",        "call powm_sec",
+        "call powm_batch", "call FixedBase",      "call multi_pow_vartime", "call inverse_batch",
+        "call next_prime", "call RsaKey",         "agree with GMP (seed 9)"}) {
     EXPECT_THAT(report, HasSubstr(part));
   }
 }

@@ -31,7 +31,8 @@ Polynomial numbers_of(const std::string& text, const std::string& name) {
 
 TEST(VerifyFull, PrintsGammaTheZerosAndTheirInverse) {
   const Workspace here;
-  for (const std::string method : {"red64", "red128", "toeplitz", "toeplitz128", "spectral"}) {
+  for (const std::string method :
+       {"red64", "red128", "toeplitz", "toeplitz128", "spectral", "residue"}) {
     SCOPED_TRACE(method);
     here.output("pmns gen --modulus modp2048 -o p.json --method " + method);
     const Parameters parameters = Parameters::load(here.path("p.json"));
@@ -52,7 +53,7 @@ TEST(VerifyFull, PrintsGammaTheZerosAndTheirInverse) {
       ASSERT_EQ(zeros[at], rows[at / n][at % n]);
       mpz_class sum = at / n == at % n ? 1 : 0;
       for (std::size_t k = 0; k < n; ++k) sum += inverse[at / n * n + k] * rows[k][at % n];
-      ASSERT_EQ(sum % detail::power_of_two(parameters.phi_bits()), 0);
+      ASSERT_EQ(sum % parameters.phi(), 0);
     }
   }
   EXPECT_THAT(here.output("pmns verify p.json"), Not(HasSubstr("gamma =")));

@@ -1,0 +1,117 @@
+// The residue method's kernels that need no transform, and the table of them all.
+#pragma once
+#include "residue/product.hpp"
+
+namespace pmns::detail::PMNS_TARGET {
+
+template <template <int> class Lanes>
+class ResidueOperations {
+  using Primes = residue::Primes;
+  using Vector = typename Lanes<0>::Vector;
+  static constexpr int kWidth = Lanes<0>::kWidth;
+  static constexpr int kRowsAtOnce = residue::kRowsAtOnce;
+
+ public:
+  static constexpr residue::Kernels kernels() {
+    return []<int... I>(std::integer_sequence<int, I...>) {
+      return residue::Kernels{
+          Lanes<0>::kNumber,
+          {ResidueProduct<Lanes, residue::kSizes[I].n, residue::kSizes[I].primes>::kernel()...},
+          prepare,
+          combine,
+          spread,
+          evaluate};
+    }
+    (std::make_integer_sequence<int, residue::kSizeCount>());
+  }
+
+ private:
+  static void prepare(Word* r, const Word* b, const Primes& primes) {
+    const int n = primes.size.n;
+    for_primes(primes, [&]<int Base>(const Lanes<Base>& m, int start, const Word* own) PMNS_LAMBDA {
+      const Word* factors = own + primes.offsets.zero;
+      for (int i = 0; i < n; i += kWidth) {
+        const auto x = load<Vector>(b + start + i);
+        store(r + start + i, Base == 0 ? m.scaled(x, factors + residue::kFactorVectors * i) : x);
+      }
+    });
+  }
+
+  template <bool Subtract>
+  static PMNS_INLINE void combine_lanes(Word* r, const Word* a, const Word* b,
+                                        const Primes& primes) {
+    const int n = primes.size.n;
+    for_primes(primes, [&](const auto& m, int start, const Word*) PMNS_LAMBDA {
+      for (int i = start; i < start + n; i += kWidth) {
+        store(r + i, m.template combined<Subtract>(load<Vector>(a + i), load<Vector>(b + i)));
+      }
+    });
+  }
+  static void combine(Word* r, const Word* a, const Word* b, bool subtract, const Primes& primes) {
+    subtract ? combine_lanes<true>(r, a, b, primes) : combine_lanes<false>(r, a, b, primes);
+  }
+
+  static void spread(Word* r, const Word* pieces, const Word* table, int rows,
+                     const Primes& primes) {
+    auto* digits = static_cast<Word*>(__builtin_alloca(sizeof(Word) * static_cast<unsigned>(rows)));
+    for_primes(primes, [&]<int Base>(const Lanes<Base>& m, int start, const Word* own) PMNS_LAMBDA {
+      const Word* weights = reinterpret_cast<const residue::PrimeConstants*>(own)->pieces;
+      for (int i = 0; i < rows; i += kWidth) {
+        typename Lanes<Base>::Sum sum;
+        for (int k = 0; k < primes.size.primes; ++k) {
+          sum.add(Lanes<Base>::of_integers(pieces + k * rows + i), Lanes<Base>::all(weights + k));
+        }
+        store(digits + i, m.reduced(sum));
+      }
+      for (int at = start; at < start + primes.size.n; at += kWidth) {
+        Vector total{};
+        for (int i = 0; i < rows; i += kRowsAtOnce) {
+          const Vector part = m.reduced(sum_of_rows<Base>(digits, table, rows, i, at));
+          total = m.template combined<false>(total, part);
+        }
+        store(r + at, total);
+      }
+    });
+  }
+
+  static void evaluate(Word* r, const Word* terms, const Word* table, int rows, int digits) {
+    using Integers = typename Lanes<0>::Integers;
+    auto* highs =
+        static_cast<Word*>(__builtin_alloca(sizeof(Word) * static_cast<unsigned>(digits)));
+    for (int at = 0; at < digits; at += kWidth) {
+      Integers low{};
+      Integers high{};
+      for (int i = 0; i < rows; i += kRowsAtOnce) {
+        sum_of_rows<0>(terms, table, rows, i, at).add_digits_to(low, high);
+      }
+      store(r + at, low);
+      store(highs + at, high);
+    }
+    r[digits] = 0;
+    for (int i = 0; i < digits; ++i) r[i + 1] += highs[i];
+  }
+
+  // Of kRowsAtOnce rows from `first` on, in the vector that starts at their word `at`.
+  template <int Base>
+  static PMNS_INLINE typename Lanes<Base>::Sum sum_of_rows(const Word* factors, const Word* table,
+                                                           int rows, int first, int at) {
+    const Word* lines = table + (at / kLine * rows + first) * kLine + at % kLine;
+    typename Lanes<Base>::Sum sum;
+    PMNS_EACH(int i = 0; i < kRowsAtOnce; ++i) {
+      sum.add(Lanes<Base>::all(factors + first + i), load<Vector>(lines + i * kLine));
+    }
+    return sum;
+  }
+
+  // Gives each prime's lanes, the start of its values in an element, and its tables.
+  template <class Visit>
+  static PMNS_INLINE void for_primes(const Primes& primes, Visit visit) {
+    const auto [n, count] = primes.size;
+    const std::ptrdiff_t stride = primes.offsets.end;
+    const Word* own = primes.tables;
+    for (int k = 0; k < count; ++k, own += stride) visit(Lanes<0>(own), k * n, own);
+    for (int k = count; k < 2 * count; ++k, own += stride) visit(Lanes<1>(own), k * n, own);
+  }
+};
+
+}  // namespace pmns::detail::PMNS_TARGET

@@ -1,0 +1,133 @@
+// The residue method: a PMNS whose elements stay transformed. docs/residue.md has the proofs.
+#include "residue/residue.hpp"
+
+#include <cassert>
+
+#include "math/polynomial.hpp"
+#include "planes/randomiser.hpp"
+#include "residue/conversions.hpp"
+
+namespace pmns::detail {
+namespace {
+
+mpz_class residue_phi(const System& system) { return residue::product_of(system.bases[0]); }
+
+Bounds residue_bounds(const System& system) {
+  const mpz_class phi = residue_phi(system);
+  const mpz_class quotient = phi / 2 + (phi >> residue::kExcessBits) + 2;
+  Polynomial added = column_sums(rotations(system.m, system.external));
+  for (mpz_class& sum : added) sum *= quotient;
+  const double second = residue::product_of(system.bases[1]).get_d();
+  return {system, phi, added, [second](const mpz_class&, const mpz_class& rho) {
+            return std::vector<Margin>{{"share of the second base", rho.get_d() / second, 0.499}};
+          }};
+}
+
+class ResidueBackend final : public Backend, Representatives {
+ public:
+  ResidueBackend(const System& system, const BackendOptions& options, residue::Cut cut)
+      : Backend(kResidue.spec, system.modulus, options.features),
+        Representatives(system),
+        tables_(system, residue_kernels(options), cut.piece_bits),
+        importer_(tables_, system, cut),
+        exporter_(tables_, system),
+        randomiser_(nullptr, system, Zeros::rotations) {
+    // "Reduction" in docs/residue.md bounds both weights.
+    const mpz_class alpha = operand_bound(system.rho, system.delta);
+    const auto at_most = [](const mpz_class& x) {
+      return std::min<mpz_class>(x, power_of_two(60)).get_si();
+    };
+    // The costs come from `pmns bench --methods residue --op mul,pow`.
+    const FactorTraits factor{
+        .words = tables_.element_words(), .prepare_cost = 80, .mul_cost = 960, .scan_cost = 55};
+    set_traits({.element_words = tables_.element_words(),
+                .max_magnitude = system.delta + 1,
+                .loose = {.max_weight = at_most(alpha * (system.delta + 1) * n)},
+                .quick = factor,
+                .compact = factor});
+    Buffer one = element();
+    tables_.multiply(one.data(), importer_.phi(), importer_.over_phi());
+    weight_of_one_product_ =
+        at_most(alpha * (system.delta + 1) / max_norm(tables_.coefficients(one.data())));
+    set_one(std::move(one));
+  }
+
+  void mul(Word* r, const Word* a, const Word* b, Threads /*threads*/) const override {
+    assert(tables_.holds(a) && tables_.holds(b));
+    tables_.multiply(r, a, b);
+  }
+  void sqr(Word* r, const Word* a, Threads threads) const override { mul(r, a, a, threads); }
+  void prepare(Word* factor, const Word* b, Form /*form*/) const override {
+    assert(tables_.holds(b));
+    tables_.run(tables_.kernels().prepare, factor, b, tables_.primes());
+  }
+  void mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/,
+                    Threads /*threads*/) const override {
+    assert(tables_.holds(a));
+    tables_.multiply(r, a, factor, residue::Task::prepared);
+  }
+  void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
+    assert(tables_.holds(a) && tables_.holds(b));
+    tables_.combine(r, a, b, subtract);
+  }
+  void reduce(Word* r, const Word* a, Threads threads) const override {
+    settle(r, a, 2 * Word{traits().max_magnitude}, threads);
+  }
+  void settle(Word* r, const Word* a, Word weight, Threads /*threads*/) const override {
+    if (weight <= weight_of_one_product_) return tables_.multiply(r, a, one());
+    tables_.multiply(r, a, importer_.over_phi());
+    tables_.multiply(r, r, importer_.phi());
+  }
+  void from_limbs(Word* r, Limbs x, Threads /*threads*/) const override { importer_(r, x); }
+  [[nodiscard]] Limbs to_limbs(const Word* a) const override { return exporter_(a); }
+
+  [[nodiscard]] const Representatives* representatives() const override { return this; }
+
+ private:
+  [[nodiscard]] Polynomial coefficients(const Word* a) const override {
+    return tables_.coefficients(a);
+  }
+  void set_coefficients(Word* r, const Polynomial& coefficients) const override {
+    copy(r, tables_.element_of(coefficients).data());
+  }
+  [[nodiscard]] Polynomial randomised(const Polynomial& x, const Random& random) const override {
+    return randomiser_(x, random);
+  }
+
+  residue::Tables tables_;
+  residue::Importer importer_;
+  residue::Exporter exporter_;
+  Randomiser randomiser_;
+  Word weight_of_one_product_ = 0;
+};
+
+}  // namespace
+
+const residue::Kernels& residue_kernels(const BackendOptions& options) {
+  const RealResidueKernels reals = PMNS_KERNELS_FOR(options.features, kRealResidueKernels);
+  if (options.features.ifma || options.tuning.emulate_ifma || reals == nullptr) {
+    return PMNS_IFMA_KERNELS_FOR(options.features, kIntegerResidueKernels);
+  }
+  return *reals;
+}
+
+const PmnsMethod kResidue = {
+    .spec = {Method::residue, "residue", Kind::pmns, kMaxModulusBits},
+    .zeros = Zeros::rotations,
+    .search = Search::residue,
+    .shaped = false,
+    .external_form = "X^n - lambda with n = 16, 24, 32, 48, 64, 96 or 128",
+    .suits =
+        [](const Polynomial& external) {
+          return is_binomial(external) && residue::size_index(degree(external)) >= 0;
+        },
+    .phi = residue_phi,
+    .check_bases = residue::check_bases,
+    .bounds = residue_bounds,
+    .make_backend = [](const PmnsMethod&, const System& system,
+                       const BackendOptions& options) -> std::unique_ptr<Backend> {
+      return std::make_unique<ResidueBackend>(system, options,
+                                              residue::Cut(system, residue_bounds(system)));
+    }};
+
+}  // namespace pmns::detail
