@@ -11,17 +11,13 @@ add_library(pmns_cli STATIC
   emit/halves_template.cpp
   emit/templates.cpp
   file_guard.cpp
+  input/digits.cpp
   input/expression.cpp
   input/key_file.cpp
-  input/label.cpp
-  input/layout.cpp
+  input/lines.cpp
   input/modulus.cpp
-  input/number.cpp
-  input/number_entries.cpp
-  input/number_file.cpp
   input/statements.cpp
-  input/unread.cpp
-  input/web_key.cpp
+  pattern.cpp
   progress.cpp
   soak/calls.cpp
   soak/dice.cpp

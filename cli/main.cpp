@@ -14,9 +14,9 @@
 #include "cli/commands/prime_command.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
-#include "cli/input/number.hpp"
 #include "cli/soak/soak.hpp"
 #include "parameters/registry.hpp"
+#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -26,10 +26,10 @@ template <class T>
 CLI::Validator whole_number(T least = std::numeric_limits<T>::min(),
                             T most = std::numeric_limits<T>::max()) {
   const auto check = [=](std::string& text) -> std::string {
-    const auto value = parse_integer(text);
-    if (!value) return excerpt(text) + " is not a whole number";
+    const auto value = detail::parse_integer(text);
+    if (!value) return detail::excerpt(text) + " is not a whole number";
     if (*value < least || *value > most) {
-      return fmt::format("{} is not between {} and {}", excerpt(text), least, most);
+      return fmt::format("{} is not between {} and {}", detail::excerpt(text), least, most);
     }
     text = value->get_str();
     return "";

@@ -13,9 +13,9 @@
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
-#include "cli/input/number.hpp"
 #include "cli/progress.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -26,10 +26,10 @@ constexpr int kLargestBatch = 1 << 20;
 constexpr int kLongestExponent = 1 << 20;
 
 int read_count(std::string_view option, const std::string& text, int least, int most) {
-  const auto value = parse_integer(text);
+  const auto value = detail::parse_integer(text);
   if (!value || *value < least || *value > most) {
     throw Error(fmt::format("{} takes a whole number from {} to {}, not {}", option, least, most,
-                            excerpt(text)));
+                            detail::excerpt(text)));
   }
   return static_cast<int>(value->get_si());
 }
@@ -77,15 +77,16 @@ std::string modulus_arguments(const MeasureRequest& request, const bench::Subjec
   std::string modulus = subject.name;
   if (modulus.starts_with("seeded") || modulus.starts_with("random")) modulus = "M";
   if (request.modulus && !subject.cacheable) {
-    const bool long_number = request.modulus->size() > 24 && parse_integer(*request.modulus);
+    const bool long_number =
+        request.modulus->size() > 24 && detail::parse_integer(*request.modulus);
     modulus = long_number ? "M" : shell_word(*request.modulus);
   }
   return "--modulus " + modulus;
 }
 
 void check_plot_name(const std::optional<std::string>& plot) {
-  if (!plot || lower_case(fs::path(*plot).extension().string()) == ".svg") return;
-  throw Error("--plot writes SVG, so the name must end in .svg, unlike " + excerpt(*plot));
+  if (!plot || detail::lower_case(fs::path(*plot).extension().string()) == ".svg") return;
+  throw Error("--plot writes SVG, so the name must end in .svg, unlike " + detail::excerpt(*plot));
 }
 
 // Writes a report, and its plot if that has a name.

@@ -9,18 +9,20 @@
 #include "cli/commands/constants.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
-#include "cli/input/expression.hpp"
 #include "cli/input/modulus.hpp"
-#include "cli/input/number.hpp"
 #include "cli/progress.hpp"
 #include "parameters/registry.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
 
 using namespace std::chrono_literals;
+using detail::excerpt;
+using detail::parse_integer;
+using detail::trim;
 
 Parameters generate_system(const SystemRequest& request, std::chrono::milliseconds patience) {
   GenerateOptions options = request.options;

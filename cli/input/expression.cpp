@@ -1,104 +1,37 @@
-#include "cli/input/expression.hpp"
-
-#include <algorithm>
-#include <pmns/error.hpp>
+// Arithmetic such as 2^4423 - 1, and the ways in which source code spells a large number.
 #include <pmns/primes.hpp>
-#include <utility>
 
-#include "cli/input/number.hpp"
-#include "support/format.hpp"
-#include "support/integers.hpp"
+#include "cli/input/reader.hpp"
 
 namespace pmns::cli {
 namespace {
 
-using detail::bit_length;
-using detail::formatted;
-
+constexpr int kMaxDepth = 32;
 /// RFC 3526 and RFC 7919 take up to 8062 bits of pi and of e.
 constexpr int kMaxConstantBits = 16384;
-/// Each term of a series errs by under two units, and there are under 2^13 terms.
-constexpr int kConstantPoint = kMaxConstantBits + 128;
 
-/// arctan(1/x) * 2^kConstantPoint
-mpz_class arccotangent(int x) {
+/// The integer part of 2^bits e or 2^bits pi, by Euler's series. Each term errs by under two units.
+mpz_class leading_bits(bool of_e, int bits) {
   mpz_class sum = 0;
-  mpz_class power = detail::power_of_two(kConstantPoint) / x;
-  for (int k = 1; power != 0; k += 2, power /= -x * x) sum += power / k;
-  return sum;
+  mpz_class term = power_of_two(bits + 128 + (of_e ? 0 : 1));
+  for (int k = 1; term != 0; ++k) {
+    sum += term;
+    term = of_e ? mpz_class(term / k) : mpz_class(term * k / (2 * k + 1));
+  }
+  return sum >> 128;
 }
 
-const mpz_class& scaled_pi() {
-  static const mpz_class value = 16 * arccotangent(5) - 4 * arccotangent(239);  // Machin
-  return value;
-}
-
-const mpz_class& scaled_e() {
-  static const mpz_class value = [] {
-    mpz_class sum = 0;
-    mpz_class term = detail::power_of_two(kConstantPoint);
-    for (int k = 1; term != 0; term /= k++) sum += term;
-    return sum;
-  }();
-  return value;
-}
-
-/// A function that only makes a big integer of its argument.
-struct Conversion {
-  std::string_view name;
-  int radix = 0;
-  bool takes_destination = false;
-};
-
-constexpr Conversion kConversions[] = {{"int"},
-                                       {"long"},
-                                       {"integer"},
-                                       {"zz"},
-                                       {"bigint"},
-                                       {"biginteger"},
-                                       {"setstring"},
-                                       {"mpz"},
-                                       {"mpz_class"},
-                                       {"fromhex", 16},
-                                       {"mpz_set_str", 0, true},
-                                       {"mpz_init_set_str", 0, true},
-                                       {"bn_hex2bn", 16, true},
-                                       {"bn_dec2bn", 10, true}};
-
-[[noreturn]] void refuse_size() {
-  throw Error(
-      formatted("a value in the expression passes the limit of {} bits", kMaxExpressionBits));
-}
-
-mpz_class power(const mpz_class& base, const mpz_class& exponent) {
-  if (exponent < 0) throw Error("the expression has a negative exponent");
-  if (exponent == 0) return 1;
-  if (abs(base) <= 1) return exponent % 2 == 0 ? mpz_class(abs(base)) : base;
-  if (exponent * (bit_length(base) - 1) >= kMaxExpressionBits) refuse_size();
-  mpz_class result;
-  mpz_pow_ui(result.get_mpz_t(), base.get_mpz_t(), exponent.get_ui());
-  return result;
-}
-
-mpz_class quotient(const mpz_class& a, const mpz_class& b) {
-  if (b == 0) throw Error("the expression divides by zero");
-  if (a % b != 0) throw Error("a division in the expression leaves a remainder");
-  return a / b;
-}
-
-/// Recursive descent. A first pass checks the syntax alone, so that prose is never computed.
+/// Recursive descent. A fault in the arithmetic counts only if the syntax holds.
 class Parser {
  public:
-  Parser(std::string_view text, Scope& scope, bool computes)
-      : rest_(text), scope_(scope), computes_(computes) {}
+  Parser(std::string_view text, Scope& scope) : rest_(text), scope_(scope) {}
 
   std::optional<mpz_class> run() {
-    // Python repeats a string that is multiplied, and JavaScript appends a number that is added.
-    const bool only_strings = consists_of(trim(rest_, "( ").substr(0, 1), kQuotes);
-    const bool bracketed = only_strings && take("(");
-    mpz_class value = only_strings ? from_digits(strings(), 0) : whole();
-    if (bracketed && !take(")")) fail();
-    if (failed_ || !trim(rest_).empty()) return std::nullopt;
+    static const Pattern only_strings = "^\\(? *[\"'`]";  // Python repeats one that is multiplied.
+    const bool bracketed = only_strings(rest_) && take("(");
+    const mpz_class value = only_strings(rest_) ? from_strings(0, false) : whole();
+    if ((bracketed && !take(")")) || failed_ || !trim(rest_).empty()) return std::nullopt;
+    if (!fault_.empty()) throw Error(fault_);
     return value;
   }
 
@@ -107,11 +40,10 @@ class Parser {
     const int outer = std::exchange(bare_operators_, 0);
     mpz_class value = sum();
     if (take("<<")) {
-      const mpz_class count = sum();
-      if (computes_ && bare_operators_ > 0) {
-        throw Error("languages differ on what << binds to; add brackets, as in (1 << 127) - 1");
-      }
-      value = apply('*', value, apply('^', 2, count));
+      const mpz_class bits = sum();
+      if (bare_operators_ > 0)
+        fault("languages differ on what << binds to; add brackets, as in (1 << 127) - 1");
+      value = apply('*', value, apply('^', 2, bits));
     }
     bare_operators_ = outer;
     return value;
@@ -130,148 +62,138 @@ class Parser {
   }
 
   mpz_class factor() {
-    if (++depth_ > kMaxExpressionDepth) {
-      throw Error(formatted("the expression is nested more than {} deep", kMaxExpressionDepth));
-    }
+    if (++depth_ > kMaxDepth) throw Error(formatted("it is nested more than {} deep", kMaxDepth));
     const bool negative = take_one_of("+-") == '-';
-    mpz_class value = checked(atom());
+    mpz_class value = atom();
+    if (const char sign = rest_.starts_with(' ') ? '\0' : take_one_of("#!"))
+      value = apply(sign, value, 0);
     if (take("^") || take("**")) value = apply('^', value, factor());
     --depth_;
     return negative ? mpz_class(-value) : value;
   }
 
   mpz_class atom() {
+    static const Pattern integer =
+        "^ *(0xH+([_']H+)*|[0-9]+([_'][0-9]+)*)(_?[ui](32|64|128)|ul?l?|ll|l|n)?";
+    static const Pattern suffix = "(_?[ui](32|64|128)|[uln]+)$";
+    static const Pattern name =
+        "^ *(new +|new\\(big\\.Int\\)\\.|&)?([a-z_]\\w*(\\.|::))*[a-z_]\\w*(\\()?";
+    static const Pattern constant =
+        "^ *(\\[|floor\\() *2 *(\\^|\\*\\*) *[0-9]{1,9} *\\*? *(pi|e) *[])]";
+    static const Pattern mersenne = "^m_?[0-9]+$";
     if (const char opening = take_one_of("({")) return closed(whole(), opening == '(' ? ")" : "}");
-    if (take("[")) return closed(leading_bits(), "]");
-    if (take("floor(")) return closed(leading_bits(), ")");
-    if (!take("new(big.Int).")) take("new ");
-    std::string_view text = word();
-    if (starts_with_digit(text)) return literal(text);
-    while (take(".") || take("::")) {
-      text = word();
-      if (!trim(rest_).starts_with('(')) return fail();
+    if (const auto text = take(constant)) {
+      const int bits = std::stoi(
+          std::string(text->substr(text->find_first_of(kDecimalDigits, text->find('2') + 1))));
+      if (bits > kMaxConstantBits)
+        fault(formatted("it takes more than {} bits of pi or e", kMaxConstantBits));
+      count(kMaxOperations / 50);
+      return fault_.empty() ? leading_bits(!contains(lower_case(*text), "pi"), bits) : 0;
     }
-    if (take("(")) return closed(call(lower_case(text)), ")");
-    if (const auto known = scope_.values.find(text); known != scope_.values.end()) {
+    if (const auto text = take(integer)) {
+      std::string digits = suffix.erased(*text);
+      std::erase_if(digits, [](char c) { return c == '_' || c == '\''; });
+      // A lone small l may be a misread 1.
+      const bool misread = text->ends_with('l') && text->size() == suffix.erased(*text).size() + 1;
+      return misread ? fail() : checked(parse_integer(digits).value());
+    }
+    const std::string_view word = take(name).value_or("");
+    if (word.ends_with('(')) return closed(call(word), ")");
+    if (const auto known = scope_.values.find(word); known != scope_.values.end())
       return known->second;
-    }
-    return standard_name(text) ? named_prime(*standard_name(text)) : fail();
+    if (mersenne(word)) return apply('^', 2, *parse_integer(trim(word, "mM_"))) - 1;
+    return standard_name(word) ? named_prime(*standard_name(word)) : fail();
   }
 
-  /// The integer part of 2^k pi or 2^k e.
-  mpz_class leading_bits() {
-    if (!take("2") || !(take("^") || take("**"))) return fail();
-    const mpz_class bits = literal(word());
-    take("*");
-    const std::string_view name = word();
-    if (name != "pi" && name != "e") return fail();
-    if (!computes_) return 0;
-    if (bits > kMaxConstantBits) {
-      throw Error(
-          formatted("the expression takes more than {} bits of {}", kMaxConstantBits, name));
-    }
-    return (name == "e" ? scaled_e() : scaled_pi()) >> (kConstantPoint - bits.get_ui());
-  }
-
+  /// pow, or a function that only makes a big integer of its argument.
   mpz_class call(std::string_view name) {
-    const auto* conversion = std::ranges::find(kConversions, name, &Conversion::name);
-    if (conversion == std::end(kConversions)) return fail();
-    if (conversion->takes_destination) {
-      take("&");
-      if (word().empty() || !take(",")) return fail();
+    static const Pattern power = "^(\\w+\\.)?pow(er)?\\($";
+    static const Pattern converts =
+        "\\b(int|long|integer|zz|big_?(int|integer|uint)|mpz(_class)?)\\($";
+    static const Pattern parses =
+        "(set_?str(ing)?|from_?(hex|str)(_radix)?|(hex|dec)2bn|decode)\\($";
+    static const Pattern destination = "^ *&?[a-z_]\\w* *,";
+    static const Pattern string = "^ *[\"'`]";
+    if (power(name)) {
+      const mpz_class base = closed(whole(), ",");
+      return apply('^', base, whole());
     }
-    if (!at_quote()) return conversion->radix == 0 ? whole() : fail();
-    const std::string digits = strings();
-    const mpz_class radix = take(",") ? literal(word()) : conversion->radix;
-    take(",");
-    return radix == 1 || radix > 36 ? fail()
-                                    : from_digits(digits, static_cast<int>(radix.get_si()));
+    if (parses(name)) take(destination);
+    if (!string(rest_)) return converts(name) ? whole() : fail();
+    return converts(name) || parses(name) ? from_strings(radix_in(name), true) : fail();
   }
 
-  /// The content of strings that stand side by side or are joined by +.
-  std::string strings() {
-    std::string content;
-    do {
-      const char quote = take_one_of(kQuotes);
-      const auto end = rest_.find(quote);
-      if (quote == 0 || end == rest_.npos) {
-        fail();
-        break;
-      }
-      content += rest_.substr(0, end);
-      rest_.remove_prefix(end + 1);
-    } while (take("+") || at_quote());
-    return content;
-  }
-
-  /// With radix 0, a letter or 0x means hex.
-  mpz_class from_digits(std::string_view text, int radix) {
-    text = trim(text);
-    if ((radix == 0 || radix == 16) && remove_hex_prefix(text)) radix = 16;
-    // Spaces show groups, and groups with no letter could be in either base.
-    if (radix == 0 && text.find_first_of("abcdefABCDEF") != text.npos) radix = 16;
-    if (radix == 0 && !consists_of(text, kDecimalDigits)) return fail();
-    mpz_class value;
-    const bool read = !text.starts_with('-') && text.find('\0') == text.npos &&
-                      value.set_str(std::string(text), radix == 0 ? 10 : radix) == 0;
-    return read ? value : fail();
-  }
-
-  /// Allows 1_000, and the suffixes of C, Python 2 and JavaScript.
-  mpz_class literal(std::string_view text) {
-    std::string digits(text.substr(0, text.find_last_not_of("uUlLn") + 1));
-    std::erase(digits, '_');
-    const auto value = parse_integer(digits);
-    return value ? *value : fail();
+  /// Strings that stand side by side or are joined by +. With no radix, a letter or 0x means hex.
+  mpz_class from_strings(int radix, bool is_argument) {
+    static const Pattern string = "^(\\+ *|\\.join\\()?(\"[^\"]*\"|'[^']*'|`[^`]*`)";
+    static const Pattern tidied =
+        "^(\\.replace\\(.(.|\\\\n)., *(''|\"\")\\)|\\.strip\\(\\)|\\.split\\(\\)\\))+";
+    static const Pattern given = "^ *, *([2-9]|[12][0-9]|3[0-6]|0)\\b *,?";
+    std::string digits;
+    for (; const auto text = take(string); count(1))
+      digits += trim(text->substr(text->find_first_of("\"'`")), "\"'`");
+    take(tidied);
+    if (const auto text = is_argument ? take(given) : std::nullopt)
+      radix = std::stoi(std::string(trim(*text, ", ")));
+    if (radix == 0 && digits.find_first_of("abcdefABCDEF") != digits.npos) radix = 16;
+    if (radix != 0) std::erase(digits, ' ');  // Groups with no letter could be in either base.
+    const auto value = parse_integer(digits, radix);
+    return value && *value >= 0 ? checked(*value) : fail();
   }
 
   mpz_class apply(char sign, const mpz_class& a, const mpz_class& b) {
     ++bare_operators_;
-    if (!computes_) return 0;
-    if (++scope_.operations > kMaxOperations) {
-      throw Error(formatted("there are more than {} operations to compute", kMaxOperations));
-    }
-    if (sign == '^') return checked(power(a, b));
-    if (sign == '/') return quotient(a, b);
-    if (sign == '*') return checked(a * b);
-    return sign == '+' ? checked(a + b) : checked(a - b);
+    count(1);
+    if (sign == '/' && (b == 0 || a % b != 0))
+      fault(b == 0 ? "it divides by zero" : "a division leaves a remainder");
+    if ((sign == '^' && b < 0) || (contains("#!", {&sign, 1}) && a < 0))
+      fault("it has a negative exponent, factorial or primorial");
+    // Each of these is surely too large, and what is left is quick to compute.
+    const bool huge = sign == '^' ? b * (bit_length(a) - 1) >= kMaxExpressionBits
+                                  : a > (sign == '!' ? 6000 : 46000);
+    if (huge && contains("^#!", {&sign, 1})) checked(power_of_two(kMaxExpressionBits));
+    if (failed_ || !fault_.empty()) return 1;
+    mpz_class result = sign == '+'   ? a + b
+                       : sign == '-' ? a - b
+                       : sign == '*' ? a * b
+                       : sign == '/' ? mpz_class(a / b)
+                                     : a;
+    if (sign == '^')
+      mpz_pow_ui(result.get_mpz_t(), a.get_mpz_t(),
+                 abs(a) > 1 || b < 2 ? b.get_ui() : 2 + b.get_ui() % 2);
+    return checked(sign == '#' ? primorial(a) : sign == '!' ? factorial(a) : result);
   }
 
-  [[nodiscard]] mpz_class checked(const mpz_class& x) const {
-    if (computes_ && bit_length(x) > kMaxExpressionBits) refuse_size();
+  mpz_class checked(const mpz_class& x) {
+    if (bit_length(x) > kMaxExpressionBits)
+      fault(formatted("a value in it passes the limit of {} bits", kMaxExpressionBits));
     return x;
   }
-
-  mpz_class closed(const mpz_class& value, std::string_view bracket) {
-    return take(bracket) ? value : fail();
+  mpz_class closed(const mpz_class& value, std::string_view end) {
+    return take(end) ? value : fail();
   }
 
-  std::string_view word() {
-    rest_ = trim(rest_);
-    const std::string_view text = rest_.substr(0, rest_.find_first_not_of(kWordCharacters));
-    rest_.remove_prefix(text.size());
+  std::optional<std::string_view> take(const Pattern& pattern) {
+    const auto text = pattern.find(rest_ = trim(rest_));
+    if (text) rest_.remove_prefix(text->size());
     return text;
   }
-
-  bool at_quote() {
-    rest_ = trim(rest_);
-    return consists_of(rest_.substr(0, 1), kQuotes);
-  }
-
+  bool take(const char* token) { return take(std::string_view(token)); }
   bool take(std::string_view token) {
-    rest_ = trim(rest_);
-    if (!rest_.starts_with(token)) return false;
+    if (!(rest_ = trim(rest_)).starts_with(token)) return false;
     rest_.remove_prefix(token.size());
     return true;
   }
-
   char take_one_of(std::string_view signs) {
-    for (const char sign : signs) {
-      if (take({&sign, 1})) return sign;
-    }
-    return 0;
+    const auto* sign =
+        std::ranges::find_if(signs, [&](char c) { return take(std::string_view(&c, 1)); });
+    return sign == signs.end() ? '\0' : *sign;
   }
-
+  void count(int operations) {
+    scope_.operations += operations;
+    if (scope_.operations > kMaxOperations) throw Error("there are more than 2000 operations");
+  }
+  void fault(const std::string& cause) { fault_ = fault_.empty() ? cause : fault_; }
   mpz_class fail() {
     failed_ = true;
     rest_ = {};
@@ -280,8 +202,8 @@ class Parser {
 
   std::string_view rest_;
   Scope& scope_;
-  bool computes_;
   bool failed_ = false;
+  std::string fault_;
   int depth_ = 0;
   int bare_operators_ = 0;  ///< Within the innermost brackets
 };
@@ -289,8 +211,16 @@ class Parser {
 }  // namespace
 
 std::optional<mpz_class> evaluate(std::string_view text, Scope& scope) {
-  if (!Parser(text, scope, false).run()) return std::nullopt;
-  return Parser(text, scope, true).run();
+  return Parser(with_plain_signs(text), scope).run();
+}
+
+std::optional<std::string> standard_name(std::string_view text) {
+  std::string wanted = lower_case(text);
+  std::erase(wanted, '_');
+  for (const std::string& name : prime_names()) {
+    if (lower_case(name) == wanted) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace pmns::cli

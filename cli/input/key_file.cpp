@@ -1,21 +1,13 @@
-#include "cli/input/key_file.hpp"
-
-#include <fmt/format.h>
-#include <openssl/bn.h>
+// Keys, certificates and group parameters. OpenSSL or the JSON library takes each whole.
+#include <openssl/cms.h>
 #include <openssl/core_names.h>
 #include <openssl/decoder.h>
-#include <openssl/err.h>
-#include <openssl/evp.h>
-#include <openssl/pem.h>
 #include <openssl/pkcs12.h>
-#include <openssl/x509.h>
 
-#include <algorithm>
 #include <memory>
-#include <optional>
-#include <pmns/error.hpp>
+#include <nlohmann/json.hpp>
 
-#include "cli/input/number.hpp"
+#include "cli/input/reader.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -23,211 +15,202 @@ namespace {
 template <class T, auto release>
 using Owned = std::unique_ptr<T, std::integral_constant<decltype(release), release>>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
+using Candidates = std::vector<std::pair<int, Modulus>>;  ///< With their lines
 
-constexpr std::string_view kBegin = "-----BEGIN ";
-constexpr std::string_view kEnd = "-----END ";
-constexpr std::size_t kMostBlocks = 200;
+const std::string kEncrypted = "it is encrypted; decrypt it with `openssl pkey -in KEY -out PLAIN`";
+const std::string kNameACurve = "; give a curve's prime as a number, or by a name such as p256";
 
-[[noreturn]] void refuse_encrypted() {
-  throw Error("the key is encrypted; decrypt it first with `openssl pkey -in KEY -out PLAIN`");
+template <class T, auto release>
+Owned<T, release> decoded(T* (*read)(T**, const unsigned char**, long), std::string_view bytes) {
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  return Owned<T, release>(read(nullptr, &data, std::ssize(bytes)));
 }
 
-Owned<BIO, BIO_free> reader(std::string_view bytes) {
-  return Owned<BIO, BIO_free>(BIO_new_mem_buf(bytes.data(), static_cast<int>(bytes.size())));
-}
-
-int note_passphrase_request(char* /*buffer*/, int /*size*/, int /*writing*/, void* asked) {
-  *static_cast<bool*>(asked) = true;
-  return -1;
-}
-
-/// Null if the bytes are no certificate or request.
-EVP_PKEY* certified_key(std::string_view bytes, bool pem) {
-  bool asked = false;
-  const Owned<X509, X509_free> certificate(
-      pem ? PEM_read_bio_X509_AUX(reader(bytes).get(), nullptr, note_passphrase_request, &asked)
-          : d2i_X509_bio(reader(bytes).get(), nullptr));
-  if (certificate) return X509_get_pubkey(certificate.get());
-  const Owned<X509_REQ, X509_REQ_free> request(
-      pem ? PEM_read_bio_X509_REQ(reader(bytes).get(), nullptr, note_passphrase_request, &asked)
-          : d2i_X509_REQ_bio(reader(bytes).get(), nullptr));
-  return request ? X509_REQ_get_pubkey(request.get()) : nullptr;
-}
-
-/// `format` is "PEM" or "DER". Null if the bytes are no key, parameters, certificate or request.
-Key decode(std::string_view bytes, const char* format) {
-  EVP_PKEY* key = nullptr;
-  bool encrypted = false;
-  const Owned<OSSL_DECODER_CTX, OSSL_DECODER_CTX_free> decoder(
-      OSSL_DECODER_CTX_new_for_pkey(&key, format, nullptr, nullptr, 0, nullptr, nullptr));
-  OSSL_DECODER_CTX_set_pem_password_cb(decoder.get(), note_passphrase_request, &encrypted);
-  if (OSSL_DECODER_from_bio(decoder.get(), reader(bytes).get()) != 1 && !encrypted) {
-    key = certified_key(bytes, std::string_view(format) == "PEM");
-  }
-  ERR_clear_error();
-  Key owned(key);
-  if (encrypted) refuse_encrypted();
-  return owned;
-}
-
-std::optional<mpz_class> component(const Key& key, const std::string& name) {
-  BIGNUM* found = nullptr;
-  if (EVP_PKEY_get_bn_param(key.get(), name.c_str(), &found) != 1) return std::nullopt;
-  const Owned<BIGNUM, BN_clear_free> number(found);
-  std::vector<unsigned char> bytes(static_cast<std::size_t>(BN_num_bytes(found)));
-  BN_bn2bin(found, bytes.data());
+mpz_class big_endian(std::string_view bytes) {
   mpz_class value;
   mpz_import(value.get_mpz_t(), bytes.size(), 1, 1, 0, 0, bytes.data());
   return value;
 }
 
-bool is_any(const Key& key, std::initializer_list<const char*> types) {
-  return std::ranges::any_of(types,
-                             [&](const char* type) { return EVP_PKEY_is_a(key.get(), type) == 1; });
+/// From base64 or base64url, whatever its line breaks and padding. Empty if it is neither.
+std::string from_base64(std::string text) {
+  static const Pattern alphabet = "^[a-z0-9+/]+$";
+  std::erase_if(text, [](char c) { return c == '=' || contains(kBlanks, {&c, 1}); });
+  for (char& c : text) c = c == '-' ? '+' : c == '_' ? '/' : c;
+  if (!alphabet(text) || text.size() % 4 == 1) return "";
+  const std::size_t size = text.size() * 3 / 4;
+  std::string bytes(text.append(-text.size() % 4, '=').size(), '\0');
+  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                  reinterpret_cast<const unsigned char*>(text.data()),
+                  static_cast<int>(text.size()));
+  return bytes.erase(size);
 }
 
-Modulus modulus_of(const Key& key) {
-  const bool rsa = is_any(key, {"RSA", "RSA-PSS"});
-  if (!rsa && !is_any(key, {"DH", "DHX", "DSA"})) {
-    const char* type = EVP_PKEY_get0_type_name(key.get());
-    throw Error(fmt::format(
-        "it holds a key of type {}, not RSA, DH or DSA; give a curve's prime as a number, or by a "
-        "name such as p256",
-        type != nullptr ? type : "unknown"));
-  }
-  const auto value = component(key, rsa ? OSSL_PKEY_PARAM_RSA_N : OSSL_PKEY_PARAM_FFC_P);
-  if (!value) throw Error("the key has no modulus that can be read");
+std::optional<mpz_class> component(const EVP_PKEY* key, const std::string& name) {
+  BIGNUM* found = nullptr;
+  if (key == nullptr || EVP_PKEY_get_bn_param(key, name.c_str(), &found) != 1) return std::nullopt;
+  const Owned<BIGNUM, BN_clear_free> number(found);
+  std::string bytes(index(BN_num_bytes(found)), '\0');
+  BN_bn2bin(found, reinterpret_cast<unsigned char*>(bytes.data()));
+  return big_endian(bytes);
+}
 
+Modulus checked(Modulus modulus) {
+  mpz_class product = modulus.factors.empty() ? modulus.value : 1;
+  for (const mpz_class& factor : modulus.factors) product *= factor;
+  if (product == modulus.value) return modulus;
+  throw Error("the key is damaged: its modulus is not the product of its primes");
+}
+
+/// `form` is PEM or DER. DH parameters, a PKCS #1 public key and a signature look alike as DER.
+Modulus modulus_of_der(std::string_view bytes, const std::string& form) {
+  if (decoded<PKCS12, PKCS12_free>(d2i_PKCS12, bytes)) {
+    throw Error("it is a PKCS #12 file; convert it with `openssl pkcs12 -nodes -in FILE -out PEM`");
+  }
+  if (decoded<CMS_ContentInfo, CMS_ContentInfo_free>(d2i_CMS_ContentInfo, bytes)) {
+    throw Error(
+        "it is a PKCS #7 or CMS message; list its certificates with `openssl pkcs7 -inform " +
+        form + " -print_certs -in FILE`");
+  }
+  if (decoded<X509_SIG, X509_SIG_free>(d2i_X509_SIG, bytes)) throw Error(kEncrypted);
+  if (decoded<X509_CRL, X509_CRL_free>(d2i_X509_CRL, bytes))
+    throw Error("it is a revocation list, which holds no key");
+  EVP_PKEY* found = nullptr;
+  const Owned<OSSL_DECODER_CTX, OSSL_DECODER_CTX_free> decoder(
+      OSSL_DECODER_CTX_new_for_pkey(&found, "DER", nullptr, nullptr, 0, nullptr, nullptr));
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  std::size_t size = bytes.size();
+  OSSL_DECODER_from_data(decoder.get(), &data, &size);
+  const auto certificate = decoded<X509, X509_free>(d2i_X509, bytes);
+  const auto request = decoded<X509_REQ, X509_REQ_free>(d2i_X509_REQ, bytes);
+  const Key key(found != nullptr ? found
+                : certificate    ? X509_get_pubkey(certificate.get())
+                                 : X509_REQ_get_pubkey(request.get()));
+  if (!key) throw Error("it is damaged " + form + ", or holds no RSA, DH or DSA values");
+
+  const std::string type = EVP_PKEY_get0_type_name(key.get());
+  const bool rsa = type.starts_with("RSA");
+  const auto value = component(key.get(), rsa ? OSSL_PKEY_PARAM_RSA_N : OSSL_PKEY_PARAM_FFC_P);
+  if (!value || !(rsa || type.starts_with("D")))
+    throw Error("it holds a key of type " + type + ", not RSA, DH or DSA" + kNameACurve);
   Modulus modulus{.value = *value};
-  for (int i = 1; rsa; ++i) {
-    const auto factor = component(key, OSSL_PKEY_PARAM_RSA_FACTOR + std::to_string(i));
-    if (!factor) break;
+  while (const auto factor = component(key.get(), formatted("{}{}", OSSL_PKEY_PARAM_RSA_FACTOR,
+                                                            modulus.factors.size() + 1))) {
     modulus.factors.push_back(*factor);
   }
-  check_key_factors(modulus);
-  return modulus;
+  const auto second = component(key.get(), rsa ? OSSL_PKEY_PARAM_RSA_E : OSSL_PKEY_PARAM_FFC_G);
+  if (form == "DER" && found != nullptr && bytes.size() < 150 &&
+      bit_length(second.value_or(0)) > 64) {
+    throw Error("it is DER that could be a signature or a key; give a key as PEM");
+  }
+  return checked(modulus);
 }
 
-struct Block {
-  std::string text;  ///< Without the indentation, blank lines and line ends that OpenSSL rejects
-  std::string title;
-  int line;
-};
-
-std::vector<Block> find_blocks(std::string_view text) {
-  const char line_end = contains(text, "\n") ? '\n' : '\r';
-  std::vector<Block> blocks;
-  int line = 1;
-  const auto take = [&](std::size_t count) {
-    const std::string_view taken = text.substr(0, count);
-    line += static_cast<int>(std::ranges::count(taken, line_end));
-    text.remove_prefix(count);
-    return taken;
+/// Private keys and parameters come first, then public keys, then certificates, then the rest.
+void add_pem_blocks(std::string_view text, Candidates& all) {
+  static const Pattern block = "-----BEGIN [^-]+-----([^-]|-[^-])*-----END ";
+  static const Pattern ranks[] = {"CRL|PKCS7|CMS", "CERTIFICATE", "PUBLIC KEY", ""};
+  std::map<std::ptrdiff_t, std::vector<std::string_view>> ranked;
+  const auto line_of = [&](const char* at) {
+    return static_cast<int>(std::count(text.data(), at, '\n')) + 1;
   };
-  while (contains(text, kBegin)) {
-    take(text.find(kBegin));
-    if (blocks.size() == kMostBlocks) {
-      refuse_line(line, fmt::format("more than {} PEM blocks are too many", kMostBlocks));
+  for (std::size_t at = 0, count = 0; (at = text.find("-----BEGIN ", at)) != text.npos; ++at) {
+    const auto whole = block.find(text.substr(at, text.find("-----BEGIN ", at + 1) - at));
+    if (!whole) refuse_line(line_of(&text[at]), "the PEM block is cut short: there is no END line");
+    if (++count > 200) refuse_line(line_of(&text[at]), "more than 200 PEM blocks are too many");
+    const auto is_title = [&](const Pattern& rank) { return rank(split(*whole, "-")[0]); };
+    ranked[std::ranges::find_if(ranks, is_title) - ranks].push_back(*whole);
+  }
+  for (const std::string_view whole : ranked.rbegin()->second) try {
+      if (contains(whole, "ENCRYPTED")) throw Error(kEncrypted);
+      if (contains(whole, "BEGIN OPENSSH"))
+        throw Error("it is an OpenSSH key; convert a copy with `ssh-keygen -p -m PEM -f COPY`");
+      std::string body(split(whole, "-")[1]);
+      for (auto at = body.find('\\'); at < body.size() - 1;
+           at = body.find('\\', at)) {  // As in JSON
+        body.replace(at, 2, body[at + 1] == '/' ? " /" : "  ");
+      }
+      all.emplace_back(line_of(whole.data()), modulus_of_der(from_base64(body), "PEM"));
+    } catch (const Error& error) {
+      refuse_line(line_of(whole.data()), error.what());
     }
-    const auto end = text.find(kEnd);
-    const auto close = end == text.npos ? end : text.find("-----", end + kEnd.size());
-    if (close == text.npos || text.find(kBegin, 1) < end) {
-      refuse_line(line, "the PEM block is cut short: there is no END line");
-    }
-    Block block{.text = "", .title = "", .line = line};
-    for (const std::string_view row : split(take(close + 5), "\r\n")) {
-      const std::string_view content = trim(row, " \t\f\v\xC2\xA0");
-      if (!content.empty()) block.text.append(content).append("\n");
-    }
-    block.title = trim(split(block.text, "\n").front().substr(kBegin.size() - 1), " -");
-    blocks.push_back(std::move(block));
-  }
-  return blocks;
 }
 
-[[noreturn]] void refuse_bundle(std::string_view options) {
-  throw Error(fmt::format(
-      "it is a PKCS #7 bundle; list its certificates with `openssl pkcs7 {}-print_certs -in FILE`",
-      options));
+void add_web_keys(const nlohmann::json& json, int depth, Candidates& all) {
+  if (depth > 16) throw Error("the JSON is nested too deeply");
+  const auto member = [](const nlohmann::json& key, const char* name) {
+    const std::string bytes =
+        key.contains(name) && key[name].is_string() ? from_base64(key[name]) : "";
+    if (bytes.empty())
+      throw Error("the JWK's " + excerpt(name) + " is missing, or is not base64url");
+    return big_endian(bytes);
+  };
+  if (!json.contains("kty") || !json["kty"].dump().starts_with("\"RSA")) {
+    for (const auto& inner : json.is_structured() ? json : nlohmann::json())
+      add_web_keys(inner, depth + 1, all);
+    return;
+  }
+  Modulus modulus{.value = member(json, "n")};
+  if (json.contains("p")) modulus.factors = {member(json, "p"), member(json, "q")};
+  for (const auto& other : json.value("oth", nlohmann::json()))
+    modulus.factors.push_back(member(other, "r"));
+  all.emplace_back(0, checked(modulus));
 }
 
-Modulus parse_block(const Block& block) try {
-  if (contains(block.title, "ENCRYPTED") || contains(block.text, "4,ENCRYPTED")) refuse_encrypted();
-  if (contains(block.title, "OPENSSH")) {
-    throw Error("it is an OpenSSH key; convert a copy with `ssh-keygen -p -m PEM -f COPY`");
+/// A key is its type, a certificate's nonce, e and n, each after four bytes of its length.
+void add_ssh_key(std::string_view line, int number, Candidates& all) {
+  const std::string blob = from_base64(std::string(split(line, " ")[1]));
+  std::string_view field = std::string_view(blob).substr(0, 0);
+  for (int left = contains(line, "-cert-") ? 4 : 3; left > 0; --left) {
+    const std::string_view rest(field.end(), blob.data() + blob.size());
+    const std::size_t size = big_endian(rest.substr(0, 4)).get_ui();
+    if (rest.size() < 4 + size) refuse_line(number, "the OpenSSH key is cut short");
+    field = rest.substr(4, size);
   }
-  if (block.title == "PKCS7") refuse_bundle("");
-  const Key key = decode(block.text, "PEM");
-  if (!key) {
-    throw Error(fmt::format("the PEM block {} is damaged, or holds no RSA, DH or DSA values",
-                            excerpt(block.title)));
-  }
-  return modulus_of(key);
-} catch (const Error& error) {
-  refuse_line(block.line, error.what());
-}
-
-/// Only the blocks of the first of these kinds that a file has are candidates.
-enum class Standing { key, public_key, certificate, bundle };
-
-Standing standing_of(const Block& block) {
-  if (contains(block.title, "CERTIFICATE")) return Standing::certificate;
-  if (is_one_of(block.title, {"X509 CRL", "PKCS7", "CMS"})) return Standing::bundle;
-  return contains(block.title, "PUBLIC KEY") ? Standing::public_key : Standing::key;
-}
-
-/// DH parameters (p, g), a PKCS #1 public key (n, e) and a signature (r, s) have the same encoding.
-/// Only a signature has a long second number after one that is not prime.
-bool may_be_signature(std::string_view bytes, const Key& key, const Modulus& modulus) {
-  const auto length_byte = static_cast<unsigned char>(bytes[1]);
-  const std::size_t header = length_byte < 0x80 ? 2 : 2 + (length_byte & 0x7fU);
-  if (!modulus.factors.empty() || header >= bytes.size() || bytes[header] != V_ASN1_INTEGER) {
-    return false;
-  }
-  const auto second = component(
-      key, is_any(key, {"RSA", "RSA-PSS"}) ? OSSL_PKEY_PARAM_RSA_E : OSSL_PKEY_PARAM_FFC_G);
-  return second && is_long(*second) && !is_usable_prime(modulus.value);
+  all.emplace_back(number, Modulus{.value = big_endian(field)});
 }
 
 }  // namespace
 
-Modulus parse_der(std::string_view bytes) {
-  if (Owned<PKCS12, PKCS12_free>(d2i_PKCS12_bio(reader(bytes).get(), nullptr))) {
-    throw Error("it is a PKCS #12 file; convert it with `openssl pkcs12 -nodes -in FILE -out PEM`");
-  }
-  const Key key = decode(bytes, "DER");
-  if (!key && Owned<PKCS7, PKCS7_free>(d2i_PKCS7_bio(reader(bytes).get(), nullptr))) {
-    refuse_bundle("-inform DER ");
-  }
-  ERR_clear_error();
-  if (!key) throw Error("it is damaged DER, or holds no RSA, DH or DSA values");
-  Modulus modulus = modulus_of(key);
-  if (may_be_signature(bytes, key, modulus)) {
-    throw Error("it is DER that could be a signature or a key; give a key as PEM");
-  }
-  return modulus;
+/// DER opens with the tag of a SEQUENCE, which is also '0'. Unlike text it soon has the tag of an
+/// INTEGER or an OBJECT IDENTIFIER.
+std::optional<Modulus> parse_der(std::string_view bytes) {
+  if (!bytes.starts_with('0') || bytes.substr(0, 16).find_first_of("\x02\x06") == bytes.npos)
+    return std::nullopt;
+  return modulus_of_der(bytes, "DER");
 }
 
-Modulus parse_pem(std::string_view text, const mpz_class& factored) {
-  const std::vector<Block> blocks = find_blocks(text);
-  const Standing best = standing_of(*std::ranges::min_element(blocks, {}, standing_of));
-  std::optional<Modulus> chosen;
-  int chosen_line = 0;
-  for (const Block& block : blocks) {
-    if (standing_of(block) != best) continue;
-    Modulus next = parse_block(block);
-    if (next.value == factored) return next;
-    if (!chosen) {
-      chosen = std::move(next);
-      chosen_line = block.line;
-    } else if (chosen->value != next.value && factored == 0) {
-      throw Error(fmt::format(
-          "it holds two candidate numbers, in the PEM blocks on lines {} and {}; keep only one{}",
-          chosen_line, block.line,
-          best == Standing::certificate ? ": `openssl x509 -in FILE` prints the first" : ""));
+std::optional<Modulus> parse_keys(std::string_view text, const mpz_class& factored) {
+  static const Pattern ssh_rsa = "ssh-rsa(-cert-v01@openssh.com)? AAAA[^[:space:]]*";
+  static const Pattern ssh = "(^|\\s)(sk-)?(ssh|ecdsa-sha2)-[-a-z0-9@.]+ AAAA";
+  Candidates all;
+  if (contains(text, "-----BEGIN ")) {
+    add_pem_blocks(text, all);
+  } else if (contains(text, "---- BEGIN SSH2")) {
+    throw Error("it is an SSH2 public key; convert it with `ssh-keygen -i -f FILE`");
+  } else if (contains(text, "\"kty\"")) {
+    const std::size_t open = std::min(text.find_first_of("{["), text.size());
+    const auto json = nlohmann::json::parse(text.substr(open, text.find_last_of("}]") + 1 - open),
+                                            nullptr, false);
+    if (json.is_discarded()) throw Error("it holds a JWK, but is not valid JSON");
+    add_web_keys(json, 0, all);
+    if (all.empty()) throw Error("it holds a JWK, but not for RSA" + kNameACurve);
+  } else if (ssh(text)) {
+    for (int number = 1; const std::string_view line : split(text, "\n")) {
+      if (const auto key = ssh_rsa.find(line)) add_ssh_key(*key, number, all);
+      ++number;
     }
+    if (all.empty()) throw Error("it is an OpenSSH key, but not for RSA" + kNameACurve);
   }
-  return chosen.value();
+  for (const auto& [line, modulus] : all) {
+    if (modulus.value == factored) return modulus;
+    if (modulus.value == all[0].second.value || factored != 0) continue;
+    throw Error(
+        formatted("it holds two candidate numbers, in {}; keep only one, or give its --factors",
+                  line > 0 ? formatted("the keys on lines {} and {}", all[0].first, line)
+                           : "different JWKs"));
+  }
+  return all.empty() ? std::nullopt : std::optional(all[0].second);
 }
 
 std::optional<mpz_class> openssl_group(std::string name) {
@@ -237,17 +220,9 @@ std::optional<mpz_class> openssl_group(std::string name) {
   const Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free> context(
       EVP_PKEY_CTX_new_from_name(nullptr, "DH", nullptr));
   EVP_PKEY* group = nullptr;
-  if (context && EVP_PKEY_fromdata_init(context.get()) == 1) {
+  if (EVP_PKEY_fromdata_init(context.get()) == 1)
     EVP_PKEY_fromdata(context.get(), &group, EVP_PKEY_KEY_PARAMETERS, request);
-  }
-  ERR_clear_error();
-  return group == nullptr ? std::nullopt : component(Key(group), OSSL_PKEY_PARAM_FFC_P);
-}
-
-void check_key_factors(const Modulus& modulus) {
-  if (!modulus.factors.empty() && product_of(modulus.factors) != modulus.value) {
-    throw Error("the key is damaged: its modulus is not the product of its primes");
-  }
+  return component(Key(group).get(), OSSL_PKEY_PARAM_FFC_P);
 }
 
 }  // namespace pmns::cli

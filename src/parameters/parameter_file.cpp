@@ -95,7 +95,6 @@ Json parse(std::string_view bytes) {
     throw Error(formatted("parameters may take at most {} bytes", kMaxFileBytes));
   }
   const std::string text = detail::decode_text(bytes);
-  if (text.find('\0') != std::string::npos) throw Error("not valid JSON: it holds a zero byte");
   int values = 0;
   std::set<std::string> keys;
   std::string key;

@@ -4,42 +4,47 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <cctype>
 #include <pmns/error.hpp>
 
 #include "support/format.hpp"
 
 namespace pmns::detail {
-namespace {
 
-std::string to_utf8(std::string bytes, const char* encoding) {
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw Error(formatted("the text is {}, which this system's iconv cannot read", encoding));
+// iconv reads the byte order of UTF-16 from its mark.
+std::string decode_text(std::string_view bytes) {
+  std::string text(bytes);
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    text.resize(2 * bytes.size());
+    char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    if (unread != 0) throw Error("the text is UTF-16, but is truncated or damaged");
+    text.erase(text.size() - room);
   }
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread != 0) throw Error("the text is UTF-16, but is truncated or damaged");
-  return text.erase(text.size() - room);
+  if (contains(text, {"", 1})) {
+    throw Error(
+        "it holds a zero byte, so it is not text; save it as UTF-8, or as UTF-16 with a byte-order "
+        "mark");
+  }
+  return text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-}  // namespace
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
-std::string decode_text(std::string_view bytes) {
-  // Without a mark, UTF-16 shows by the zero byte in its first character, which is ASCII.
-  const bool unmarked = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-  std::string text(bytes);
-  if (unmarked || bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    text = to_utf8(text, bytes[0] == 0 || bytes[0] == '\xfe' ? "UTF-16BE" : "UTF-16LE");
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  auto begin = text.find_first_not_of(separators);
+  while (begin != std::string_view::npos) {
+    const auto end = text.find_first_of(separators, begin);
+    parts.push_back(text.substr(begin, end - begin));
+    begin = text.find_first_not_of(separators, end);
   }
-  std::size_t start = 0;
-  while (text.compare(start, 3, "\xef\xbb\xbf") == 0) start += 3;
-  return text.erase(0, start);
+  return parts;
 }
 
 bool consists_of(std::string_view text, std::string_view characters) {
@@ -58,13 +63,17 @@ bool remove_hex_prefix(std::string_view& text) {
   return true;
 }
 
-std::optional<mpz_class> parse_integer(std::string_view text) {
+std::optional<mpz_class> parse_integer(std::string_view text, int radix) {
   text = trim(text);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  const bool hex = remove_hex_prefix(text);
-  if (!consists_of(text, hex ? kHexDigits : kDecimalDigits)) return std::nullopt;
-  const mpz_class magnitude(std::string(text), hex ? 16 : 10);
+  if ((radix == 0 || radix == 16) && remove_hex_prefix(text)) radix = 16;
+  // GMP would also pass over blanks and a second sign.
+  mpz_class magnitude;
+  if (!std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0; }) ||
+      magnitude.set_str(std::string(text), radix == 0 ? 10 : radix) != 0) {
+    return std::nullopt;
+  }
   return negative ? mpz_class(-magnitude) : magnitude;
 }
 

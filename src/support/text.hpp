@@ -7,15 +7,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pmns::detail {
 
 inline constexpr std::string_view kBlanks = " \t\f\v\r\n";
 inline constexpr std::string_view kDecimalDigits = "0123456789";
-inline constexpr std::string_view kHexDigits = "0123456789abcdefABCDEF";
 
-/// Text as UTF-8 with no byte-order mark, from UTF-8 or UTF-16 with or without one.
+/// Text as UTF-8 with no byte-order mark, from UTF-8, or from UTF-16 that has one.
 std::string decode_text(std::string_view bytes);
+
+bool contains(std::string_view text, std::string_view part);
+
+/// The non-empty stretches between separators.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 /// Whether the text has at least one character, and none from outside `characters`.
 bool consists_of(std::string_view text, std::string_view characters);
@@ -25,8 +30,8 @@ std::string_view trim(std::string_view text, std::string_view characters = kBlan
 /// Removes a leading 0x or 0X, and says whether there was one.
 bool remove_hex_prefix(std::string_view& text);
 
-/// A decimal or 0x number with an optional sign. A leading zero does not mean octal.
-std::optional<mpz_class> parse_integer(std::string_view text);
+/// Digits with an optional sign. With no radix they are decimal, or hex after 0x: never octal.
+std::optional<mpz_class> parse_integer(std::string_view text, int radix = 0);
 
 /// A user's text for an error message: in quotes, cut short, with control characters replaced.
 std::string excerpt(std::string_view text);

@@ -10,13 +10,19 @@
 #include <optional>
 #include <pmns/error.hpp>
 
-#include "cli/input/number.hpp"
+#include "support/text.hpp"
 #include "tests/fuzz/spelling.hpp"
 
 namespace pmns::fuzz {
 namespace {
 
 using Value = std::optional<mpz_class>;
+
+mpz_class product_of(const std::vector<mpz_class>& factors) {
+  mpz_class product = 1;
+  for (const mpz_class& factor : factors) product *= factor;
+  return product;
+}
 
 void require(bool holds, const char* claim, std::string_view text) {
   if (holds) return;
@@ -30,9 +36,9 @@ Value value_of(std::string_view text, Read read) {
   Value value;
   try {
     const cli::Modulus modulus = read(std::string(text));
-    require(mpz_divisible_p(modulus.value.get_mpz_t(),
-                            cli::product_of(modulus.factors).get_mpz_t()) != 0,
-            "the factors divide the modulus", text);
+    require(
+        mpz_divisible_p(modulus.value.get_mpz_t(), product_of(modulus.factors).get_mpz_t()) != 0,
+        "the factors divide the modulus", text);
     value = modulus.value;
   } catch (const Error& error) {
     require(*error.what() != '\0', "a refusal has a message", text);
@@ -74,14 +80,15 @@ void check_argument(std::string_view argument) {
 }
 
 void check_factors(std::string_view list) {
-  const auto items = cli::split(list, ",");
-  if (std::ranges::any_of(items, [](auto item) { return names_a_file(cli::trim(item)); })) return;
+  const auto items = detail::split(list, ",");
+  if (std::ranges::any_of(items, [](auto item) { return names_a_file(detail::trim(item)); }))
+    return;
   const Value product = value_of(list, [](const std::string& text) {
-    return cli::Modulus{.value = cli::product_of(cli::read_factors(text))};
+    return cli::Modulus{.value = product_of(cli::read_factors(text))};
   });
   if (!product) return;
   mpz_class expected = 1;
-  for (const std::string_view item : items) expected *= from_argument(cli::trim(item)).value();
+  for (const std::string_view item : items) expected *= from_argument(detail::trim(item)).value();
   require(product == expected, "the factors multiply to the product of the items", list);
 }
 

@@ -98,9 +98,8 @@ TEST(Files, ReadTheSameHoweverTheyWereSaved) {
     little += {c, '\0'};
     big += {'\0', c};
   }
-  for (const std::string& text :
-       {crlf, "\xef\xbb\xbf" + clean, "\xff\xfe" + little, "\xfe\xff" + big, little, big,
-        "\n\n" + clean, Json::parse(clean).dump()}) {
+  for (const std::string& text : {crlf, "\xef\xbb\xbf" + clean, "\xff\xfe" + little,
+                                  "\xfe\xff" + big, "\n\n" + clean, Json::parse(clean).dump()}) {
     EXPECT_EQ(Parameters::from_json(text).to_json(), Parameters::from_json(clean).to_json());
   }
 }

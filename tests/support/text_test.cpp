@@ -9,7 +9,7 @@ using namespace std::string_view_literals;
 
 TEST(Text, IsDecodedFromUtf16) {
   EXPECT_EQ(detail::decode_text("\xff\xfep\0\x12\x22\x35\xd8\x5d\xdc"sv), "p\u2212\U0001D45D");
-  EXPECT_EQ(detail::decode_text("\0p\x22\x12"sv), "p\u2212");
+  EXPECT_EQ(detail::decode_text("\xfe\xff\0p\x22\x12"sv), "p\u2212");
   for (const auto bytes : {"\xff\xfep\0q"sv, "\xfe\xff\xd8\x35\0p"sv}) {
     EXPECT_THAT(error_of([&] { detail::decode_text(bytes); }), HasSubstr("truncated or damaged"));
   }

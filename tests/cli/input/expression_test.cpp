@@ -1,5 +1,3 @@
-#include "cli/input/expression.hpp"
-
 #include "tests/cli/input/texts.hpp"
 
 namespace pmns::cli {

@@ -75,7 +75,7 @@ TEST(KeyFile, ReadsPublicKeysCertificatesAndRequests) {
   expect_refused(here.output("for c in ec.crt cert; do openssl x509 -in $c -text -noout; done"),
                  "not RSA");
   const std::string chain = here.output("cat cert other.crt");
-  expect_refused(chain, "two candidate numbers, in the PEM blocks on lines 1 and");
+  expect_refused(chain, "two candidate numbers, in the keys on lines 1 and");
   EXPECT_EQ(parse_modulus_file(chain, n).value, n);
 }
 
@@ -84,20 +84,44 @@ TEST(KeyFile, ReadsAJsonWebKey) {
   expect_read_as(key, 10403);
   EXPECT_THAT(parse_modulus_file(key).factors, ElementsAre(101, 103));
   expect_read_as(R"({"keys": [{"kty": "EC"}, {"kty": "RSA", "n": "-_8B"}]})", 0xfbff01);
-  expect_refused("{\"keys\": [" + key + "," + key + "]}", "two candidate numbers");
+  expect_read_as("[" + key + "," + key + "]", 10403);
+  expect_read_as(R"({"alg": "RS256", "jwk": )" + replaced(key, "RSA", "RSA-HSM") + "}", 10403);
+  expect_refused("[" + key + R"(, {"kty": "RSA", "n": "KKQ"}])", "two candidate numbers");
   expect_refused(replaced(key, "KKM", "KKQ"), "not the product");
   expect_refused(replaced(key, "KKM", "K?M"), "base64url");
   expect_refused(R"({"kty": "OKP"})", "not for RSA");
 }
 
+TEST(KeyFile, ReadsAKeyWhateverItsLineBreaks) {
+  const Workspace here;
+  const std::string pem = here.output("openssl genrsa 1024 | tee key | openssl rsa -pubout");
+  const mpz_class n(here.output("openssl rsa -in key -modulus -noout | cut -d= -f2"), 16);
+  for (const char* line_end : {" ", "", "\\n"}) {
+    expect_exactly("{\"key\": \"" + replaced(pem, "\n", line_end) + "\"}", n);
+  }
+  expect_exactly(here.output("openssl rsa -in key -pubout -outform DER | od -An -v -tx1"), n);
+}
+
+TEST(KeyFile, ReadsOpenSshKeysAndCertificates) {
+  // e = 65537 and n = 10403, after the type and a certificate's nonce
+  expect_read_as("ssh-rsa AAAAB3NzaC1yc2EAAAADAQABAAAAAiij user@host5\n", 10403);
+  expect_read_as(
+      "ssh-rsa-cert-v01@openssh.com "
+      "AAAAHHNzaC1yc2EtY2VydC12MDFAb3BlbnNzaC5jb20AAAABBwAAAAMBAAEAAAACKKMAAAAA\n",
+      10403);
+  expect_refused("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5\n", "not for RSA");
+}
+
 TEST(KeyFile, SaysWhyAFileIsOfNoUse) {
-  expect_refused("ssh-rsa AAAAB3NzaC1yc2E= 5\n", "ssh-keygen -e -m PKCS8");
+  expect_refused("ssh-rsa AAAAB3NzaC1yc2E= 5\n", "cut short");
   const Workspace here;
   here.output("openssl genrsa -out key 1024 && openssl req -x509 -key key -subj /CN=a -out cert");
   const std::pair<std::string, const char*> cases[] = {
       {"pkcs12 -export -in cert -inkey key -passout pass:secret", "openssl pkcs12"},
       {"crl2pkcs7 -nocrl -certfile cert", "openssl pkcs7"},
       {"crl2pkcs7 -nocrl -certfile cert -outform DER", "openssl pkcs7"},
+      {"cms -sign -in key -signer cert -inkey key -keyid -outform PEM", "CMS message"},
+      {"cms -encrypt -in key -keyid -outform DER cert", "CMS message"},
       {"ecparam -name P-256 -genkey -out ec && openssl dgst -sign ec cert", "DER"},
       {"rsa -in key -aes128 -passout pass:secret", "encrypted"},
       {"rsa -in key -traditional -aes128 -passout pass:secret", "encrypted"},

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "tests/cli/input/texts.hpp"
 #include "tests/cli/workspace.hpp"
 
@@ -19,7 +21,7 @@ TEST(ModulusText, ReadsEveryLayout) {
            cut(decimal, 68, "\\\n") + "\n",
            cut(p.get_str(-16), 68, "\\\n") + "\n",
            cut(decimal, 64, "\n"),
-           cut(hex, 96, "\n"),
+           cut(hex, 80, "\n"),
            cut(hex, 2, " "),
            as_in_an_rfc(p),
            colons,
@@ -71,8 +73,9 @@ TEST(ModulusText, RefusesTwoCandidates) {
 }
 
 TEST(ModulusText, NamesOtherFaults) {
-  expect_refused(R"({"kty": "RSA", "x": [)" + cut(std::string(30'000, '{'), 1, "},") + "}]}",
-                 "more than 10000 values");
+  expect_refused(
+      R"({"x": )" + std::string(30'000, '[') + R"("kty")" + std::string(30'000, ']') + "}",
+      "nested too deeply");
   const std::string rfc = as_in_an_rfc(named_prime("modp768"));
   expect_refused("", "empty");
   expect_refused(" \r\n", "empty");
@@ -84,7 +87,12 @@ TEST(ModulusText, NamesOtherFaults) {
   expect_refused("12345\\\n", "cut short");
   expect_refused("00:ff:12:\n", "cut short");
   expect_refused("10000000 00000000 00000033\n", "put 0x before");
-  expect_refused("{\"version\": 1}", "--params");
+  expect_refused("{\"version\": 1}", "no modulus");
+  expect_refused("{\"format\": \"pmns-parameters\"}", "--params");
+  expect_refused(std::string("7\0"
+                             "3\0",
+                             4),
+                 "byte-order mark");
   expect_refused(std::string(200'000, '7'), "too many");
 }
 
@@ -132,12 +140,13 @@ TEST(ModulusText, NeverJoinsOrCutsWhatCouldBeReadAnotherWay) {
   const std::string hex = mpz_class(named_prime("modp1536") / 5 * 2).get_str(16).substr(0, 320);
   const std::string a = hex.substr(20, 64);
   const std::string b = hex.substr(100, 64);
-  for (const std::string& text : std::vector<std::string>{
-           cut(hex, 160, "\n"), a + "\n\n" + b, a + ",\n" + b, a + " " + b, a + "\n65537",
-           a + "\n2", "2048\n" + cut(hex, 64, "\n"), a + "\n" + b + "\n\n" + b + "\n" + a,
-           "105, 115, 125", "105,115", "0xff 0xff"}) {
+  for (const std::string& text :
+       std::vector<std::string>{cut(hex, 160, "\n"), a + "\n\n" + b, a + ",\n" + b, a + " " + b,
+                                a + "\n65537", a + "\n2", "2048\n" + cut(hex, 64, "\n"),
+                                a + "\n" + b + "\n\n" + b + "\n" + a, "105,115"}) {
     expect_refused(text, "two candidate numbers");
   }
+  for (const char* list : {"105, 115, 125", "0xff 0xff"}) expect_refused(list, "line 1");
   for (const char* last : {"12O4", "FFGF", "1234 (hex)", "abc...", "..."}) {
     expect_refused(a + "\n" + b + "\n" + last, "line 3");
   }
@@ -162,7 +171,7 @@ TEST(ModulusText, ReadsSourceCode) {
   }
   expect_read_as("p = new BigInteger(\"101\", 16);\n", 257);
   expect_read_as("p = decode(\"\"\"\n" + as_in_an_rfc(n / 3) + "\"\"\")\n", n / 3);
-  expect_read_as("p = 3\n  * 5\n* checked\n", 15);
+  expect_read_as("p = 3\n  * 5\n* checked with Sage\n", 15);
   expect_refused("p = new BigInteger(\"101\")\n  .subtract(ONE);\n", "line 1");
   expect_refused("p = next_prime(\n" + n.get_str() + "\n)\n", "line 1");
   expect_refused("p = \"" + hex + "\" +\n  suffix\n", "line 1");
@@ -226,6 +235,108 @@ TEST(ModulusText, ReadsWhatOpenSshAndOpenSslPrint) {
   expect_refused(line.substr(0, 200), "its size is given as");
   expect_refused(line + replaced(line, "C90F", "C90E"), "lines 1 and 2");
   expect_read_as("DH Parameters: (2048 bit)\nGROUP: modp_2048\n", named_prime("modp2048"));
+}
+
+TEST(ModulusText, ReadsWhatPeopleType) {
+  const mpz_class mersenne = (mpz_class(1) << 607) - 1;
+  const std::pair<std::string, mpz_class> cases[] = {
+      {"379#+1\n", primorial(mpz_class(379)) + 1},
+      {"p = 31# - 1  # primorial\n", primorial(mpz_class(31)) - 1},
+      {"73!+1", factorial(mpz_class(73)) + 1},
+      {"M607\n", mersenne},
+      {"M607 = " + mersenne.get_str(), mersenne},
+      {"p = pow(2, 607) - 1\n", mersenne},
+      {"$2^{607} - 1$\n", mersenne},
+      {"? 2^607 - 1\n%1 = " + mersenne.get_str() + "\n", mersenne},
+      {"Out[3]: " + mersenne.get_str() + "\n", mersenne},
+      {"const P: u128 = 0x7fff_ffff; // 2^31 - 1\n", 0x7fffffff},
+      {"p = 2147483647  // 2^31 - 1\n", 0x7fffffff},
+      {"#define MOD 1000000007\n#define ROUNDS 20\n", 1'000'000'007},
+      {"p = 1'000'000'007\n", 1'000'000'007},
+      {"65,537\n", 65537},
+      {"Prime (hex): 135\n", 0x135},
+      {"P_HEX = \"135\"\n", 0x135},
+      {"RSA-100 = 1522605027922533360535618378132637429718\n",
+       mpz_class("1522605027922533360535618378132637429718")},
+      {"{\n  \"group\": {\n    \"p\": \"0x65\",\n    \"g\": 2\n  }\n}\n", 101},
+      {"/* Made in 2024.\n * 7 * 11\n */\np = 101\n", 101},
+      {"RFC 5114 prime = " + as_in_an_rfc(mersenne), mersenne},
+      {"The value of the prime is " + as_in_an_rfc(mersenne), mersenne}};
+  for (const auto& [text, value] : cases) expect_read_as(text, value);
+  expect_exactly("3\u00b72\u00b2\u00b2\u2070\u2078 + 1", (mpz_class(3) << 2208) + 1);
+  expect_exactly("p = 2^448\n  \u2013 2^224 \u2013 1",
+                 (mpz_class(1) << 448) - (mpz_class(1) << 224) - 1);
+}
+
+TEST(ModulusText, ShowsTheLineThatIsAmbiguous) {
+  const std::string rows = as_in_an_rfc(named_prime("modp768"));
+  expect_refused(rows + "   \u2026\n", "line 5: the number is cut short");
+  expect_refused("p = 23# a prime\n", "line 1: 'p = 23# a prime'");
+  expect_refused("379 #+1\n", "could be arithmetic");
+  expect_refused("p = 1009 // 3\n", "could be arithmetic");
+  expect_refused("p = pow(2, 5, 7)\n", "line 1");
+  expect_refused("p = 7!!\n", "line 1");
+  expect_refused("# in hex\n135\n", "speaks of hex");
+  expect_refused("Prime (decimal): 13a\n", "has a letter");
+  expect_refused("/*\n * p = 1234\n * 5678\n */\n", "no decimal or hex number");
+  expect_refused("# the prime" + rows, "digits in this comment");
+}
+
+// A slip may make another good file, as a further digit or an operator does. The value that such a
+// file spells has every digit in it, so a reading that lacks one dropped a character.
+TEST(ModulusText, NeverDropsADigitAfterASlip) {
+  std::mt19937 random(1);
+  const auto below = [&](std::size_t limit) { return random() % limit; };
+  const std::string strays = " \t\n\n\n,.;:=#'\"_\\/()[]{}<>?@$%&|~`gGlLnOxXzZ";
+  int read = 0;
+  for (int round = 0; round < 8000; ++round) {
+    const int base = below(3) == 0 ? 10 : 16;
+    std::string digits = base == 10 ? "9" : "c";
+    for (auto left = 63 + below(2) * 64 + below(3) * 40 + below(2) * below(9); left > 0; --left) {
+      digits += "0123456789abcdef"[below(static_cast<std::size_t>(base))];
+    }
+    const std::string layouts[] = {
+        digits, cut(digits, 64, "\n"), cut(digits, 60, "\\\n"),
+        cut(cut(digits, base == 10 ? 10 : 8, " "), base == 10 ? 55 : 54, "\n"),
+        base == 10 ? cut(digits, 40, "\n") : "0x" + digits};
+    const char* before[] = {"", "p = ", "prime:\n", "# our group\n", "g = 2\nn=", "The prime is "};
+    const char* after[] = {"", "\n", "\ng = 2\n", "\ngenerator: 5\n", "\n\nThat is all.\n"};
+    const std::string head = before[below(6)];
+    std::string body = layouts[below(5)];
+    std::string tail = after[below(5)];
+    const std::size_t at = below(body.size() + 1);
+    switch (below(5)) {
+      case 0:  // A digit that is lost changes the number, and a separator does not.
+        body.erase(std::min(at, body.size() - 1), 1);
+        digits = body.substr(body.starts_with("0x") ? 2 : 0);
+        std::erase_if(digits, [](unsigned char c) { return std::isxdigit(c) == 0; });
+        break;
+      case 1:
+        body = cut(replaced(body, "\n", below(2) == 0 ? "" : " "), 20 + below(100), "\n");
+        break;
+      case 2:
+        body = cut(replaced(body, "\n", below(2) == 0 ? "" : " ") + replaced(tail, "\n", " "),
+                   20 + below(100), "\n");
+        tail.clear();
+        break;
+      default:
+        // Before the first digit # starts a comment, and after the last it is an operator.
+        const char stray = strays[below(strays.size())];
+        if (stray != '#' || (at > 0 && at < body.size() && body[at - 1] != '\n'))
+          body.insert(at, 1, stray);
+    }
+    try {
+      const std::string text = head + body + tail;
+      const mpz_class value = parse_modulus_file(text).value;
+      const bool divides = text.find('/') != text.npos;
+      ASSERT_TRUE(divides || value == mpz_class(digits, base)) << value.get_str(base) << " from\n"
+                                                               << text;
+      ++read;
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  EXPECT_GT(read, 500);
 }
 
 TEST(ModulusText, NamesAByteArrayAndHowToConvertIt) {

@@ -44,7 +44,6 @@ inline std::vector<std::string> resaved(const std::string& text) {
           "\xEF\xBB\xBF" + text,
           "\xFF\xFE" + little,
           "\xFE\xFF" + big,
-          little,
           replaced(text, "\n", "\r\n"),
           replaced(text, "\n", "\r"),
           "\n" + replaced(text, "\n", "\n\n"),
