@@ -22,11 +22,9 @@ mpz_class seeded_number(int bits, unsigned seed) {
 unsigned long distance_to_prime(const mpz_class& start,
                                 const std::function<void(double)>& progress) {
   // This is next_prime, with progress.
-  const mpz_class prime =
-      detail::prime_above(start - 1, {.threads = std::min(detail::available_cores(), kMaxThreads),
-                                      .progress = [&](std::string_view stage, double done) {
-                                        progress(stage == "sieving" ? 0 : done);
-                                      }});
+  const mpz_class prime = detail::prime_above(
+      start - 1,
+      {.threads = std::min(detail::available_cores(), kMaxThreads), .progress = progress});
   return mpz_class(prime - start).get_ui();
 }
 

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <pmns/error.hpp>
 #include <vector>
 
+#include "cli/pattern.hpp"
 #include "support/files.hpp"
 #include "support/signals.hpp"
 
@@ -14,6 +17,8 @@ namespace pmns::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::streamsize kLongestKey = 1 << 20;
 
 std::vector<std::string> inputs;
 std::vector<std::string> outputs;
@@ -43,6 +48,30 @@ void check_apart(const std::string& input, const std::string& output) {
                           shown(output), detail::locate(output).stream ? "change" : "replace"));
 }
 
+// No command writes a binary file, and DER, PKCS #12 and the key stores are all binary.
+void check_replaceable(const std::string& file, Replaces replaces) {
+  static const Pattern key =
+      "--BEGIN |-- BEGIN SSH2|\"kty\" *:|(private|public)-key:|secret-key-|user-key-file|"
+      "(ssh|ecdsa)-[^ ]+ AAAA|<RSAKeyValue|^MI[a-z0-9+/]{60}";
+  static const Pattern parameters = "\"format\"[[:space:]]*:[[:space:]]*\"pmns-parameters\"";
+  std::error_code ignored;
+  if (detail::locate(file).stream || !fs::is_regular_file(file, ignored)) return;
+  std::string start(kLongestKey, '\0');
+  std::ifstream in(file, std::ios::binary);
+  if (!in)
+    throw Error(fmt::format("cannot read {} to see that it is no key; remove it first", file));
+  start.resize(static_cast<std::size_t>(in.read(start.data(), kLongestKey).gcount()));
+  std::erase(start, '\0');  // UTF-16 then reads as ASCII.
+  const bool binary = std::ranges::any_of(start, [](char c) { return c > 0 && c < '\t'; });
+  if (binary || key(start)) {
+    throw Error(fmt::format("{} {}, which no command replaces; remove it first", file,
+                            binary ? "is binary, and could be a key" : "holds a key"));
+  }
+  if (replaces == Replaces::parameter_file && !fs::is_empty(file, ignored) && !parameters(start)) {
+    throw Error(fmt::format("{} is not a parameter file; add --force to replace it", file));
+  }
+}
+
 /// The writing thread holds these signals back while a temporary file has a name.
 void end_in_writing_thread(int signal) {
   if (pthread_equal(pthread_self(), writing_thread) != 0) std::signal(signal, SIG_DFL);
@@ -70,11 +99,12 @@ void guard_input(const std::string& file) {
   inputs.push_back(file);
 }
 
-void guard_outputs(std::initializer_list<std::optional<std::string>> files) {
+void guard_outputs(std::initializer_list<std::optional<std::string>> files, Replaces replaces) {
   for (const auto& file : files) {
     if (!file) continue;
     for (const std::string& input : inputs) check_apart(input, *file);
     detail::check_writable(*file);
+    check_replaceable(*file, replaces);
     for (const std::string& other : outputs) {
       // What goes to one stream twice arrives in turn.
       const bool streams = detail::locate(other).stream && detail::locate(*file).stream;

@@ -17,7 +17,11 @@ void start_file_guard();
 
 void guard_input(const std::string& file);
 
+/// What an output may replace, besides an empty file. None may replace a key.
+enum class Replaces { parameter_file, any_file };
+
 /// Also checks that each can be written, so call it before any long work.
-void guard_outputs(std::initializer_list<std::optional<std::string>> files);
+void guard_outputs(std::initializer_list<std::optional<std::string>> files,
+                   Replaces replaces = Replaces::any_file);
 
 }  // namespace pmns::cli

@@ -84,6 +84,8 @@ void add_gen(CLI::App& app) {
   command.add_option("-o,--output", request->output, "The file to write, or - for standard output")
       ->type_name("FILE")
       ->required();
+  command.add_flag("--force", request->force,
+                   "Replace a file that is no parameter file, nor a key");
   command.callback([request] { run_gen(*request); });
 }
 
@@ -124,7 +126,7 @@ void add_arithmetic(CLI::App& command, const std::string& first, const std::stri
   command.add_option("--scheduler", request->scheduler, "pthread (default) or openmp")
       ->type_name("NAME");
   command.add_flag("--hex", request->hex, "Print the result in hex, after 0x");
-  const std::string help = "A decimal or 0x number of any size and sign";
+  const std::string help = "A decimal or 0x number of any size and sign, or a file that holds one";
   command.add_option(first, request->first, help)->type_name("")->required();
   command.add_option(second, request->second, help)->type_name("")->required();
   command.callback([request, modulus, run] {

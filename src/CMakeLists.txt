@@ -31,6 +31,7 @@ add_library(pmns_internal STATIC
   limbs/limbs.cpp
   math/bounds.cpp
   math/digits.cpp
+  math/gcd.cpp
   math/lattice.cpp
   math/polynomial.cpp
   mont52/mont52.cpp
@@ -73,13 +74,17 @@ add_library(pmns_internal STATIC
   residue/conversions.cpp
   residue/residue.cpp
   residue/tables.cpp
+  rsa/half.cpp
   rsa/rsa.cpp
   simd/features.cpp
   spectral/bounds.cpp
   spectral/constants.cpp
   spectral/spectral.cpp
+  support/division.cpp
   support/files.cpp
   support/format.cpp
+  support/limbs.cpp
+  support/secrets.cpp
   support/steps.cpp
   support/text.cpp
   support/watch.cpp

@@ -11,6 +11,7 @@ add_executable(pmns_tests
   gen/gamma_test.cpp
   gen/generator_test.cpp
   lanes/lanes_test.cpp
+  math/gcd_test.cpp
   parallel/sharing_test.cpp
   parallel/threads_test.cpp
   parameters/file_test.cpp
@@ -63,6 +64,13 @@ if(NOT PMNS_SANITIZE)
       "-DOBJECTS=$<TARGET_OBJECTS:pmns_internal_ifma>"
       -P ${CMAKE_CURRENT_SOURCE_DIR}/simd/kernel_symbols.cmake)
   endif()
+
+  # It replaces the allocators, and so is a program of its own.
+  add_executable(pmns_memory_tests support/wiping_test.cpp rsa/fault_test.cpp support/blocks.cpp)
+  target_link_libraries(pmns_memory_tests
+    PRIVATE pmns_gen_internal GTest::gtest_main pmns_warnings)
+  target_compile_options(pmns_memory_tests PRIVATE -O0)
+  gtest_discover_tests(pmns_memory_tests DISCOVERY_MODE PRE_TEST)
 
   add_subdirectory(constant_time)
 endif()

@@ -41,12 +41,12 @@ class GmpBackend final : public detail::Backend {
 
   void reduce(Word* r, const Word* a, Threads /*threads*/) const override { copy(r, a); }
 
-  void from_limbs(Word* r, Limbs x, Threads /*threads*/) const override {
-    store(r, arithmetic_.from_integer(bench::from_limbs(x) % modulus()));
+  void from_limbs(Word* r, detail::Limbs x, Threads /*threads*/) const override {
+    store(r, arithmetic_.from_integer(detail::integer_of(x) % modulus()));
   }
 
-  [[nodiscard]] Limbs to_limbs(const Word* a) const override {
-    return bench::to_limbs(arithmetic_.to_integer(load(a)), modulus_limbs());
+  [[nodiscard]] detail::Limbs to_limbs(const Word* a) const override {
+    return detail::limbs_of(arithmetic_.to_integer(load(a)), modulus_limbs());
   }
 
  private:

@@ -11,6 +11,7 @@
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/progress.hpp"
+#include "parameters/named_primes.hpp"
 #include "parameters/registry.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
@@ -24,10 +25,10 @@ using detail::excerpt;
 using detail::parse_integer;
 using detail::trim;
 
-Parameters generate_system(const SystemRequest& request, std::chrono::milliseconds patience) {
+Parameters generate_system(const SystemRequest& request, const Modulus& modulus,
+                           std::chrono::milliseconds patience) {
   GenerateOptions options = request.options;
   options.method = parse_method(request.method);
-  const Modulus modulus = read_modulus(request.modulus, request.factors);
   options.factors = modulus.factors;
   Progress progress(patience);
   options.progress = [&](std::string_view stage, double done) { progress.report(stage, done); };
@@ -45,20 +46,31 @@ Parameters load_system(const std::string& file, Method wanted) {
   return parameters;
 }
 
+/// A secret belongs in a file, since other users can read a command's arguments.
+std::optional<mpz_class> number_or_file(const std::string& argument) {
+  constexpr std::size_t kLargestNumberFile = std::size_t{1} << 20;
+  std::error_code ignored;
+  if (auto value = parse_integer(argument)) return value;
+  if (argument != "-" && !std::filesystem::exists(argument, ignored)) return std::nullopt;
+  const std::string& file = argument == "-" ? kStandardInput : argument;
+  guard_input(file);
+  const std::string text = detail::decode_text(detail::read_file(file, kLargestNumberFile));
+  if (auto value = parse_integer(trim(text))) return value;
+  throw Error(file + " must hold one number and nothing else, in decimal or in hex after 0x");
+}
+
 mpz_class read_operand(const std::string& text) {
-  const auto value = parse_integer(text);
-  if (!value) {
-    throw Error(fmt::format(
-        "the operand {} is not a number: write it in decimal, or in hex after 0x", excerpt(text)));
-  }
-  return *value;
+  if (const auto value = number_or_file(text)) return *value;
+  throw Error(fmt::format(
+      "the operand {} is not a number or a file: write it in decimal, or in hex after 0x",
+      excerpt(text)));
 }
 
 mpz_class read_gamma(const std::string& text) {
   Scope scope;
-  auto value = parse_integer(text);
+  auto value = number_or_file(text);
   if (!value) value = evaluate(text, scope);
-  if (!value) throw Error("--gamma takes a number or an expression, not " + excerpt(text));
+  if (!value) throw Error("--gamma takes a number, an expression or a file, not " + excerpt(text));
   return *value;
 }
 
@@ -68,11 +80,12 @@ Field make_field(const ArithmeticRequest& request) {
                        .scheduler = parse_scheduler(request.scheduler),
                        .isa = detail::usable_isa()};
   if (request.parameter_file) return Field(load_system(*request.parameter_file, method), options);
+  const Modulus modulus = read_modulus(request.system.modulus, request.system.factors);
   if (method != Method::automatic && detail::spec_of(method).kind == detail::Kind::pmns) {
-    return Field(generate_system(request.system, 1000ms), options);
+    return Field(generate_system(request.system, modulus, 1000ms), options);
   }
   options.method = method;
-  return Field(read_modulus(request.system.modulus, request.system.factors).value, options);
+  return Field(modulus.value, options);
 }
 
 /// Checks the operands first, because generating a PMNS may take a minute.
@@ -92,13 +105,14 @@ void run_arithmetic(const ArithmeticRequest& request, Operation operation) {
 
 void run_gen(GenRequest request) {
   if (request.gamma) request.system.options.gamma = read_gamma(*request.gamma);
-  if (request.output == "-") {
-    fmt::print("{}\n", trim(generate_system(request.system, 0ms).to_json()));
-    return;
+  const Modulus modulus = read_modulus(request.system.modulus, request.system.factors);
+  const bool prints = request.output == "-";
+  if (!prints) {
+    guard_outputs({request.output}, request.force ? Replaces::any_file : Replaces::parameter_file);
   }
-  guard_outputs({request.output});
-  const Parameters parameters = generate_system(request.system, 0ms);
-  parameters.save(request.output);
+  const Parameters parameters = generate_system(request.system, modulus, 0ms);
+  parameters.save(prints ? kStandardOutput : request.output);
+  if (prints) return;
   fmt::print(stderr, "wrote {}: {} with n = {} for {} bits{}\n", request.output,
              to_string(parameters.method()), parameters.n(),
              mpz_sizeinbase(parameters.modulus().get_mpz_t(), 2),
@@ -108,10 +122,13 @@ void run_gen(GenRequest request) {
 void run_verify(const VerifyRequest& request) {
   const std::string& file = request.file;
   guard_input(file);
+  std::string text;
+  bool secret = false;
   try {
     const Parameters parameters = Parameters::load(file);
-    fmt::print("{}\nAll checks passed.\n", trim(parameters.describe()));
-    if (request.full) fmt::print("\n{}", list_constants(parameters));
+    text = fmt::format("{}\nAll checks passed.\n", trim(parameters.describe()));
+    if (request.full) text += "\n" + list_constants(parameters);
+    secret = request.full && !detail::is_named_prime(parameters.modulus());
   } catch (const Error& error) {
     std::error_code ignored;
     const bool opened = detail::locate(file).descriptor ? std::filesystem::exists(file, ignored)
@@ -119,6 +136,7 @@ void run_verify(const VerifyRequest& request) {
     if (!opened || std::filesystem::is_directory(file, ignored)) throw;
     throw CheckFailed(error.what());
   }
+  detail::write_atomically(kStandardOutput, text, secret);
 }
 
 void run_mul(const ArithmeticRequest& request) {

@@ -18,6 +18,7 @@ struct GenRequest {
   SystemRequest system;
   std::string output;  ///< "-" is standard output.
   std::optional<std::string> gamma;
+  bool force = false;
 };
 
 struct VerifyRequest {

@@ -4,6 +4,7 @@
 
 #include "cli/emit/emit.hpp"
 #include "cli/file_guard.hpp"
+#include "parameters/named_primes.hpp"
 #include "support/files.hpp"
 #include "support/integers.hpp"
 
@@ -15,16 +16,13 @@ void run_emit(const EmitRequest& request) {
   guard_input(request.parameter_file);
   if (!prints) guard_outputs({request.output});
   const Parameters parameters = Parameters::load(request.parameter_file);
-  const std::string code = emit_c(parameters, request.prefix);
-  if (prints) {
-    fmt::print("{}", code);
-    return;
-  }
-  const bool secret = parameters.system().composite;
-  detail::write_atomically(request.output, code, secret);
+  detail::write_atomically(prints ? kStandardOutput : request.output,
+                           emit_c(parameters, request.prefix),
+                           !detail::is_named_prime(parameters.modulus()));
+  if (prints) return;
   fmt::print(stderr, "wrote {}: C with n = {} for {} bits{}\n", request.output, parameters.n(),
              detail::bit_length(parameters.modulus()),
-             secret ? "; keep it secret, as it can reveal the factors" : "");
+             parameters.system().composite ? "; keep it secret, as it can reveal the factors" : "");
 }
 
 }  // namespace pmns::cli

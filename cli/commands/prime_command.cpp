@@ -6,9 +6,11 @@
 #include <random>
 
 #include "cli/errors.hpp"
+#include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/progress.hpp"
 #include "primes/search.hpp"
+#include "support/files.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::cli {
@@ -31,15 +33,9 @@ int test_number(const PrimeRequest& request) {
   return passed ? 0 : kExitCheckFailed;
 }
 
-/// The first prime from a random start on, unless that has too many bits.
-template <class Generator>
-mpz_class find_prime(const PrimeRequest& request, Generator generator) {
-  const int bits = *request.bits;
-  if (request.safe && bits < 3) throw Error("no safe prime has 2 bits: the least is 5");
-  Progress progress(1000ms);
-  const detail::PrimeSearch search{
-      request.safe, request.threads,
-      [&](std::string_view stage, double done) { progress.report(stage, done); }};
+/// The first prime from a start that the seed gives, unless that has too many bits.
+mpz_class seeded_prime(int bits, std::uint64_t seed, const detail::PrimeSearch& search) {
+  std::mt19937_64 generator(seed);
   const mpz_class least = detail::power_of_two(bits - 1);
   for (;;) {
     mpz_class start;
@@ -55,9 +51,17 @@ mpz_class find_prime(const PrimeRequest& request, Generator generator) {
 
 int run_prime(const PrimeRequest& request) {
   if (!request.bits) return test_number(request);
-  const mpz_class prime = request.seed ? find_prime(request, std::mt19937_64(*request.seed))
-                                       : find_prime(request, std::random_device());
-  fmt::print("{}\n", request.hex ? "0x" + prime.get_str(16) : prime.get_str());
+  const int bits = *request.bits;
+  if (request.safe && bits < 3) throw Error("no safe prime has 2 bits: the least is 5");
+  Progress progress(1000ms);
+  const detail::PrimeSearch search{request.safe, request.threads, [&](double done) {
+                                     progress.report("testing candidates", done);
+                                   }};
+  const mpz_class prime = request.seed ? seeded_prime(bits, *request.seed, search)
+                                       : detail::random_prime(detail::index(bits), search);
+  detail::write_atomically(kStandardOutput,
+                           (request.hex ? "0x" + prime.get_str(16) : prime.get_str()) + "\n",
+                           !request.seed);
   return 0;
 }
 

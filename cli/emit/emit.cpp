@@ -66,13 +66,13 @@ std::string wrapped(const Texts& items, std::size_t indent) {
 
 std::string list(const Texts& items) { return "{\n  " + wrapped(items, 2) + "\n}"; }
 
-// Rows 0 to count - 1, each between `braces` pairs of braces.
+// Rows 0 to count - 1, each between `open` and `close`.
 template <class Row>
-std::string table(std::size_t count, Row row, std::size_t braces = 1) {
+std::string table(std::size_t count, Row row, std::string_view open = "{",
+                  std::string_view close = "}") {
   std::string text = "{\n";
   for (std::size_t i = 0; i < count; ++i) {
-    text += fmt::format("  {}{}{},\n", std::string(braces, '{'), wrapped(row(i), 2 + braces),
-                        std::string(braces, '}'));
+    text += fmt::format("  {}{}{},\n", open, wrapped(row(i), 2 + open.size()), close);
   }
   return text + "}";
 }
@@ -203,7 +203,7 @@ void add_import(Values& values, const Parameters& parameters, const Matrix& rows
         field.coefficients(field.from_integer(mpz_class(1) << (8 * index(piece_bytes) * i + 64)));
     return each(x.size(), [&](std::size_t j) { return x[j].get_str(); });
   };
-  values["radix"] = table(index(pieces()), element, 2);
+  values["radix"] = table(index(pieces()), element, "{{", "}, 0}");
 }
 
 // Algorithm 9 of the AMNS paper.

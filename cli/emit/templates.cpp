@@ -11,7 +11,7 @@ const std::string_view kFileTemplate =
  * An element is a polynomial A of degree below n. It stands for A(gamma) / 2^64 modulo p, and has
  * magnitude m if no coefficient exceeds m * (rho - 1) in absolute value. One value has many
  * polynomials, so compare elements by their bytes. A destination may be an operand. No branch and
- * no address depends on an element.
+ * no address depends on a value.
  *
  * To use this file as a header, define $_DECLARATIONS_ONLY before you include it.
  */
@@ -30,24 +30,24 @@ enum {
   $_max_magnitude = @magnitude@
 };
 
-/* The coefficients, lowest degree first. Any words past the first n are padding. */
 typedef struct {
-  int64_t c[@room@];
+  int64_t c[@room@]; /* The coefficients, lowest degree first. Any past the first n are padding. */
+  uint64_t excess; /* The magnitude less 1. It follows from the calls, and so is no secret. */
 } $_element;
 
 /* Big-endian. Import takes any bytes, and export gives the value in [0, p). */
 void $_from_bytes($_element *r, const uint8_t bytes[$_bytes]);
 void $_to_bytes(uint8_t bytes[$_bytes], const $_element *a);
 
-/* These and $_from_bytes give magnitude 1, which every function takes. */
+/* These and $_from_bytes give magnitude 1. */
 void $_mul($_element *r, const $_element *a, const $_element *b);
 void $_sqr($_element *r, const $_element *a);
 void $_add($_element *r, const $_element *a, const $_element *b);
 void $_sub($_element *r, const $_element *a, const $_element *b);
 void $_reduce($_element *r, const $_element *a);
 
-/* Many times faster, but the magnitudes add up, and you must count them. No sum may pass
- * $_max_magnitude, and no operand of $_mul or $_sqr may pass $_max_factor_magnitude. */
+/* Many times faster, but the magnitudes add up. Operands are reduced first where a sum would pass
+ * $_max_magnitude, or a factor $_max_factor_magnitude. */
 void $_add_lazy($_element *r, const $_element *a, const $_element *b);
 void $_sub_lazy($_element *r, const $_element *a, const $_element *b);
 
@@ -70,6 +70,20 @@ __extension__ typedef __int128 $_signed_wide;
 $_INLINE $_wide $_product(int64_t x, int64_t y) {
   return ($_wide)(($_signed_wide)x * y);
 }
+
+typedef void $_operation($_element *r, const $_element *a, const $_element *b);
+
+static __attribute__((cold, noinline)) void $_reduce_first($_element *r, const $_element *a,
+                                                          const $_element *b, $_operation *run) {
+  $_element x, y;
+  $_reduce(&x, a);
+  $_reduce(&y, b);
+  run(r, &x, &y);
+}
+
+/* Unless the operands a and b fit, this returns what the operation gives for reduced copies. */
+#define $_UNLESS(fit, operation) \
+  do { if (!(fit)) { $_reduce_first(r, a, b, operation); return; } } while (0)
 
 /* ---- Multiplication ---- */
 
@@ -94,6 +108,7 @@ void $_from_bytes($_element *r, const uint8_t bytes[$_bytes]) {
     for (int j = 0; j < $_n; j++) c[j] += $_product(piece, $_radix[i].c[j]);
   }
   $_divide(r, c);
+  r->excess = 0;
 }
 
 /* Integers, lowest limb first: p, then gamma^i * 2^64 mod p, then -2^63 times their sum. */
@@ -147,15 +162,24 @@ void $_reduce($_element *r, const $_element *a) {
   $_wide c[$_n];
   $_UNROLL for (int j = 0; j < $_n; j++) c[j] = ($_wide)a->c[j];
   $_divide(r, c);
+  r->excess = 0;
   $_mul(r, r, &$_radix[0]);
 }
 
+$_INLINE int $_has_room(const $_element *a, const $_element *b) {
+  return a->excess < $_max_magnitude && b->excess < $_max_magnitude - 1 - a->excess;
+}
+
 void $_add_lazy($_element *r, const $_element *a, const $_element *b) {
+  $_UNLESS($_has_room(a, b), $_add_lazy);
   $_UNROLL for (int j = 0; j < $_n; j++) r->c[j] = a->c[j] + b->c[j];
+  r->excess = a->excess + b->excess + 1;
 }
 
 void $_sub_lazy($_element *r, const $_element *a, const $_element *b) {
+  $_UNLESS($_has_room(a, b), $_sub_lazy);
   $_UNROLL for (int j = 0; j < $_n; j++) r->c[j] = a->c[j] - b->c[j];
+  r->excess = a->excess + b->excess + 1;
 }
 
 void $_add($_element *r, const $_element *a, const $_element *b) {
@@ -283,12 +307,17 @@ $_INLINE void $_multiply($_wide *c, const int64_t *a, const int64_t *b, int squa
 const std::string_view kPortableTemplate =
     R"C(void $_mul($_element *r, const $_element *a, const $_element *b) {
   $_wide c[$_n];
+  $_UNLESS(a->excess < $_max_factor_magnitude && b->excess < $_max_factor_magnitude, $_mul);
+  r->excess = 0;
 @call_mul@  $_multiply(c, a->c, b->c, 0);
   $_divide(r, c);
 }
 
 void $_sqr($_element *r, const $_element *a) {
+  const $_element *b = a;
   $_wide c[$_n];
+  $_UNLESS(a->excess < $_max_factor_magnitude, $_mul);
+  r->excess = 0;
 @call_sqr@  $_multiply(c, a->c, a->c, 1);
   $_divide(r, c);
 }

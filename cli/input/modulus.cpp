@@ -53,7 +53,8 @@ Modulus resolve(const std::string& argument, const mpz_class& factored = 0) {
     if (pasted(argument)) return parse_statements(argument);
     if (name(argument) && !formula(argument) && !path(argument)) named_prime(argument);
   } catch (const Error& error) {
-    throw Error(formatted("{}: {}", excerpt(argument), error.what()));
+    const bool word = name(argument) && !formula(argument);
+    throw Error(excerpt(argument) + (word ? " is not a number or a file: " : ": ") + error.what());
   }
   if (trim(argument).empty()) throw Error("the modulus is empty; give a name, a number or a file");
   if (path(argument) && !formula(argument)) throw Error("there is no file " + argument);

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <pmns/parameters.hpp>
+#include <pmns/wiping.hpp>
 #include <random>
 #include <span>
 #include <string_view>
@@ -72,7 +73,7 @@ class Element {
 
  private:
   friend struct detail::FieldState;
-  std::vector<detail::Line> lines_;
+  detail::WipedVector<detail::Line> lines_;
   std::uint64_t field_ = 0;
   int magnitude_ = 0;
   int reductions_ = 0;       ///< in the longest run of additions that led here
@@ -97,14 +98,14 @@ class PMNS_API Field {
   [[nodiscard]] Element zero() const;
   [[nodiscard]] Element one() const;
 
-  /// Reduces any integer, negative ones too.
+  /// Reduces any integer, negative ones too. Only its count of limbs shows in the time.
   [[nodiscard]] Element from_integer(const mpz_class& x) const;
   /// A random representative of x, drawn with the caller's random bit generator. Needs a PMNS.
   template <std::uniform_random_bit_generator Generator>
   [[nodiscard]] Element from_integer(const mpz_class& x, Generator& generator) const {
     return randomised(x, [&] { return std::uniform_int_distribution<std::uint64_t>()(generator); });
   }
-  /// In [0, modulus).
+  /// In [0, modulus). Only its count of limbs shows in the time.
   [[nodiscard]] mpz_class to_integer(const Element& a) const;
 
   /// Big-endian, exactly byte_length() bytes, in constant time. Import reduces the value.

@@ -70,7 +70,7 @@ class PMNS_API Parameters {
   static Parameters load(const std::filesystem::path& file);
   static Parameters from_json(std::string_view text);
 
-  /// Replaces the file atomically. For a composite modulus only its owner can read it.
+  /// Replaces the file atomically. Only its owner can read it, unless the prime is a named one.
   void save(const std::filesystem::path& file) const;
   [[nodiscard]] std::string to_json() const;
 

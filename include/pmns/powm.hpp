@@ -12,8 +12,8 @@ namespace pmns {
 /// modulus of zero, or an inverse that does not exist, is an Error.
 PMNS_API mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus);
 
-/// The same in constant time, for even moduli and any exponent too. The modulus, the signs and the
-/// counts of limbs are public.
+/// The same in constant time, for even moduli and any exponent too. The signs, the counts of
+/// limbs, the modulus's length in bits and whether it is odd are public.
 PMNS_API mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent,
                             const mpz_class& modulus);
 

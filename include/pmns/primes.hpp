@@ -14,11 +14,12 @@ PMNS_API mpz_class named_prime(std::string_view name);
 
 PMNS_API std::vector<std::string> prime_names();
 
-/// The Baillie-PSW test, which no composite is known to pass. Nothing below 2 is prime. Neither
-/// this nor next_prime takes constant time.
+/// The Baillie-PSW test, which no composite is known to pass. Nothing below 2 is prime. As in
+/// GMP, the time depends on n.
 PMNS_API bool is_probable_prime(const mpz_class& n);
 
-/// As mpz_nextprime: the least probable prime above n, for any count of threads.
+/// As mpz_nextprime: the least probable prime above n, for any count of threads. Both may be
+/// secrets: the time shows only their lengths, and roughly how many candidates lie between them.
 PMNS_API mpz_class next_prime(const mpz_class& n, int threads = 1);
 
 }  // namespace pmns

@@ -12,12 +12,13 @@
 namespace pmns {
 
 /// The raw RSA private operation x^d mod pq, by the Chinese remainder theorem. It adds no padding.
-/// Any number of threads may use a key at once.
+/// Each result is checked, since one fault would reveal a factor, and a wrong one is an Error. Any
+/// number of threads may use a key at once.
 class PMNS_API RsaKey {
  public:
   /// `p` and `q` are systems for the two primes. With two threads or more the halves run at once.
   RsaKey(const Parameters& p, const Parameters& q, const mpz_class& d, int threads = 1);
-  /// The same from the primes themselves, with nothing to generate.
+  /// The same from the primes themselves, with nothing to generate, and set up in constant time.
   RsaKey(const mpz_class& p, const mpz_class& q, const mpz_class& d, int threads = 1);
 
   [[nodiscard]] const mpz_class& modulus() const;

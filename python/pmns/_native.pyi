@@ -149,7 +149,9 @@ class Parameters:
         """Read the text of a parameter file, and verify it."""
 
     def save(self, file: str | os.PathLike[str]) -> None:
-        """Replace the file atomically. Only its owner can read a composite's."""
+        """
+        Replace the file atomically. Only its owner can read it, but for a named prime.
+        """
 
     def to_json(self) -> str:
         """Return the text of the parameter file."""
@@ -244,6 +246,8 @@ class Field:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
     def __repr__(self) -> str: ...
+    def __copy__(self) -> Field: ...
+    def __deepcopy__(self, arg: object, /) -> Field: ...
     def __call__(self, x: Element | SupportsIndex) -> Element:
         """
         Return x as an element: any integer, or an element with the same modulus.
@@ -255,7 +259,7 @@ class Field:
     def one(self) -> Element:
         """Return the element 1."""
 
-    def from_bytes(self, data: bytes) -> Element:
+    def from_bytes(self, data: bytes | bytearray | memoryview) -> Element:
         """Return the element of byte_length big-endian bytes, in constant time."""
 
     def from_coefficients(self, coefficients: Iterable[SupportsIndex]) -> Element:
@@ -294,6 +298,8 @@ class Element:
     int() gives the value in range(modulus), and str() its decimal digits.
     """
 
+    def __copy__(self) -> Element: ...
+    def __deepcopy__(self, arg: object, /) -> Element: ...
     @property
     def field(self) -> Field:
         """The field that made this element."""
@@ -311,6 +317,11 @@ class Element:
     def __pos__(self) -> Element: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def _sympy_(self) -> None:
+        """
+        Keep SymPy from taking this for an integer, as it does anything with __int__.
+        """
+
     def __bool__(self) -> bool: ...
     def __int__(self) -> int: ...
     def __str__(self) -> str: ...
@@ -360,6 +371,8 @@ class FixedBase:
         Longer and negative exponents are right too, but slower.
         """
 
+    def __copy__(self) -> FixedBase: ...
+    def __deepcopy__(self, arg: object, /) -> FixedBase: ...
     def pow(self, exponent: SupportsIndex) -> Element:
         """Return base ** exponent, in constant time."""
 
@@ -396,7 +409,7 @@ class RsaKey:
     """
     The raw RSA private operation pow(x, d, p * q), in constant time.
 
-    Padding, blinding and checking for faults are up to the caller.
+    It checks each result for faults. Padding and blinding are up to the caller.
     """
 
     @overload
@@ -420,7 +433,7 @@ class RsaKey:
         """The length of the modulus in bytes."""
 
     @overload
-    def private_operation(self, x: bytes) -> bytes:
+    def private_operation(self, x: bytes | bytearray | memoryview) -> bytes:
         """Apply the key to a big-endian block of byte_length bytes."""
 
     @overload
@@ -553,7 +566,10 @@ class Curve:
         """Check and convert points once, for many sums."""
 
     def ecdsa_sign(
-        self, secret: SupportsIndex, digest: bytes, nonce: SupportsIndex | None = None
+        self,
+        secret: SupportsIndex,
+        digest: bytes | bytearray | memoryview,
+        nonce: SupportsIndex | None = None,
     ) -> tuple[int, int]:
         """
         Sign a digest, and return (r, s). By default the operating system draws the nonce.
@@ -562,7 +578,7 @@ class Curve:
     def ecdsa_verify(
         self,
         public: Sequence[SupportsIndex] | None | None,
-        digest: bytes,
+        digest: bytes | bytearray | memoryview,
         signature: Sequence[SupportsIndex],
     ) -> bool:
         """Whether (r, s) is valid for this key."""

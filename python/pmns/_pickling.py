@@ -44,9 +44,12 @@ def restore_parameters(sealed: bytes) -> Parameters:
 
 
 def _reduce_field(field: Field) -> Reduced:
-    options = " ".join((str(field.threads), *field._options))
+    parameters, (method, *others) = field.parameters, field._options
+    if parameters and parameters.composite:  # The system would give away the factors.
+        parameters, method = None, "auto"
+    options = " ".join((str(field.threads), method, *others))
     modulus = field.modulus.to_bytes(field.byte_length, "big")
-    return restore_field, (field.parameters, _seal(options.encode() + b"\n" + modulus))
+    return restore_field, (parameters, _seal(options.encode() + b"\n" + modulus))
 
 
 def restore_field(parameters: Parameters | None, sealed: bytes) -> Field:

@@ -34,7 +34,7 @@ using Result = std::optional<IntPair>;
 std::pair<mpz_class, mpz_class> pair_of(nb::handle object, std::string_view what,
                                         std::string_view shape, std::string_view part) {
   if (PySequence_Check(object.ptr()) == 0 || nb::isinstance<nb::str>(object) ||
-      nb::isinstance<nb::bytes>(object)) {
+      BytesHint::accepts(object)) {
     refuse_type(what, shape, object);
   }
   if (const std::size_t length = nb::len(object); length != 2) {
@@ -75,8 +75,8 @@ void define(Curve* self, Index p, Index a, std::optional<Index> b, std::optional
   const CurveSpec spec{.form = b ? CurveForm::weierstrass : CurveForm::edwards,
                        .p = integer(p, "p"),
                        .a = integer(a, "a"),
-                       .b = b ? integer(*b, "b") : 0,
-                       .d = d ? integer(*d, "d") : 0,
+                       .b = b ? integer(*b, "b") : Integer(),
+                       .d = d ? integer(*d, "d") : Integer(),
                        .generator = point_of(generator, "the generator"),
                        .order = integer(order, "the order"),
                        .cofactor = integer(cofactor, "the cofactor")};
@@ -86,7 +86,7 @@ void define(Curve* self, Index p, Index a, std::optional<Index> b, std::optional
 template <auto Multiply>
 Result multiple(const Curve& self, Affine point, Index scalar) {
   const Point base = point_of(point);
-  const mpz_class k = integer(scalar, "the scalar");
+  const Integer k = integer(scalar, "the scalar");
   return result_of(released([&] { return (self.*Multiply)(base, k); }));
 }
 
@@ -186,8 +186,8 @@ void bind_curves(nb::module_& module) {
           "points"_a, "threads"_a = 1, "Check and convert points once, for many sums.")
       .def(
           "ecdsa_sign",
-          [](Self self, Index secret, const nb::bytes& digest, std::optional<Index> nonce) {
-            const mpz_class key = integer(secret, "the secret");
+          [](Self self, Index secret, BytesLike digest, std::optional<Index> nonce) {
+            const Integer key = integer(secret, "the secret");
             const auto k = nonce ? std::optional(integer(*nonce, "the nonce")) : std::nullopt;
             const auto bytes = bytes_of(digest);
             const Signature signature = released(
@@ -198,7 +198,7 @@ void bind_curves(nb::module_& module) {
           "Sign a digest, and return (r, s). By default the operating system draws the nonce.")
       .def(
           "ecdsa_verify",
-          [](Self self, Affine point, const nb::bytes& digest, Argument<PairHint> pair) {
+          [](Self self, Affine point, BytesLike digest, Argument<PairHint> pair) {
             const Point key = point_of(point, "the public key");
             auto [r, s] = pair_of(pair, "the signature", "a pair (r, s)", "r and s each");
             const Signature signature{std::move(r), std::move(s)};

@@ -11,11 +11,9 @@ namespace {
 
 using Self = const ElementObject&;
 
-// Any other operand, a NumPy array included, gets its own turn at the operator.
 struct OtherHint : OperandHint {
   static bool accepts(nb::handle x) {
-    return nb::isinstance<ElementObject>(x) ||
-           (PyIndex_Check(x.ptr()) != 0 && PySequence_Check(x.ptr()) == 0);
+    return nb::isinstance<ElementObject>(x) || ExponentHint::accepts(x);
   }
 };
 using Other = Argument<OtherHint>;
@@ -24,13 +22,13 @@ const ElementObject* as_element(nb::handle object) {
   return nb::isinstance<ElementObject>(object) ? &nb::cast<const ElementObject&>(object) : nullptr;
 }
 
-std::vector<std::uint8_t> encoding_of(Self self) {
-  std::vector<std::uint8_t> bytes(self.home.field->byte_length());
+ByteString encoding_of(Self self) {
+  ByteString bytes(self.home.field->byte_length());
   self.home.field->to_bytes(bytes, self.value);
   return bytes;
 }
 
-mpz_class value_of(Self self) { return self.home.field->to_integer(self.value); }
+Integer value_of(Self self) { return self.home.field->to_integer(self.value); }
 
 // The other operand in the field of `self`. It is converted into `spare` only if it must be.
 const Element& operand(Self self, nb::handle other, Element& spare) {
@@ -80,10 +78,10 @@ ElementObject quotient(Self self, Other other) {
   return r;
 }
 
-template <auto Raise>
-ElementObject power(Self self, Index y) {
+template <auto Raise, class Exponent = Index>
+ElementObject power(Self self, Exponent y) {
   const Field& field = *self.home.field;
-  const mpz_class exponent = integer(y, "the exponent");
+  const Integer exponent = integer(y, "the exponent");
   return computed(self.home, products_of_power(field, exponent),
                   [&](Element& r) { (field.*Raise)(r, self.value, exponent); });
 }
@@ -113,18 +111,18 @@ Element element_of(const Field& field, nb::handle object) {
     throw Error(detail::formatted("the elements have different moduli: {} and {}",
                                   abbreviated(field.modulus()), abbreviated(home.modulus())));
   }
-  mpz_class x = integer(object, "the value of an element");
+  Integer x = integer(object, "the value of an element");
   shorten(x, field.modulus());
   return field.from_integer(x);
 }
 
 void bind_element(nb::module_& module) {
   const nb::is_operator op;
-  nb::class_<ElementObject>(
-      module, "Element", nb::is_final(),
-      "An immutable value of a Field, with the operators + - * / ** and ==.\n\n"
-      "The other operand may be an integer. The operators take constant time.\n"
-      "int() gives the value in range(modulus), and str() its decimal digits.")
+  immutable(nb::class_<ElementObject>(
+                module, "Element", nb::is_final(),
+                "An immutable value of a Field, with the operators + - * / ** and ==.\n\n"
+                "The other operand may be an integer. The operators take constant time.\n"
+                "int() gives the value in range(modulus), and str() its decimal digits."))
       .def_prop_ro(
           "field",
           [](Self self) { return nb::borrow<nb::typed<nb::object, FieldObject>>(self.home.owner); },
@@ -137,11 +135,24 @@ void bind_element(nb::module_& module) {
       .def("__rmul__", binary<&Field::mul>, op)
       .def("__truediv__", quotient<false>, op)
       .def("__rtruediv__", quotient<true>, op)
-      .def("__pow__", power<&Field::pow>, op)
+      .def("__pow__", power<&Field::pow, Argument<ExponentHint>>, op)
       .def("__neg__", unary<&Field::neg>)
       .def("__pos__", [](Self self) { return self; })
       .def("__eq__", equal, op, nb::sig("def __eq__(self, other: object, /) -> bool"))
-      .def("__hash__", [](Self self) { return nb::hash(to_python(value_of(self))); })
+      .def("__hash__",
+           [](Self) -> Py_ssize_t {
+             throw nb::type_error(
+                 "an Element is unhashable, since it equals every integer of its class: use "
+                 "int(x) as a key");
+           })
+      .def(
+          "_sympy_",
+          [](Self) {
+            const nb::object error = nb::module_::import_("sympy").attr("SympifyError");
+            PyErr_SetString(error.ptr(), "a pmns.Element is no integer: use int(x)");
+            throw nb::python_error();
+          },
+          "Keep SymPy from taking this for an integer, as it does anything with __int__.")
       .def("__bool__", [](Self self) { return value_of(self) != 0; })
       .def("__int__", [](Self self) { return to_python(value_of(self)); })
       .def("__str__", [](Self self) { return value_of(self).get_str(); })

@@ -70,7 +70,7 @@ void bind_conversions(nb::class_<FieldObject>& type) {
           "Return the element 1.")
       .def(
           "from_bytes",
-          [of](ThisField self, const nb::bytes& data) {
+          [of](ThisField self, BytesLike data) {
             return of(self, self.field.from_bytes(bytes_of(data)));
           },
           "data"_a, "Return the element of byte_length big-endian bytes, in constant time.")
@@ -166,6 +166,7 @@ void bind_field(nb::module_& module) {
                                  abbreviated(self.field.modulus()), to_string(self.field.method()),
                                  self.field.threads());
       });
+  immutable(type);
   bind_conversions(type);
   bind_batches(type);
 }

@@ -27,6 +27,13 @@ struct ElementObject {
   Element value;
 };
 
+/// For an operator, which leaves any other operand, a NumPy array included, its own turn.
+struct ExponentHint : IndexHint {
+  static bool accepts(nb::handle x) {
+    return PyIndex_Check(x.ptr()) != 0 && PySequence_Check(x.ptr()) == 0;
+  }
+};
+
 struct OperandHint {
   static constexpr auto kName =
       nb::detail::const_name<ElementObject>() + nb::detail::const_name(" | ") + IndexHint::kName;
@@ -49,6 +56,14 @@ ElementObject computed(const FieldReference& home, std::size_t products, Compute
             compute(r);
             return r;
           })};
+}
+
+/// An object that cannot change is its own copy. One made by a pickle could lose its system.
+template <class T>
+nb::class_<T> immutable(nb::class_<T> type) {
+  using Same = nb::typed<nb::object, T>;
+  return type.def("__copy__", [](nb::handle_t<T> self) { return nb::borrow<Same>(self); })
+      .def("__deepcopy__", [](nb::handle_t<T> self, nb::handle) { return nb::borrow<Same>(self); });
 }
 
 /// Counts the inverse that a negative exponent needs as a power.

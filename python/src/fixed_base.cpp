@@ -31,24 +31,25 @@ void construct_base(FixedBaseObject* self, const FieldObject& field, Operand x, 
 }
 
 // Any call may be the one that builds a table, so all release the GIL.
-template <auto Raise>
-ElementObject fixed_power(ThisBase self, Index y) {
-  const mpz_class exponent = integer(y, "the exponent");
+template <auto Raise, class Exponent = Index>
+ElementObject fixed_power(ThisBase self, Exponent y) {
+  const Integer exponent = integer(y, "the exponent");
   return computed(self.base.home, SIZE_MAX, [&](Element& r) { (self.tables.*Raise)(r, exponent); });
 }
 
 }  // namespace
 
 void bind_fixed_base(nb::module_& module) {
-  nb::class_<FixedBaseObject>(module, "FixedBase", nb::is_final(),
-                              "Many powers of one base, from tables. g ** e is g.pow(e).")
+  immutable(
+      nb::class_<FixedBaseObject>(module, "FixedBase", nb::is_final(),
+                                  "Many powers of one base, from tables. g ** e is g.pow(e)."))
       .def("__init__", construct_base, "field"_a, "base"_a, "exponent_bits"_a,
            "table_bytes"_a = kDefaultTableBytes,
            "Build tables of at most table_bytes, for exponents of up to exponent_bits.\n\n"
            "Longer and negative exponents are right too, but slower.")
       .def("pow", fixed_power<&FixedBase::pow>, "exponent"_a,
            "Return base ** exponent, in constant time.")
-      .def("__pow__", fixed_power<&FixedBase::pow>, nb::is_operator())
+      .def("__pow__", fixed_power<&FixedBase::pow, Argument<ExponentHint>>, nb::is_operator())
       .def("pow_vartime", fixed_power<&FixedBase::pow_vartime>, "exponent"_a,
            "Return the same faster, for a public exponent. The first call builds its table.")
       .def_prop_ro(

@@ -16,13 +16,13 @@ void refuse_type(std::string_view what, std::string_view expected, nb::handle gi
   throw nb::type_error(message.c_str());
 }
 
-mpz_class integer(nb::handle object, std::string_view what, std::size_t max_bits) {
+Integer integer(nb::handle object, std::string_view what, std::size_t max_bits) {
   if (PyIndex_Check(object.ptr()) == 0) refuse_type(what, "an integer", object);
   nb::object exact = nb::steal(PyNumber_Index(object.ptr()));
   if (!exact.is_valid()) throw nb::python_error();
   int overflow = 0;
   const long small = PyLong_AsLongAndOverflow(exact.ptr(), &overflow);
-  if (overflow == 0) return small;
+  if (overflow == 0) return mpz_class(small);
 
   const auto bits = nb::cast<std::size_t>(exact.attr("bit_length")());
   if (bits > max_bits) {
@@ -39,7 +39,7 @@ mpz_class integer(nb::handle object, std::string_view what, std::size_t max_bits
 
 nb::int_ to_python(const mpz_class& x) {
   if (x.fits_slong_p()) return nb::int_(x.get_si());
-  std::vector<std::uint64_t> limbs(mpz_size(x.get_mpz_t()));
+  detail::WipedVector<std::uint64_t> limbs(mpz_size(x.get_mpz_t()));
   mpz_export(limbs.data(), nullptr, -1, 8, -1, 0, x.get_mpz_t());
   const nb::bytes bytes(limbs.data(), 8 * limbs.size());
   nb::object magnitude = nb::handle(&PyLong_Type).attr("from_bytes")(bytes, "little");
@@ -84,9 +84,9 @@ void each_item(nb::handle iterable, std::string_view what,
   }
 }
 
-std::vector<mpz_class> integers(nb::handle iterable, std::string_view what, std::size_t max_bits) {
+Integers integers(nb::handle iterable, std::string_view what, std::size_t max_bits) {
   const std::string each = formatted("each {}", what);
-  std::vector<mpz_class> values;
+  Integers values;
   each_item(iterable, formatted("the {} list", what), [&](nb::handle item) {
     return bits_of(values.emplace_back(integer(item, each, max_bits))) / 8;
   });
@@ -95,6 +95,18 @@ std::vector<mpz_class> integers(nb::handle iterable, std::string_view what, std:
 
 List<nb::int_> to_python(std::span<const mpz_class> values) {
   return list_of(values, [](const mpz_class& x) { return to_python(x); });
+}
+
+ByteString bytes_of(BytesLike data) {
+  Py_buffer view;
+  if (PyObject_GetBuffer(data.object.ptr(), &view, PyBUF_FULL_RO) != 0) throw nb::python_error();
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> held(&view, PyBuffer_Release);
+  check_batch(1, static_cast<std::size_t>(view.len));
+  ByteString bytes(static_cast<std::size_t>(view.len));
+  if (view.len > 0 && PyBuffer_ToContiguous(bytes.data(), &view, view.len, 'C') != 0) {
+    throw nb::python_error();
+  }
+  return bytes;
 }
 
 // Horner's rule, on slices that are each a short division.

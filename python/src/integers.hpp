@@ -12,6 +12,7 @@
 
 #include "python/src/calls.hpp"
 #include "python/src/module.hpp"
+#include "support/secrets.hpp"
 
 namespace pmns::python {
 
@@ -21,6 +22,11 @@ inline constexpr std::size_t kMaxPowmodBits = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxConstantTimeBits = std::size_t{1} << 16;
 inline constexpr std::size_t kMaxBatchItems = std::size_t{1} << 24;
 inline constexpr std::size_t kMaxBatchBytes = std::size_t{1} << 30;
+
+/// Any argument or result may be a secret, so the binding's own copies are wiped.
+using Integer = detail::Wiped<mpz_class>;
+using Integers = detail::Wiped<std::vector<mpz_class>>;
+using ByteString = detail::WipedVector<std::uint8_t>;
 
 /// An argument that the function itself converts, so that an error can name its cause. `Hint` has
 /// the name for the stubs, and may turn objects away with `accepts`.
@@ -37,6 +43,13 @@ struct IndicesHint {
   static constexpr auto kName =
       nb::detail::const_name("collections.abc.Iterable[typing.SupportsIndex]");
 };
+struct BytesHint {
+  static constexpr auto kName = nb::detail::const_name("bytes | bytearray | memoryview");
+  static bool accepts(nb::handle x) {
+    return PyBytes_Check(x.ptr()) || PyByteArray_Check(x.ptr()) || PyMemoryView_Check(x.ptr());
+  }
+};
+using BytesLike = Argument<BytesHint>;
 using Index = Argument<IndexHint>;
 using Indices = Argument<IndicesHint>;
 
@@ -49,8 +62,12 @@ inline std::size_t bits_of(const mpz_class& x) { return mpz_sizeinbase(x.get_mpz
 [[noreturn]] void refuse_type(std::string_view what, std::string_view expected, nb::handle given);
 
 /// Anything with __index__, in linear time. `what` names it in an error, as in "the base".
-mpz_class integer(nb::handle object, std::string_view what, std::size_t max_bits = kMaxIntegerBits);
+Integer integer(nb::handle object, std::string_view what, std::size_t max_bits = kMaxIntegerBits);
 nb::int_ to_python(const mpz_class& x);
+inline nb::int_ to_python(mpz_class&& x) {
+  const Integer result = std::move(x);
+  return to_python(result);
+}
 
 /// An integer in [least, most].
 std::int64_t bounded(nb::handle object, std::string_view what, std::int64_t least,
@@ -65,8 +82,8 @@ void each_item(nb::handle iterable, std::string_view what,
                const std::function<std::size_t(nb::handle)>& visit);
 
 /// `what` is singular, as in "base".
-std::vector<mpz_class> integers(nb::handle iterable, std::string_view what,
-                                std::size_t max_bits = kMaxIntegerBits);
+Integers integers(nb::handle iterable, std::string_view what,
+                  std::size_t max_bits = kMaxIntegerBits);
 
 template <class Values, class Convert>
 nb::list list_of(Values&& values, Convert convert) {
@@ -80,9 +97,8 @@ nb::list list_of(Values&& values, Convert convert) {
 
 List<nb::int_> to_python(std::span<const mpz_class> values);
 
-inline std::span<const std::uint8_t> bytes_of(const nb::bytes& bytes) {
-  return {static_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
-}
+/// A copy, since another thread may change a bytearray while the GIL is released.
+ByteString bytes_of(BytesLike data);
 
 /// Reduces an x so long that one division could not be interrupted, and leaves any other alone.
 void shorten(mpz_class& x, const mpz_class& modulus);

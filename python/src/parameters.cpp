@@ -136,7 +136,8 @@ void bind_parameters(nb::module_& module) {
       .def(
           "save",
           [](const Parameters& self, const Path& file) { run_released([&] { self.save(file); }); },
-          "file"_a, "Replace the file atomically. Only its owner can read a composite's.")
+          "file"_a,
+          "Replace the file atomically. Only its owner can read it, but for a named prime.")
       .def("to_json", json_of, "Return the text of the parameter file.")
       .def(
           "describe",

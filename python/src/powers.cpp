@@ -10,8 +10,6 @@
 namespace pmns::python {
 namespace {
 
-using Integers = std::vector<mpz_class>;
-
 struct OneOrManyHint {
   static constexpr auto kName =
       IndexHint::kName + nb::detail::const_name(" | ") + IndicesHint::kName;
@@ -21,14 +19,14 @@ using OneOrMany = Argument<OneOrManyHint>;
 // An inverse costs about as much as this many products.
 constexpr std::size_t kInverseProducts = 32;
 
-mpz_class nonzero_modulus(nb::handle object, std::size_t max_bits) {
-  mpz_class modulus = integer(object, "the modulus", max_bits);
+Integer nonzero_modulus(nb::handle object, std::size_t max_bits) {
+  Integer modulus = integer(object, "the modulus", max_bits);
   if (modulus == 0) throw Error("the modulus is zero");
   return modulus;
 }
 
-mpz_class base_modulo(nb::handle object, const mpz_class& modulus) {
-  mpz_class base = integer(object, "the base");
+Integer base_modulo(nb::handle object, const mpz_class& modulus) {
+  Integer base = integer(object, "the base");
   shorten(base, modulus);
   return base;
 }
@@ -48,19 +46,19 @@ std::size_t products_of(const mpz_class& base, const mpz_class& exponent) {
 }
 
 nb::int_ powmod(Index x, Index y, Index m) {
-  const mpz_class exponent = integer(y, "the exponent");
-  const mpz_class modulus = integer(m, "the modulus", kMaxPowmodBits);
-  const mpz_class base = base_modulo(x, modulus);
-  mpz_class power =
+  const Integer exponent = integer(y, "the exponent");
+  const Integer modulus = integer(m, "the modulus", kMaxPowmodBits);
+  const Integer base = base_modulo(x, modulus);
+  Integer power =
       released(modulus, products_of(base, exponent), [&] { return powm(base, exponent, modulus); });
   give_sign(power, modulus);
   return to_python(power);
 }
 
 nb::int_ powmod_sec(Index x, Index y, Index m) {
-  const mpz_class exponent = integer(y, "the exponent");
-  const mpz_class modulus = integer(m, "the modulus", kMaxConstantTimeBits);
-  const mpz_class base = base_modulo(x, modulus);
+  const Integer exponent = integer(y, "the exponent");
+  const Integer modulus = integer(m, "the modulus", kMaxConstantTimeBits);
+  const Integer base = base_modulo(x, modulus);
   if (exponent <= 0) throw Error("the exponent of powmod_sec must be positive");
   if (mpz_even_p(modulus.get_mpz_t()) != 0) throw Error("the modulus of powmod_sec must be odd");
   return to_python(released(modulus, 64 + products_of(base, exponent),
@@ -68,8 +66,8 @@ nb::int_ powmod_sec(Index x, Index y, Index m) {
 }
 
 nb::int_ invert(Index x, Index m) {
-  const mpz_class modulus = integer(m, "the modulus", kMaxPowmodBits);
-  mpz_class value = integer(x, "the number to invert");
+  const Integer modulus = integer(m, "the modulus", kMaxPowmodBits);
+  Integer value = integer(x, "the number to invert");
   shorten(value, modulus);
   const auto inverse_exists = [&] {
     return mpz_invert(value.get_mpz_t(), value.get_mpz_t(), modulus.get_mpz_t()) != 0;
@@ -86,7 +84,7 @@ nb::int_ invert(Index x, Index m) {
 
 template <class Power>
 Integers each_power(std::size_t count, int threads, Power power) {
-  Integers powers(count);
+  std::vector<mpz_class> powers(count);
   detail::for_each_item(count, threads, Scheduler::pthread,
                         [&](std::size_t i) { powers[i] = power(i); });
   return powers;
@@ -104,8 +102,8 @@ bool lanes_pay(std::size_t count, const mpz_class& exponent, const mpz_class& mo
 
 List<nb::int_> powmod_base_list(Indices base_list, Index y, Index m, Index thread_argument) {
   const int threads = thread_count(thread_argument);
-  const mpz_class exponent = integer(y, "the exponent");
-  const mpz_class modulus = nonzero_modulus(m, kMaxPowmodBits);
+  const Integer exponent = integer(y, "the exponent");
+  const Integer modulus = nonzero_modulus(m, kMaxPowmodBits);
   Integers bases = integers(base_list, "base");
   const std::size_t count = bases.size();
   check_batch(count, count * (bits_of(modulus) / 8));
@@ -115,8 +113,9 @@ List<nb::int_> powmod_base_list(Indices base_list, Index y, Index m, Index threa
       return each_power(count, threads, [&](std::size_t i) { return powm(bases[i], to, modulus); });
     };
     if (!lanes_pay(count, exponent, modulus)) return raise_each(exponent);
-    if (exponent < 0) bases = raise_each(-1);
-    return powm_batch(bases, Integers{abs(exponent)}, Integers{abs(modulus)}, threads);
+    if (exponent < 0) raise_each(-1).swap(bases);
+    return Integers(powm_batch(bases, std::vector<mpz_class>{abs(exponent)},
+                               std::vector<mpz_class>{abs(modulus)}, threads));
   };
   return signed_list(released(compute), modulus);
 }
@@ -157,8 +156,8 @@ Integers powers_of(const mpz_class& base, const Integers& exponents, const mpz_c
 
 List<nb::int_> powmod_exp_list(Index x, Indices exponent_list, Index m, Index thread_argument) {
   const int threads = thread_count(thread_argument);
-  const mpz_class modulus = nonzero_modulus(m, kMaxPowmodBits);
-  const mpz_class base = base_modulo(x, modulus);
+  const Integer modulus = nonzero_modulus(m, kMaxPowmodBits);
+  const Integer base = base_modulo(x, modulus);
   const Integers exponents = integers(exponent_list, "exponent");
   check_batch(exponents.size(), exponents.size() * (bits_of(modulus) / 8));
   return signed_list(released([&] { return powers_of(base, exponents, abs(modulus), threads); }),
@@ -168,7 +167,9 @@ List<nb::int_> powmod_exp_list(Index x, Indices exponent_list, Index m, Index th
 // NumPy's arrays have __index__ too.
 Integers one_or_many(nb::handle object, std::string_view what, std::size_t max_bits) {
   if (nb::isinstance<nb::iterable>(object)) return integers(object, what, max_bits);
-  return {integer(object, "the " + std::string(what), max_bits)};
+  Integers one;
+  one.push_back(integer(object, "the " + std::string(what), max_bits));
+  return one;
 }
 
 List<nb::int_> powmod_batch(OneOrMany x, OneOrMany y, OneOrMany m, Index thread_argument) {

@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t kBailliePswRounds = 24;
 
 bool is_prime(Index x, Index round_count) {
-  const mpz_class n = integer(x, "the number to test", kMaxPowmodBits);
+  const Integer n = integer(x, "the number to test", kMaxPowmodBits);
   const std::int64_t extra =
       bounded(round_count, "the count of rounds", 0, std::numeric_limits<std::uint32_t>::max()) -
       kBailliePswRounds;
@@ -27,7 +27,7 @@ bool is_prime(Index x, Index round_count) {
 
 nb::int_ prime_after(Index x, Index thread_argument) {
   const int threads = thread_count(thread_argument);
-  const mpz_class n = integer(x, "the start of the search", kMaxConstantTimeBits);
+  const Integer n = integer(x, "the start of the search", kMaxConstantTimeBits);
   return to_python(released(n, 4 * bits_of(n), [&] { return next_prime(n, threads); }));
 }
 

@@ -1,9 +1,15 @@
+import decimal
+import fractions
 import functools
 import math
 import operator
 
+import flint
 import gmpy2
+import mpmath
+import numpy
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -59,7 +65,7 @@ def test_unary_operations_and_conversions(field, x):
     assert a.to_bytes() == (x % n).to_bytes(field.byte_length, "big")
     assert field.from_bytes(a.to_bytes()) == a == x
     assert (a != x + 1) == (n > 1)
-    assert (bool(a), hash(a), str(a)) == (x % n != 0, hash(x % n), str(x % n))
+    assert (bool(a), str(a)) == (x % n != 0, str(x % n))
     assert a.field is field
 
 
@@ -100,9 +106,54 @@ def test_other_types_get_their_turn():
         def __rmul__(self, _):
             return "reflected"
 
+        __rpow__ = __rmul__
+
     a = pmns.Field(7)(3)
-    assert a * Other() == "reflected"
+    assert a * Other() == a ** Other() == pmns.FixedBase(a.field, 2, 8) ** Other() == "reflected"
     assert a not in (None, "3", 3.5)
+
+
+NUMBERS = [
+    *(kind(3) for kind in (float, complex, fractions.Fraction, decimal.Decimal)),
+    *(kind(3) for kind in (sympy.Integer, sympy.Float, sympy.GF(11), sympy.ZZ, sympy.QQ)),
+    *(kind(3) for kind in (gmpy2.mpz, gmpy2.mpq, gmpy2.mpfr, mpmath.mpf, mpmath.mpc)),
+    *(kind(3) for kind in (numpy.int64, numpy.float64, flint.fmpz, flint.fmpq, flint.arb)),
+    sympy.Rational(1, 2),
+    sympy.Symbol("x"),
+    flint.nmod(3, 11),
+]
+
+
+@pytest.mark.parametrize("other", NUMBERS, ids=lambda x: type(x).__name__)
+def test_mixed_arithmetic_gives_an_element_or_a_type_error(other):
+    a = pmns.Field(7)(5)
+    for op in (operator.add, operator.sub, operator.mul, operator.truediv, operator.pow):
+        for reflected in (False, True):
+            try:
+                result = op(other, a) if reflected else op(a, other)
+            except TypeError:
+                continue
+            assert isinstance(result, pmns.Element), (op, reflected)
+            assert result == (op(3, a) if reflected else op(a, 3))
+    assert sympy.Integer(3) * a == 1
+
+
+def test_equality_is_modular_so_there_is_no_hash():
+    x = pmns.Field(7)(3) ** 3
+    assert x == -1
+    assert x in (1, -1)
+    for lookup in (lambda: x in {1, -1}, lambda: -1 in {x}):
+        with pytest.raises(TypeError, match=r"use int\(x\)"):
+            lookup()
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview, lambda b: memoryview(b[::-1])[::-1]])
+def test_any_kind_of_bytes_serves(kind):
+    assert pmns.Field(1009).from_bytes(kind(b"\x01\x02")) == 258
+    assert pmns.RsaKey(61, 53, 2753).private_operation(kind(b"\x0a\xe6")) == b"\x00A"
+    c, digest = pmns.Curve("p256"), bytes(range(32))
+    assert c.ecdsa_sign(1, kind(digest), 5) == c.ecdsa_sign(1, digest, 5)
+    assert c.ecdsa_verify(c.generator, kind(digest), c.ecdsa_sign(1, digest))
 
 
 def test_objects_keep_their_field_alive():

@@ -1,6 +1,7 @@
 import copy
 import multiprocessing
 import operator
+import pathlib
 import pickle
 
 import pytest
@@ -35,6 +36,23 @@ def test_elements_from_workers_combine_with_ours(start):
             assert pool.apply_async(operator.mul, bases[2:4]).get(60) - bases[6] == 0
             assert pool.map_async(field, [-1]).get(60) == [-1]
         assert pool.apply_async(pmns.powmod, (2, 10, 1000)).get(60) == 24
+
+
+def test_a_composite_keeps_its_system_at_home(generate):
+    p, q = 2**127 - 1, 2**107 - 1
+    system = generate(p * q, factors=[p, q], method="red64")
+    field = pmns.Field(system, method="red64")
+    for value in (field, field(5), pmns.FixedBase(field, 5, 8), field.one):
+        assert b"gamma" not in pickle.dumps(value)
+    assert pickle.loads(pickle.dumps(field(5))) * field(2) == 10
+    assert copy.deepcopy(field(5)).field.parameters == pickle.loads(pickle.dumps(system))
+
+
+def test_pickles_of_the_first_release_load():
+    saved = pickle.loads((pathlib.Path(__file__).parent / "first_release.pickle").read_bytes())
+    system, field, element, table, curve = saved
+    assert (system.composite, field.parameters, element.field) == (True, system, field)
+    assert (element, table**3, curve.order) == (-5, 27, pmns.Curve("p256").order)
 
 
 def test_damage_is_never_a_wrong_number():

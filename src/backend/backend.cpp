@@ -10,6 +10,7 @@ namespace pmns::detail {
 Backend::Backend(const MethodSpec& spec, mpz_class modulus, const Features& features)
     : spec_(spec),
       modulus_(std::move(modulus)),
+      divisor_(limbs_in_place(modulus_)),
       features_(features),
       digit_kernels_(PMNS_KERNELS_FOR(features, kDigitKernels)) {}
 
@@ -34,13 +35,19 @@ void Backend::copy(Word* r, const Word* a) const {
   std::memmove(r, a, index(traits_.element_words) * sizeof(Word));
 }
 
+void Backend::copy_if(Mask mask, Word* r, const Word* a) const {
+  digit_kernels_.copy_if(r, a, traits_.element_words, static_cast<Word>(mask));
+}
+
+void Backend::swap_if(Mask mask, Word* a, Word* b) const {
+  digit_kernels_.swap_if(a, b, traits_.element_words, static_cast<Word>(mask));
+}
+
 // A value has many forms, so the difference is exported.
 bool Backend::equal(const Word* a, const Word* b) const {
   Buffer difference = element();
   combine(difference.data(), a, b, true);
-  mp_limb_t any = 0;
-  for (const mp_limb_t limb : to_limbs(difference.data())) any |= limb;
-  return any == 0;
+  return zero_mask(to_limbs(difference.data())) != 0;
 }
 
 }  // namespace pmns::detail

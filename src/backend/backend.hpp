@@ -16,7 +16,7 @@
 #include "backend/method.hpp"
 #include "simd/buffer.hpp"
 #include "simd/digits.hpp"
-#include "support/limbs.hpp"
+#include "support/division.hpp"
 
 namespace pmns::detail {
 
@@ -84,7 +84,7 @@ class Representatives {
 };
 
 /// Immutable once made, and safe for any number of threads at once.
-class Backend {
+class Backend : public WipedOnDelete {
  public:
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
@@ -125,6 +125,7 @@ class Backend {
   [[nodiscard]] const Features& features() const { return features_; }
   [[nodiscard]] const mpz_class& modulus() const { return modulus_; }
   [[nodiscard]] std::size_t modulus_limbs() const { return mpz_size(modulus_.get_mpz_t()); }
+  [[nodiscard]] const Divisor& divisor() const { return divisor_; }
   [[nodiscard]] const BackendTraits& traits() const { return traits_; }
   [[nodiscard]] const FactorTraits& traits(Form form) const {
     return form == Form::quick ? traits_.quick : traits_.compact;
@@ -136,7 +137,17 @@ class Backend {
   [[nodiscard]] const Word* one() const { return one_.data(); }
   /// Room for an element, which starts as zero.
   [[nodiscard]] Buffer element() const { return zero_; }
+  /// The element of an integer, or of any count of limbs.
+  template <class Integer>
+  [[nodiscard]] Buffer element(const Integer& x) const {
+    Buffer r = zero_;
+    from_limbs(r.data(), divisor_(x), Threads::one);
+    return r;
+  }
   void copy(Word* r, const Word* a) const;
+  /// r = a if the mask is set.
+  void copy_if(Mask mask, Word* r, const Word* a) const;
+  void swap_if(Mask mask, Word* a, Word* b) const;
 
   /// `combine`, and `reduce` if the sum of the magnitudes is past the largest. Returns that of r.
   int add(Word* r, const Word* a, const Word* b, bool subtract, int magnitudes,
@@ -157,7 +168,8 @@ class Backend {
 
  private:
   const MethodSpec& spec_;
-  mpz_class modulus_;
+  Wiped<mpz_class> modulus_;
+  Divisor divisor_;
   Features features_;
   const DigitKernels& digit_kernels_;
   BackendTraits traits_;

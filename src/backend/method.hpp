@@ -5,6 +5,7 @@
 
 #include "backend/tuning.hpp"
 #include "simd/features.hpp"
+#include "support/secrets.hpp"
 
 namespace pmns::detail {
 
@@ -23,6 +24,9 @@ struct BackendOptions {
   int threads = 1;
   Scheduler scheduler = Scheduler::pthread;
   Tuning tuning{};
+  /// Of an integer method's set-up. `constant` shows only the modulus's length in bits, and whether
+  /// it is odd.
+  Timing set_up = Timing::variable;
 };
 
 }  // namespace pmns::detail

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "support/secrets.hpp"
+
 struct pmns_params {
   pmns::Parameters value;
 };
@@ -44,10 +46,10 @@ std::span<T> c_array(T* first, std::size_t count) {
   return {count == 0 ? first : required(first), count};
 }
 
-inline mpz_class c_integer(mpz_srcptr x) { return mpz_class(required(x)); }
+inline Wiped<mpz_class> c_integer(mpz_srcptr x) { return mpz_class(required(x)); }
 
-inline std::vector<mpz_class> c_integers(const mpz_srcptr* first, std::size_t count) {
-  std::vector<mpz_class> result;
+inline Wiped<std::vector<mpz_class>> c_integers(const mpz_srcptr* first, std::size_t count) {
+  Wiped<std::vector<mpz_class>> result;
   for (const mpz_srcptr x : c_array(first, count)) result.push_back(c_integer(x));
   return result;
 }
@@ -85,6 +87,11 @@ auto& value(Handle* handle) {
 
 inline void assign(mpz_ptr destination, const mpz_class& x) {
   mpz_set(required(destination), x.get_mpz_t());
+}
+
+inline void assign(mpz_ptr destination, mpz_class&& x) {
+  const Wiped<mpz_class> result = std::move(x);
+  assign(destination, result);
 }
 
 inline std::vector<Element> gather(pmns_element* const* handles, std::size_t count) {

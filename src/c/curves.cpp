@@ -43,9 +43,9 @@ template <class Compute>
 pmns_status give_point(pmns_point* r, Compute compute) {
   return guarded([&] {
     required(r);
-    const Point point = compute();
-    assign(r->x, point.x);
-    assign(r->y, point.y);
+    Point point = compute();
+    assign(r->x, std::move(point.x));
+    assign(r->y, std::move(point.y));
     r->infinity = point.infinity ? 1 : 0;
   });
 }
@@ -56,7 +56,7 @@ pmns::CurveSpec c_spec(const pmns_curve_spec& spec) {
       spec.form == nullptr ? CurveForm::weierstrass : pmns::parse_curve_form(spec.form);
   required(form == CurveForm::weierstrass ? spec.b : spec.d);
   const auto or_else = [](mpz_srcptr x, int absent) {
-    return x == nullptr ? mpz_class(absent) : c_integer(x);
+    return x == nullptr ? mpz_class(absent) : mpz_class(x);
   };
   return {.form = form,
           .p = c_integer(spec.p),

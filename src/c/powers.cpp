@@ -24,7 +24,7 @@ namespace {
 template <class Batch>
 void assign_all(const mpz_ptr* r, std::size_t count, Batch batch) {
   for (mpz_ptr destination : c_array(r, count)) required(destination);
-  const std::vector<mpz_class> results = batch();
+  const pmns::detail::Wiped results = batch();
   for (std::size_t i = 0; i < count; ++i) assign(r[i], results[i]);
 }
 

@@ -54,6 +54,11 @@ std::unique_ptr<Backend> fastest_backend(const mpz_class& modulus, const Backend
   return kLimbs.make(modulus, options).backend;
 }
 
+std::unique_ptr<Backend> secret_backend(const mpz_class& modulus) {
+  return fastest_backend(Wiped<mpz_class>(abs(modulus)),
+                         {.features = usable_features(), .set_up = Timing::constant});
+}
+
 std::unique_ptr<Backend> backend_that_beats_gmp(const mpz_class& modulus, std::size_t exponent_bits,
                                                 const Features& features) {
   const std::size_t bits = mpz_sizeinbase(modulus.get_mpz_t(), 2);

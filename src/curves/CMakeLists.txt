@@ -7,7 +7,6 @@ add_library(pmns_curves_internal STATIC
   curve.cpp
   ecdsa.cpp
   group.cpp
-  inverse.cpp
   lane_codings.cpp
   law.cpp
   model.cpp

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "curves/inverse.hpp"
-#include "support/remainder.hpp"
+#include "math/gcd.hpp"
+#include "support/division.hpp"
 
 namespace pmns::detail::curves {
 
@@ -32,11 +32,11 @@ mpz_class Coding::decode_integer(const Word* record) const {
 void Coding::invert(Word* r, const Word* a) const {
   Limbs x(limbs());
   decode(x, a);
-  encode(r, secret_inverse(x, modulus_));
+  encode(r, invert_modulo(x, limbs_in_place(modulus_)).value);
 }
 
 Limbs reduced(std::span<const mp_limb_t> x, const mpz_class& modulus) {
-  return remainder(Limbs(x.begin(), x.end()), limbs_in_place(modulus));
+  return Divisor(limbs_in_place(modulus))(x);
 }
 
 }  // namespace pmns::detail::curves

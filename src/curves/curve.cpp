@@ -16,7 +16,7 @@ using detail::limbs_of;
 using detail::curves::Bases;
 using detail::curves::Group;
 using detail::curves::reduced;
-using Bytes = std::span<const std::uint8_t>;
+using ByteSpan = std::span<const std::uint8_t>;
 
 struct PreparedBases::State : Bases {
   using Bases::Bases;
@@ -56,6 +56,12 @@ Limbs secret_limbs(std::string_view what, const mpz_class& x, const mpz_class& o
     detail::curves::refuse_range(what);
   }
   return limbs_of(x, limbs);
+}
+
+auto secret_multiple(const Group& group, const Point& point, detail::LimbSpan scalar) {
+  return detail::on_wiped_stack(detail::curves::kCurveStackLimbs, [&] {
+    return group.multiply(point, reduced(scalar, group.exponent()));
+  });
 }
 
 Signature signature_of(const detail::curves::SecretSignature& signature) {
@@ -128,18 +134,19 @@ Point Curve::neg(const Point& point) const {
 
 Point Curve::mul(const Point& point, const mpz_class& scalar) const {
   state_->check(point, "the point");
-  const auto [x, y] = state_->multiply(point, reduced(limbs_in_place(scalar), state_->exponent()));
-  const Point product{detail::integer_of(x), detail::integer_of(y)};
+  const auto [x, y] = secret_multiple(*state_, point, limbs_in_place(scalar));
+  Point product{detail::integer_of(x), detail::integer_of(y)};
   if (product.x == 0 && product.y == (spec().form == CurveForm::edwards ? 1 : 0)) {
     return {.infinity = true};
   }
-  return scalar < 0 ? state_->negated(product) : product;
+  if (scalar < 0) return state_->negated(product);
+  return product;
 }
 
-void Curve::mul_bytes(std::span<std::uint8_t> result, const Point& point, Bytes scalar) const {
+void Curve::mul_bytes(std::span<std::uint8_t> result, const Point& point, ByteSpan scalar) const {
   check_length("result", result.size(), 2 * byte_length());
   state_->check(point, "the point");
-  const auto [x, y] = state_->multiply(point, reduced(limbs_of(scalar), state_->exponent()));
+  const auto [x, y] = secret_multiple(*state_, point, limbs_of(scalar));
   detail::write_bytes(result.first(byte_length()), x);
   detail::write_bytes(result.last(byte_length()), y);
 }
@@ -163,17 +170,18 @@ PreparedBases Curve::prepare(std::span<const Point> points, int threads) const {
       std::make_shared<PreparedBases::State>(state_, points, detail::checked_threads(threads)));
 }
 
-Signature Curve::ecdsa_sign(const mpz_class& secret, Bytes digest) const {
+Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest) const {
   return signature_of(sign(*state_, secret_limbs("secret", secret, order()), digest, std::nullopt));
 }
 
-Signature Curve::ecdsa_sign(const mpz_class& secret, Bytes digest, const mpz_class& nonce) const {
+Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest,
+                            const mpz_class& nonce) const {
   const Limbs key = secret_limbs("secret", secret, order());
   return signature_of(sign(*state_, key, digest, secret_limbs("nonce", nonce, order())));
 }
 
-void Curve::ecdsa_sign_bytes(std::span<std::uint8_t> signature, Bytes secret, Bytes digest,
-                             Bytes nonce) const {
+void Curve::ecdsa_sign_bytes(std::span<std::uint8_t> signature, ByteSpan secret, ByteSpan digest,
+                             ByteSpan nonce) const {
   const std::size_t length = order_byte_length();
   check_length("signature", signature.size(), 2 * length);
   check_length("secret", secret.size(), length);
@@ -184,7 +192,8 @@ void Curve::ecdsa_sign_bytes(std::span<std::uint8_t> signature, Bytes secret, By
   detail::write_bytes(signature.last(length), s);
 }
 
-bool Curve::ecdsa_verify(const Point& public_key, Bytes digest, const Signature& signature) const {
+bool Curve::ecdsa_verify(const Point& public_key, ByteSpan digest,
+                         const Signature& signature) const {
   return verify(*state_, public_key, digest, signature);
 }
 

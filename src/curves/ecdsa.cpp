@@ -1,12 +1,8 @@
 #include "curves/ecdsa.hpp"
 
-#include <sys/random.h>
-
-#include <cerrno>
-#include <system_error>
-
-#include "curves/inverse.hpp"
+#include "math/gcd.hpp"
 #include "support/format.hpp"
+#include "support/random.hpp"
 
 namespace pmns::detail::curves {
 namespace {
@@ -20,6 +16,16 @@ void check_form(const Group& group) {
   }
 }
 
+// Anything longer than both SHA-512's digest and the order is a message, whose tail would be lost.
+void check_digest(std::span<const std::uint8_t> digest, const mpz_class& order) {
+  if (digest.empty()) throw Error("the digest is empty: pass the hash of the message");
+  const std::size_t most = std::max<std::size_t>(64, index(bit_length(order) + 7) / 8);
+  if (digest.size() > most) {
+    throw Error(formatted("a digest has at most {} bytes, not {}: pass the hash of the message",
+                          most, digest.size()));
+  }
+}
+
 // The leading bits of the digest, as many as the order has.
 mpz_class digest_value(std::span<const std::uint8_t> digest, const mpz_class& order) {
   const auto bits = index(bit_length(order));
@@ -28,37 +34,22 @@ mpz_class digest_value(std::span<const std::uint8_t> digest, const mpz_class& or
   return (value >> (8 * bytes - std::min(bits, 8 * bytes))) % order;
 }
 
-// These two give 0 or 1, without a branch.
-mp_limb_t is_nonzero(const Limbs& x) {
-  mp_limb_t any = 0;
-  for (const mp_limb_t limb : x) any |= limb;
-  return (any | -any) >> 63;
-}
-
-mp_limb_t is_in_range(const Limbs& x, const mpz_class& order) {
+Mask is_in_range(const Limbs& x, const mpz_class& order) {
   Limbs difference(x.size());
-  return is_nonzero(x) & mpn_sub_n(difference.data(), x.data(), limbs_in_place(order).data(),
-                                   static_cast<mp_size_t>(x.size()));
+  return ~zero_mask(x) & mask_of(mpn_sub_n(difference.data(), x.data(),
+                                           limbs_in_place(order).data(), std::ssize(x)));
 }
 
 // Two more limbs than the order has leave a bias below 2^-128.
 Limbs draw_nonce(const mpz_class& order) {
-  Limbs random(limbs_in_place(order).size() + 2);
-  if (getentropy(random.data(), random.size() * sizeof(mp_limb_t)) != 0) {
-    throw Error(formatted("the operating system gave no random nonce: {}",
-                          std::generic_category().message(errno)));
-  }
-  return reduced(random, order);
+  return reduced(random_limbs(limbs_in_place(order).size() + 2), order);
 }
 
-// (a * b + c) mod the order, where all have as many limbs.
-Limbs mul_add(const Limbs& a, const Limbs& b, Limbs c, const mpz_class& order) {
-  const std::size_t limbs = a.size();
-  c.resize(2 * limbs);
-  for (std::size_t i = 0; i < limbs; ++i) {
-    c[limbs + i] = mpn_addmul_1(&c[i], a.data(), std::ssize(a), b[i]);
-  }
-  return reduced(c, order);
+// (a * b + c) mod the order
+Limbs mul_add(const Limbs& a, const Limbs& b, const Limbs& c, const mpz_class& order) {
+  Limbs sum = product(a, b);
+  add_to(sum, c);
+  return reduced(sum, order);
 }
 
 // r = (k G).x and s = (r * secret + e) / k.
@@ -68,7 +59,7 @@ SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class
   const Limbs k = reduced(nonce, order);
   const Limbs r = reduced(group.multiply(group.spec().generator, k).x, order);
   const Limbs numerator = mul_add(r, secret, limbs_of(e, r.size()), order);
-  return {r, mul_add(numerator, secret_inverse(k, order), {}, order)};
+  return {r, mul_add(numerator, invert_modulo(k, limbs_in_place(order)).value, {}, order)};
 }
 
 }  // namespace
@@ -81,16 +72,16 @@ SecretSignature sign(const Group& group, const Limbs& secret, std::span<const st
                      const std::optional<Limbs>& nonce) {
   check_form(group);
   const mpz_class& order = group.spec().order;
+  check_digest(digest, order);
   const mpz_class e = digest_value(digest, order);
   for (int i = 0; i < kAttempts; ++i) {
     const Limbs k = nonce ? *nonce : draw_nonce(order);
-    SecretSignature signature = attempt(group, secret, e, k);
-    mp_limb_t good = is_in_range(secret, order) & is_in_range(k, order) & is_nonzero(signature.r) &
-                     is_nonzero(signature.s);
-    asm("" : "+r"(good));  // or the compiler may branch on each part
-    if (good != 0) return signature;
-    if (is_in_range(secret, order) == 0) refuse_range("secret");
-    if (nonce && is_in_range(k, order) == 0) refuse_range("nonce");
+    SecretSignature signature =
+        on_wiped_stack(kCurveStackLimbs, [&] { return attempt(group, secret, e, k); });
+    if (!reveal(is_in_range(secret, order))) refuse_range("secret");
+    const bool in_range = reveal(is_in_range(k, order));
+    if (nonce && !in_range) refuse_range("nonce");
+    if (in_range && !reveal(zero_mask(signature.r) | zero_mask(signature.s))) return signature;
     if (nonce) throw Error("this nonce gives r = 0 or s = 0: choose another");
   }
   throw Error("every nonce gives r = 0 or s = 0: the curve is too small to sign this digest");
@@ -102,6 +93,7 @@ bool verify(const Group& group, const Point& public_key, std::span<const std::ui
   group.check(public_key, "the public key");
   if (public_key.infinity) throw Error("the public key is infinity");
   const mpz_class& order = group.spec().order;
+  check_digest(digest, order);
   const auto& [r, s] = signature;
   if (r < 1 || r >= order || s < 1 || s >= order) return false;
   const mpz_class inverse = inverse_modulo(s, order);

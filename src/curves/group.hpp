@@ -45,6 +45,9 @@ class Lazy {
 };
 
 /// An affine point in limbs, where it may be secret. Infinity is (0, 0), or (0, 1) for Edwards.
+/// Work on points takes as much stack as that modulo a number of this many limbs.
+inline constexpr std::size_t kCurveStackLimbs = 128;
+
 struct SecretPoint {
   Limbs x;
   Limbs y;

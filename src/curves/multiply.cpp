@@ -90,7 +90,7 @@ Slot multiply(const Law& law, const Word* base, std::span<const mp_limb_t> scala
   std::vector<Slot> multiples;
   multiples.reserve(kEntries);
   append_odd_multiples(multiples, law, point_of(law, base), kEntries);
-  std::vector<Word> table(kEntries * words);
+  WipedVector<Word> table(kEntries * words);
   for (std::size_t i = 0; i < kEntries; ++i) {
     std::copy_n(multiples[i].begin(), words, &table[i * words]);
   }

@@ -73,7 +73,7 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
   // Every inverse comes first, so that a missing one leaves all of r as it was.
   std::vector<std::optional<Base>> bases(r.size());
   detail::for_each_item(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
-    bases[i].emplace(backend, settled[i].data(), exponents[i], Threads::one);
+    bases[i].emplace(backend, settled[i].data(), exponents[i]);
   });
   std::vector<detail::PowerSize> sizes;
   sizes.reserve(r.size());

@@ -30,15 +30,6 @@ std::size_t cost_of(const Backend& backend, const CombShape& shape) {
          (shape.spacing - 1) * index(backend.traits().sqr_cost) + building / kExpectedPowers;
 }
 
-// `count` bits of x from bit `first` on, where bits past its end are zero.
-Limbs slice(std::span<const mp_limb_t> x, std::size_t first, std::size_t count) {
-  Limbs part(divide_up(count, 64));
-  for (std::size_t i = 0; i < part.size(); ++i) {
-    part[i] = bits_at(x, first + 64 * i, 32) | bits_at(x, first + 64 * i + 32, 32) << 32;
-  }
-  return part;
-}
-
 }  // namespace
 
 CombShape cheapest_comb(const Backend& backend, Lookup lookup, std::size_t bits,
@@ -119,7 +110,7 @@ void Comb::walk(Word* r, std::span<const mp_limb_t> exponent, std::size_t tables
   const std::size_t teeth = shape_.teeth;
   const std::size_t spacing = shape_.spacing;
   const Limbs padded = slice(exponent, 0, tables * teeth * spacing);
-  std::vector<std::size_t> digits;
+  WipedVector<std::size_t> digits;
   digits.reserve(tables * spacing);
   for (std::size_t column = spacing; column-- > 0;) {
     for (std::size_t table = 0; table < tables; ++table) {

@@ -1,4 +1,4 @@
-#include <mutex>
+#include <atomic>
 #include <optional>
 #include <pmns/error.hpp>
 #include <pmns/fixed_base.hpp>
@@ -40,15 +40,30 @@ struct FixedBase::State {
             cheapest_comb(*inner.backend, Lookup::direct, bits, bytes - scanned_shape.bytes)),
         scanned(inner, inner.read(base).data(), scanned_shape) {}
 
-  const Comb& direct() const {
-    std::call_once(direct_built_,
-                   [&] { direct_.emplace(inner, inner.read(base).data(), direct_shape); });
+  // A call that finds the table being built takes the other one. It must not wait, since it may be
+  // a signal handler on the builder's own thread, or in a child that has no builder.
+  const Comb& quickest() const {
+    Stage stage = stage_;
+    if (stage != Stage::absent || !stage_.compare_exchange_strong(stage, Stage::building)) {
+      return stage == Stage::built ? *direct_ : scanned;
+    }
+    try {
+      direct_.emplace(inner, inner.read(base).data(), direct_shape);
+    } catch (...) {
+      stage_ = Stage::absent;
+      throw;
+    }
+    stage_ = Stage::built;
     return *direct_;
   }
 
-  void store(Element& r, Buffer power, bool invert) const {
-    if (invert) power = inverted(*inner.backend, power.data(), detail::Threads::all);
-    inner.write(r, [&](detail::Word* out) { inner.backend->copy(out, power.data()); });
+  void raise(Element& r, const Comb& comb, detail::LimbSpan exponent, std::size_t bits,
+             bool invert) const {
+    detail::on_wiped_stack(inner.backend->modulus_limbs(), [&] {
+      Buffer power = comb.power(exponent, bits);
+      if (invert) power = inverted(*inner.backend, power.data());
+      inner.write(r, [&](detail::Word* out) { inner.backend->copy(out, power.data()); });
+    });
   }
 
   Field field;
@@ -59,7 +74,8 @@ struct FixedBase::State {
   Comb scanned;
 
  private:
-  mutable std::once_flag direct_built_;
+  enum class Stage { absent, building, built };
+  mutable std::atomic<Stage> stage_{Stage::absent};
   mutable std::optional<Comb> direct_;
 };
 
@@ -74,17 +90,16 @@ FixedBase::FixedBase(const Field& field, const mpz_class& base, std::int64_t exp
 
 void FixedBase::pow(Element& r, const mpz_class& exponent) const {
   const auto limbs = detail::limbs_in_place(exponent);
-  state_->store(r, state_->scanned.power(limbs, 64 * limbs.size()), sgn(exponent) < 0);
+  state_->raise(r, state_->scanned, limbs, 64 * limbs.size(), sgn(exponent) < 0);
 }
 
 void FixedBase::pow_bytes(Element& r, std::span<const std::uint8_t> exponent) const {
-  state_->store(r, state_->scanned.power(detail::limbs_of(exponent), 8 * exponent.size()), false);
+  state_->raise(r, state_->scanned, detail::limbs_of(exponent), 8 * exponent.size(), false);
 }
 
 void FixedBase::pow_vartime(Element& r, const mpz_class& exponent) const {
   const std::size_t bits = mpz_sizeinbase(exponent.get_mpz_t(), 2);
-  state_->store(r, state_->direct().power(detail::limbs_in_place(exponent), bits),
-                sgn(exponent) < 0);
+  state_->raise(r, state_->quickest(), detail::limbs_in_place(exponent), bits, sgn(exponent) < 0);
 }
 
 const Field& FixedBase::field() const { return state_->field; }

@@ -4,17 +4,15 @@
 
 namespace pmns::detail {
 
-/// Only whether there is an inverse shows in the time.
-Buffer inverted(const Backend& backend, const Word* a, Threads threads);
-Buffer inverted_vartime(const Backend& backend, const Word* a, Threads threads);
+/// In constant time, only whether there is an inverse shows.
+Buffer inverted(const Backend& backend, const Word* a, Timing timing = Timing::constant);
 
 /// The base of a power, or its inverse for a negative exponent.
 class Base {
  public:
-  Base(const Backend& backend, const Word* a, const mpz_class& exponent, Threads threads)
-      : words_(a) {
+  Base(const Backend& backend, const Word* a, const mpz_class& exponent) : words_(a) {
     if (mpz_sgn(exponent.get_mpz_t()) < 0) {
-      inverse_ = inverted(backend, a, threads);
+      inverse_ = inverted(backend, a);
       words_ = inverse_.data();
     }
   }

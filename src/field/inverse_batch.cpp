@@ -18,21 +18,21 @@ struct Failure {
 
 // Inverts the elements from `first` up to `end`.
 std::optional<Failure> invert_run(const Backend& backend, Rows& r, std::span<const Placed> a,
-                                  std::size_t first, std::size_t end, Invert invert) {
+                                  std::size_t first, std::size_t end, Timing timing) {
   for (std::size_t i = first; i < end; ++i) {
     checkpoint();
     backend.mul(r[i], i == first ? backend.one() : r[i - 1], a[i].words, Threads::one);
   }
   Buffer inverse;
   try {
-    inverse = invert(backend, r[end - 1], Threads::one);
+    inverse = inverted(backend, r[end - 1], timing);
   } catch (const Error& cause) {
     // The running products have inverses up to the first element that has none.
     for (std::size_t last = end - 1; first < last;) {
       checkpoint();
       const std::size_t middle = (first + last) / 2;
       try {
-        invert(backend, r[middle], Threads::one);
+        inverted(backend, r[middle], timing);
         first = middle + 1;
       } catch (const Error&) {
         last = middle;
@@ -53,7 +53,7 @@ std::optional<Failure> invert_run(const Backend& backend, Rows& r, std::span<con
 
 }  // namespace
 
-Rows inverted_batch(const FieldState& state, std::span<const Placed> elements, Invert invert) {
+Rows inverted_batch(const FieldState& state, std::span<const Placed> elements, Timing timing) {
   const Backend& backend = *state.backend;
   const std::size_t count = elements.size();
   Rows inverses(backend, count);
@@ -63,7 +63,7 @@ Rows inverted_batch(const FieldState& state, std::span<const Placed> elements, I
   std::vector<std::optional<Failure>> failures(runs);
   for_each_index(runs, threads, state.scheduler, [&](std::size_t run) {
     failures[run] = invert_run(backend, inverses, elements, count * run / runs,
-                               count * (run + 1) / runs, invert);
+                               count * (run + 1) / runs, timing);
   });
   for (const auto& failure : failures) {
     if (failure) refuse_item(failure->place, failure->cause);
@@ -83,7 +83,7 @@ void Field::inverse_batch(std::span<Element> r, std::span<const Element> a) cons
     elements[i] = {settled.emplace_back(state.read(a[i])).data(), i};
     state.check_destination(r[i]);
   });
-  const detail::Rows inverses = detail::inverted_batch(state, elements, detail::inverted);
+  const detail::Rows inverses = detail::inverted_batch(state, elements, detail::Timing::constant);
   for (std::size_t i = 0; i < r.size(); ++i) {
     state.write(r[i], [&](detail::Word* out) { state.backend->copy(out, inverses[i]); });
   }

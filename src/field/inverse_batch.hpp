@@ -7,9 +7,6 @@
 
 namespace pmns::detail {
 
-/// `inverted` or `inverted_vartime`.
-using Invert = Buffer (*)(const Backend& backend, const Word* a, Threads threads);
-
 /// An element and its place in the caller's batch.
 struct Placed {
   const Word* words;
@@ -17,6 +14,6 @@ struct Placed {
 };
 
 /// The inverses, in order. The Error names the place of the first element that has none.
-Rows inverted_batch(const FieldState& state, std::span<const Placed> elements, Invert invert);
+Rows inverted_batch(const FieldState& state, std::span<const Placed> elements, Timing timing);
 
 }  // namespace pmns::detail

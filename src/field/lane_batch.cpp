@@ -50,7 +50,7 @@ std::size_t weight(const PowerSize& size) {
 
 PowerSize power_size(const mpz_class& n, std::size_t exponent_limbs) {
   const bool fits = mpz_odd_p(n.get_mpz_t()) != 0 && mpz_size(n.get_mpz_t()) <= kMaxLaneBits / 64;
-  return {fits ? bit_length(n) : 0, exponent_limbs};
+  return {fits ? bit_length(n) : 0, exponent_limbs, mpz_size(n.get_mpz_t())};
 }
 
 PowerSize power_size(const FieldState& field, std::size_t exponent_limbs) {
@@ -59,7 +59,7 @@ PowerSize power_size(const FieldState& field, std::size_t exponent_limbs) {
       backend.spec().method == Method::residue &&
       (!backend.features().ifma || backend.modulus_limbs() > kLanesBeatResidueLimbs);
   return field.automatic && !faster_alone ? power_size(backend.modulus(), exponent_limbs)
-                                          : PowerSize{};
+                                          : PowerSize{.modulus_limbs = backend.modulus_limbs()};
 }
 
 // From the largest power down, each takes its neighbours into lanes if that is faster than doing
@@ -71,6 +71,7 @@ PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& featu
     checkpoint();
     return tenths_gained(features, rival, sizes[i].modulus_bits);
   };
+  for (const PowerSize& size : sizes) most_limbs = std::max(most_limbs, size.modulus_limbs);
   std::iota(order.begin(), order.end(), 0);
   const auto unsuited = [&](std::size_t i) { return gain(i) <= 10; };
   const std::span suited(std::stable_partition(order.begin(), order.end(), unsuited), order.end());
@@ -104,14 +105,16 @@ PowerGroups::PowerGroups(std::span<const PowerSize> sizes, const Features& featu
 void run_powers(const PowerGroups& groups, const Features& features, int threads,
                 Scheduler scheduler, const PowerWork& work) {
   if (groups.count() < groups.order.size()) announce("lanes");
-  for_each_index(groups.count(), threads, scheduler, [&](std::size_t k) {
-    const auto group = groups.group(k);
+  const auto run = [&](std::span<const std::size_t> group) {
     if (group.size() == 1) return work.alone(group[0]);
     std::vector<LanePower> powers;
     powers.reserve(group.size());
     for (const std::size_t i : group) powers.push_back(work.operands(i));
     const std::vector<Limbs> results = lane_powers(lane_kernels(features), powers);
     for (std::size_t j = 0; j < group.size(); ++j) work.deliver(group[j], results[j]);
+  };
+  for_each_index(groups.count(), threads, scheduler, [&](std::size_t k) {
+    on_wiped_stack(groups.most_limbs, [&] { run(groups.group(k)); });
   });
 }
 

@@ -16,6 +16,7 @@ struct FieldState;
 struct PowerSize {
   int modulus_bits = 0;  ///< 0 keeps the power out of lanes.
   std::size_t exponent_limbs = 0;
+  std::size_t modulus_limbs = 0;
 };
 
 /// Lanes take only an odd n.
@@ -36,6 +37,7 @@ struct PowerGroups {
 
   std::vector<std::size_t> order;
   std::vector<std::size_t> starts;
+  std::size_t most_limbs = 0;  ///< of a modulus
 };
 
 /// For the benchmark: whether any of this many full-length powers would run in lanes.

@@ -65,7 +65,7 @@ void Field::multi_pow_vartime(Element& r, std::span<const Element> bases,
     const detail::Word* base = settled.emplace_back(state.read(bases[i])).data();
     if (exponents[i] < 0) to_invert.push_back({base, i});
   });
-  const detail::Rows inverses = detail::inverted_batch(state, to_invert, detail::inverted_vartime);
+  const detail::Rows inverses = detail::inverted_batch(state, to_invert, detail::Timing::variable);
 
   std::vector<detail::Term> terms;
   terms.reserve(bases.size());

@@ -18,21 +18,20 @@ using detail::Threads;
 using detail::Word;
 
 void Field::inverse(Element& r, const Element& a) const {
-  const detail::Buffer result =
-      detail::inverted(*state_->backend, state_->read(a).data(), Threads::all);
+  const detail::Buffer result = detail::inverted(*state_->backend, state_->read(a).data());
   state_->write(r, [&](Word* out) { state_->backend->copy(out, result.data()); });
 }
 
 void Field::inverse_vartime(Element& r, const Element& a) const {
   const detail::Buffer result =
-      detail::inverted_vartime(*state_->backend, state_->read(a).data(), Threads::all);
+      detail::inverted(*state_->backend, state_->read(a).data(), detail::Timing::variable);
   state_->write(r, [&](Word* out) { state_->backend->copy(out, result.data()); });
 }
 
 void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {
   const Backend& backend = *state_->backend;
   const Settled x = state_->read(a);
-  const Base base(backend, x.data(), exponent, Threads::all);
+  const Base base(backend, x.data(), exponent);
   const auto limbs = detail::limbs_in_place(exponent);
   state_->write(r, [&](Word* out) {
     detail::threaded_power(backend, out, base.words(), limbs, 64 * limbs.size(), state_->threads,
@@ -51,9 +50,11 @@ void Field::pow_bytes(Element& r, const Element& a, std::span<const std::uint8_t
 void Field::pow_vartime(Element& r, const Element& a, const mpz_class& exponent) const {
   const Backend& backend = *state_->backend;
   const Settled x = state_->read(a);
-  const Base base(backend, x.data(), exponent, Threads::all);
+  const Base base(backend, x.data(), exponent);
   state_->write(r, [&](Word* out) {
-    detail::power_vartime(backend, out, base.words(), exponent, Threads::all);
+    detail::on_wiped_stack(backend.modulus_limbs(), [&] {
+      detail::power_vartime(backend, out, base.words(), exponent, Threads::all);
+    });
   });
 }
 

@@ -7,7 +7,6 @@
 #include "field/inverse.hpp"
 #include "field/windows.hpp"
 #include "support/integers.hpp"
-#include "support/remainder.hpp"
 #include "support/witness.hpp"
 
 namespace pmns {
@@ -68,7 +67,7 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
     u += m *
          detail::modulo((detail::power_mod(a, e, twos) - u) * detail::power_mod(m, -1, twos), twos);
   }
-  mpz_swap(r, u.get_mpz_t());
+  mpz_set(r, u.get_mpz_t());  // not a swap: the limbs of r may be on the caller's stack
   return true;
 }
 
@@ -98,15 +97,15 @@ mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class
 
 mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
   check_modulus(modulus.get_mpz_t());
-  const auto backend = detail::fastest_backend(abs(modulus), {detail::usable_features()});
-  detail::announce(backend->spec().name);
-  Buffer x = backend->element();
-  backend->from_limbs(x.data(), detail::remainder(base, detail::limbs_in_place(backend->modulus())),
-                      detail::Threads::one);
-  const detail::Base start(*backend, x.data(), exponent, Threads::one);
-  const auto limbs = detail::limbs_in_place(exponent);
-  detail::power(*backend, x.data(), start.words(), limbs, 64 * limbs.size(), Threads::one);
-  return detail::integer_of(backend->to_limbs(x.data()));
+  return detail::on_wiped_stack(mpz_size(modulus.get_mpz_t()), [&] {
+    const auto backend = detail::secret_backend(modulus);
+    detail::announce(backend->spec().name);
+    Buffer x = backend->element(base);
+    const detail::Base start(*backend, x.data(), exponent);
+    const auto limbs = detail::limbs_in_place(exponent);
+    detail::power(*backend, x.data(), start.words(), limbs, 64 * limbs.size(), Threads::one);
+    return detail::integer_of(backend->to_limbs(x.data()));
+  });
 }
 
 }  // namespace pmns

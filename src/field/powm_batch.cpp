@@ -3,7 +3,6 @@
 #include "field/batch_errors.hpp"
 #include "field/lane_batch.hpp"
 #include "field/state.hpp"
-#include "support/remainder.hpp"
 
 namespace pmns {
 namespace {
@@ -51,7 +50,7 @@ std::vector<mpz_class> powm_batch(std::span<const mpz_class> bases,
            [&](std::size_t k) {
              const std::size_t i = others[k];
              const auto n = detail::limbs_in_place(item(moduli, i));
-             return detail::LanePower{detail::remainder(item(bases, i), n),
+             return detail::LanePower{detail::Divisor(n)(item(bases, i)),
                                       detail::limbs_in_place(item(exponents, i)), &item(moduli, i)};
            },
        .deliver = [&](std::size_t k,

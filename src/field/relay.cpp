@@ -171,11 +171,7 @@ class Relay {
   void finish_alone(std::size_t done) {
     abandoned_ = true;
     const std::size_t first = done * kWidth;
-    Limbs rest((bits_ - first + 63) / 64);
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-      const std::size_t at = first + 64 * i;
-      rest[i] = bits_at(exponent_, at, 32) | bits_at(exponent_, at + 32, 32) << 32;
-    }
+    const Limbs rest = slice(exponent_, first, bits_ - first);
     power(backend_, x_.data(), x_.data(), rest, bits_ - first, Threads::one);
   }
 
@@ -210,7 +206,7 @@ void relayed_power(const Backend& backend, Word* r, const Word* a,
   const Tally before = tally();
   SteadyClock::time_point led;
   for_each_index(2, threads, scheduler, [&](std::size_t role) {
-    if (role == 1) return relay.follow();
+    if (role == 1) return on_wiped_stack(backend.modulus_limbs(), [&] { relay.follow(); });
     relay.lead();
     led = SteadyClock::now();
   });
@@ -222,9 +218,8 @@ void relayed_power(const Backend& backend, Word* r, const Word* a,
   relay.finish(r);
 }
 
-void threaded_power(const Backend& backend, Word* r, const Word* a,
-                    std::span<const mp_limb_t> exponent, std::size_t bits, int threads,
-                    Scheduler scheduler) {
+static void power_on_threads(const Backend& backend, Word* r, const Word* a, LimbSpan exponent,
+                             std::size_t bits, int threads, Scheduler scheduler) {
   if (backend.modulus_limbs() < kLeastModulusLimbs || bits < kLeastExponentBits) {
     return power(backend, r, a, exponent, bits, Threads::all);
   }
@@ -242,6 +237,12 @@ void threaded_power(const Backend& backend, Word* r, const Word* a,
     backend.from_limbs(x.data(), backend.to_limbs(x.data()), Threads::one);
   }
   backend.copy(r, x.data());
+}
+
+void threaded_power(const Backend& backend, Word* r, const Word* a, LimbSpan exponent,
+                    std::size_t bits, int threads, Scheduler scheduler) {
+  on_wiped_stack(backend.modulus_limbs(),
+                 [&] { power_on_threads(backend, r, a, exponent, bits, threads, scheduler); });
 }
 
 }  // namespace pmns::detail

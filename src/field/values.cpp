@@ -36,8 +36,7 @@ const detail::Representatives& representatives(const detail::FieldState& state,
 }  // namespace
 
 Element Field::from_integer(const mpz_class& x) const {
-  return imported(*state_,
-                  detail::limbs_of(detail::modulo(x, modulus()), state_->backend->modulus_limbs()));
+  return imported(*state_, state_->backend->divisor()(x));
 }
 
 Element Field::randomised(const mpz_class& x, const std::function<std::uint64_t()>& random) const {

@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxWindow = 7;
 
-// A table of powers: the form of its entries, and the bits of the exponent that one serves.
-struct Windows {
-  Form form;
-  std::size_t width;
-};
-
 // A sliding window needs only the odd powers, skips a bit on average, and reads just one entry.
 Windows cheapest_windows(const Backend& backend, std::size_t bits, bool sliding) {
   Windows best{};
@@ -56,27 +50,37 @@ void each_power(const Backend& backend, const Word* first, const Word* step, int
 
 }  // namespace
 
-void power(const Backend& backend, Word* r, const Word* a, std::span<const mp_limb_t> exponent,
-           std::size_t bits, Threads threads) {
-  const Windows windows = cheapest_windows(backend, bits, false);
-  const std::size_t width = windows.width;
-  const int entries = 1 << width;
-  const int words = backend.traits(windows.form).words;
-  const DigitKernels& kernels = backend.digit_kernels();
-  Buffer table(index(entries * words));
-  Buffer factor(index(words));
-  each_power(backend, backend.one(), a, entries, threads, [&](int i, const Word* x) {
-    backend.prepare(factor.data(), x, windows.form);
-    kernels.insert(table.data(), entries, words, i, factor.data());
+FixedWindows::FixedWindows(const Backend& backend, const Word* a, std::size_t bits, Threads threads)
+    : backend_(backend),
+      threads_(threads),
+      windows_(cheapest_windows(backend, bits, false)),
+      entries_(1 << windows_.width),
+      words_(backend.traits(windows_.form).words),
+      table_(index(entries_ * words_)),
+      factor_(index(words_)) {
+  each_power(backend, backend.one(), a, entries_, threads, [&](int i, const Word* x) {
+    backend.prepare(factor_.data(), x, windows_.form);
+    backend.digit_kernels().insert(table_.data(), entries_, words_, i, factor_.data());
   });
-  backend.copy(r, backend.one());
-  for (std::size_t left = (bits + width - 1) / width; left-- > 0;) {
+}
+
+void FixedWindows::advance(Word* r, LimbSpan exponent, std::size_t first, std::size_t end,
+                           bool from_one) {
+  if (from_one) backend_.copy(r, backend_.one());
+  for (; end > first; from_one = false) {
     checkpoint();
-    const auto digit = static_cast<Word>(bits_at(exponent, left * width, width));
-    kernels.select(factor.data(), table.data(), entries, words, digit);
-    backend.mul_prepared(r, r, factor.data(), windows.form, threads);
-    for (std::size_t i = 0; i < width && left > 0; ++i) backend.sqr(r, r, threads);
+    const std::size_t width = (end - first - 1) % windows_.width + 1;
+    end -= width;
+    for (std::size_t i = 0; i < width && !from_one; ++i) backend_.sqr(r, r, threads_);
+    backend_.digit_kernels().select(factor_.data(), table_.data(), entries_, words_,
+                                    static_cast<Word>(bits_at(exponent, end, width)));
+    backend_.mul_prepared(r, r, factor_.data(), windows_.form, threads_);
   }
+}
+
+void power(const Backend& backend, Word* r, const Word* a, LimbSpan exponent, std::size_t bits,
+           Threads threads) {
+  FixedWindows(backend, a, bits, threads).advance(r, exponent, 0, bits, true);
 }
 
 void power_vartime(const Backend& backend, Word* r, const Word* a, const mpz_class& exponent,

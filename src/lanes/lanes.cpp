@@ -6,7 +6,7 @@
 #include "simd/buffer.hpp"
 #include "simd/rounding.hpp"
 #include "support/digits.hpp"
-#include "support/remainder.hpp"
+#include "support/division.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail {
@@ -46,7 +46,7 @@ class LaneNumbers {
       wide.back() =
           mpn_mul_1(&wide[shift / 64], x.data(), std::ssize(x), mp_limb_t{1} << shift % 64);
     }
-    write(number, lane, remainder(std::move(wide), limbs_in_place(n)));
+    write(number, lane, Divisor(limbs_in_place(n))(wide));
   }
 
   // The lane's value modulo n. It is within 2^32 n, so that much makes it positive.
@@ -59,7 +59,7 @@ class LaneNumbers {
     }
     Limbs x = std::move(joiner).finish();
     x.back() += mpn_addmul_1(x.data(), n.data(), std::ssize(n), mp_limb_t{1} << 32);
-    return remainder(std::move(x), n);
+    return Divisor(n)(x);
   }
 
   void write_modulus(Word* number, Word* negated_inverses, std::size_t lane,
@@ -143,7 +143,7 @@ std::vector<Limbs> lane_powers(const LaneKernels& kernels, std::span<const LaneP
     numbers.write_modulus(modulus.data(), negated_inverse.data(), lane, n);
     numbers.write_residue(base.data(), lane, powers[lane].base, n);
     numbers.write_residue(x.data(), lane, {1}, n);
-    numbers.write(unit.data(), lane, Limbs{1});
+    numbers.write(unit.data(), lane, limbs_of_power_of_two(0));
   }
   const LaneSystem system{shape.blocks, shape.digit_bits, modulus.data(), negated_inverse.data(),
                           scratch.data()};

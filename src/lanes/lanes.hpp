@@ -35,8 +35,8 @@ struct LanePower {
   const mpz_class* modulus;  ///< odd, and taken without its sign
 };
 
-/// Takes at most kernels.lanes powers, and gives each in as many limbs as its modulus has. Only the
-/// moduli's top bits and the counts of limbs show in the time.
+/// Takes at most kernels.lanes powers, and gives each in as many limbs as its modulus has. Only
+/// lengths show in the time.
 std::vector<Limbs> lane_powers(const LaneKernels& kernels, std::span<const LanePower> powers);
 
 }  // namespace pmns::detail

@@ -38,10 +38,9 @@ class LimbsBackend final : public Backend {
         odd_(mpz_odd_p(n.get_mpz_t()) != 0),
         negated_inverse_(odd_ ? -static_cast<mp_limb_t>(inverse_of_odd(n_[0])) : 0),
         leading_limb_(std::max(bit_length(n) - NearQuotient::kBits, 0) / 64),
-        quotient_(n, 64 * leading_limb_),
+        quotient_(divisor(), 64 * leading_limb_),
         scratch_limbs_(static_cast<std::size_t>(
-            2 * size_ + std::max({mpn_sec_mul_itch(size_, size_), mpn_sec_sqr_itch(size_),
-                                  mpn_sec_div_r_itch(2 * size_, size_)}))) {
+            2 * size_ + std::max(mpn_sec_mul_itch(size_, size_), mpn_sec_sqr_itch(size_)))) {
     const auto size = static_cast<int>(size_);
     const int words = round_up(size, kLine);
     // A scan reads `size` limbs at about 8 for each of the 2 size^2 limb products of a `mul`.
@@ -51,11 +50,8 @@ class LimbsBackend final : public Backend {
                 .sqr_cost = 800,
                 .quick = factor,
                 .compact = factor});
-    const mpz_class radix = odd_ ? mpz_class(1) << (64 * modulus_limbs()) : mpz_class(1);
-    radix_squared_ = limbs_of(radix * radix % n, modulus_limbs());
-    Buffer one = element();
-    std::ranges::copy(limbs_of(radix % n, modulus_limbs()), limbs(one.data()));
-    set_one(std::move(one));
+    radix_squared_ = divisor()(limbs_of_power_of_two(odd_ ? 128 * modulus_limbs() : 0));
+    set_one(element(Limbs{1}));
   }
 
   void mul(Word* r, const Word* a, const Word* b, Threads /*threads*/) const override {
@@ -111,7 +107,7 @@ class LimbsBackend final : public Backend {
     mpn_cnd_add_n(mpn_sub_n(r, r, n_, size_) ^ carry, r, r, n_, size_);
   }
 
-  // Reduces the 2 size limbs that `fill` writes. For an odd n they are below n * 2^(64 size).
+  // Reduces the 2 size limbs that `fill` writes. They are below n * 2^(64 size).
   template <class Fill>
   void reduce_wide(mp_limb_t* r, Fill fill) const {
     Limbs heap(scratch_limbs_ > kStackLimbs ? scratch_limbs_ : 0);
@@ -126,7 +122,7 @@ class LimbsBackend final : public Backend {
       }
       subtract_excess(r, mpn_add_n(r, wide + size_, wide, size_));
     } else {
-      mpn_sec_div_r(wide, 2 * size_, n_, size_, wide + 2 * size_);
+      divisor().reduce({wide, 2 * modulus_limbs()});
       std::copy_n(wide, size_, r);
     }
   }

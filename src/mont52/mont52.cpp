@@ -28,12 +28,12 @@ class Mont52Backend final : public Backend {
       : Backend(kMont52.spec, n, features),
         words_(round_up(digits_for(n), kLine)),
         kernels_(PMNS_IFMA_KERNELS_FOR(features, kMont52Kernels)[words_ / kLine - 1]),
-        modulus_(number(n)),
-        twice_modulus_(number(2 * n)),
-        unit_(number(1)),
+        modulus_(number(limbs_in_place(n))),
+        twice_modulus_(number(product(limbs_in_place(n), Limbs{2}))),
+        unit_(number(Limbs{1})),
         top_digit_(bit_length(n) / kDigitBits),
-        quotient_(n, (top_digit_ - 1) * kDigitBits),
-        system_{digits_for(n), -static_cast<std::uint64_t>(inverse_of_odd(low_words(n))),
+        quotient_(divisor(), (top_digit_ - 1) * kDigitBits),
+        system_{digits_for(n), -static_cast<std::uint64_t>(inverse_of_odd(limbs_in_place(n)[0])),
                 modulus_.data(), twice_modulus_.data()} {
     // A product takes 4 multiplications for each digit and vector, and a scan reads a vector once.
     const FactorTraits factor{.words = words_, .scan_cost = kMulCost / (4 * system_.digits) + 1};
@@ -44,7 +44,8 @@ class Mont52Backend final : public Backend {
                 .sqr_cost = 900,
                 .quick = factor,
                 .compact = factor});
-    radix_squared_ = number(power_of_two(2 * kDigitBits * system_.digits) % n);
+    radix_squared_ =
+        number(divisor()(limbs_of_power_of_two(index(2 * kDigitBits * system_.digits))));
     Buffer one = element();
     kernels_.mul(one.data(), radix_squared_.data(), unit_.data(), system_);
     set_one(std::move(one));
@@ -108,9 +109,9 @@ class Mont52Backend final : public Backend {
     }
   }
 
-  [[nodiscard]] Buffer number(const mpz_class& x) const {
+  [[nodiscard]] Buffer number(LimbSpan x) const {
     Buffer digits(index(words_));
-    write_digits(digits.data(), limbs_in_place(x));
+    write_digits(digits.data(), x);
     return digits;
   }
 

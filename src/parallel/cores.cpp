@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "simd/rounding.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -29,6 +30,19 @@ int folder_quota(const std::filesystem::path& folder) {
   }
   if (quota <= 0 || period <= 0) return kUnlimited;
   return static_cast<int>(std::clamp<long>(quota / period, 1, kUnlimited));
+}
+
+bool names_cpu(const std::string& controllers) {
+  return contains("," + controllers + ",", ",cpu,");
+}
+
+// A folder of cgroup v1 is named for its controllers, in any order.
+std::filesystem::path cpu_mount(const std::filesystem::path& root) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(root, ignored)) {
+    if (names_cpu(entry.path().filename())) return entry.path();
+  }
+  return root;
 }
 
 // Empty if the system does not say.
@@ -74,10 +88,8 @@ int quota_cores(const std::filesystem::path& membership, const std::filesystem::
     const auto start = line.find(":/");
     if (start == std::string::npos) continue;
     const auto controllers = line.substr(line.find(':') + 1, start - line.find(':') - 1);
-    if (!controllers.empty() && (controllers + ",").find("cpu,") == std::string::npos) {
-      continue;
-    }
-    std::filesystem::path folder = root / controllers;
+    if (!controllers.empty() && !names_cpu(controllers)) continue;
+    std::filesystem::path folder = controllers.empty() ? root : cpu_mount(root);
     cores = std::min(cores, folder_quota(folder));
     for (const auto& name : std::filesystem::path(line.substr(start + 2))) {
       cores = std::min(cores, folder_quota(folder /= name));

@@ -1,3 +1,6 @@
+#include "parameters/named_primes.hpp"
+
+#include <algorithm>
 #include <pmns/primes.hpp>
 
 #include "parameters/prime_table.hpp"
@@ -10,6 +13,11 @@ mpz_class named_prime(std::string_view name) {
   names.reserve(detail::kNamedPrimes.size());
   for (const auto& prime : detail::kNamedPrimes) names.emplace_back(prime.name);
   return mpz_class(detail::kNamedPrimes[detail::find_name("prime", name, names)].hex, 16);
+}
+
+bool detail::is_named_prime(const mpz_class& n) {
+  return std::ranges::any_of(kNamedPrimes,
+                             [&](auto& prime) { return mpz_class(prime.hex, 16) == n; });
 }
 
 std::vector<std::string> prime_names() {

@@ -11,6 +11,7 @@
 
 #include "math/polynomial.hpp"
 #include "parameters/checksum.hpp"
+#include "parameters/named_primes.hpp"
 #include "parameters/registry.hpp"
 #include "simd/rounding.hpp"
 #include "support/files.hpp"
@@ -249,7 +250,7 @@ Parameters Parameters::from_json(std::string_view text) {
 
 void Parameters::save(const std::filesystem::path& file) const {
   const detail::DefaultRounding rounding;  // The standard library grows a path in doubles.
-  detail::write_atomically(file, to_json(), system_->composite);
+  detail::write_atomically(file, to_json(), !detail::is_named_prime(modulus()));
 }
 
 Parameters Parameters::load(const std::filesystem::path& file) {

@@ -13,7 +13,13 @@ using detail::formatted;
 
 Parameters::Parameters(System system) {
   detail::verify(system);
-  system_ = std::make_shared<const System>(std::move(system));
+  system_.reset(new System(std::move(system)), [](System* held) {
+    detail::wipe(held->modulus);
+    detail::wipe(held->gamma);
+    detail::wipe(held->basis);
+    detail::wipe(held->m);
+    delete held;
+  });
 }
 
 mpz_class Parameters::phi() const { return detail::pmns_method(method()).phi(*system_); }

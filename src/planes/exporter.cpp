@@ -5,18 +5,10 @@
 #include "math/polynomial.hpp"
 
 namespace pmns::detail {
-namespace {
-
-Limbs scratch(mp_size_t size) { return Limbs(static_cast<std::size_t>(size)); }
-
-// The sum must fit in x's limbs, which are as many as y's.
-void add_to(Limbs& x, const Limbs& y) { mpn_add_n(x.data(), x.data(), y.data(), std::ssize(x)); }
-
-}  // namespace
-
 Exporter::Exporter(const Arithmetic& arithmetic, const System& system, int phi_bits)
     : layout_(arithmetic.layout()),
       modulus_(limbs_of(system.modulus, index(limbs_in(system.modulus)))),
+      divisor_(modulus_),
       bias_bit_(bit_length(2 * operand_bound(system.rho, system.delta))),
       coefficient_limbs_(bias_bit_ / 64 + 1),
       table_(arithmetic.digit_kernels(), rows_per_block(layout_.n, kMaxRows),
@@ -48,18 +40,11 @@ Limbs Exporter::block_sum(const Word* a, int first) const {
 }
 
 Limbs Exporter::joined(const Limbs& value, Limbs sum) const {
-  const mp_size_t size = std::ssize(modulus_);
   if (!value.empty()) {
-    Limbs product(std::max(2 * modulus_.size(), sum.size()) + 1);
-    mpn_sec_mul(product.data(), value.data(), size, step_.data(), size,
-                scratch(mpn_sec_mul_itch(size, size)).data());
-    sum.resize(product.size());
-    add_to(sum, product);
+    sum.resize(std::max(2 * modulus_.size(), sum.size()) + 1);
+    add_to(sum, product(value, step_));
   }
-  mpn_sec_div_r(sum.data(), std::ssize(sum), modulus_.data(), size,
-                scratch(mpn_sec_div_r_itch(std::ssize(sum), size)).data());
-  sum.resize(modulus_.size());
-  return sum;
+  return divisor_(sum);
 }
 
 Limbs Exporter::operator()(const Word* a) const {

@@ -25,6 +25,7 @@ class Exporter {
 
   Layout layout_;
   Limbs modulus_;
+  Divisor divisor_;
   int bias_bit_;
   int coefficient_limbs_;  ///< with its bias
   RowTable table_;         ///< Rows have room for a coefficient's limbs, and one for the carries.

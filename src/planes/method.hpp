@@ -28,7 +28,7 @@ struct Reducer {
 };
 
 /// A system's tables, laid out for one instruction set and thread count. Immutable once made.
-class Engine {
+class Engine : public WipedOnDelete {
  public:
   Engine() = default;
   Engine(const Engine&) = delete;

@@ -20,8 +20,8 @@ class Randomiser {
   const Engine* engine_;
   Zeros zeros_;
   Polynomial external_;
-  Polynomial m_;
-  std::vector<Int128> basis_;  ///< Empty if the engine has it
+  Wiped<Polynomial> m_;
+  WipedVector<Int128> basis_;  ///< Empty if the engine has it
   long spread_;
   mpz_class largest_;
 };

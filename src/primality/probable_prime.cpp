@@ -33,7 +33,7 @@ bool is_probable_prime(const mpz_class& n) {
   const auto backend = detail::backend_that_beats_gmp(n, bits, detail::usable_features());
   if (backend == nullptr) return passes_in_gmp(n);
   detail::announce(backend->spec().name);
-  return is_strong_probable_prime(*backend) && is_strong_lucas_probable_prime(*backend);
+  return passes_baillie_psw(*backend, detail::Timing::variable);
 }
 
 }  // namespace pmns

@@ -7,86 +7,172 @@
 #include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 
+#include "choice/fastest.hpp"
 #include "field/state.hpp"
 #include "lanes/lanes.hpp"
+#include "primality/baillie_psw.hpp"
 #include "primes/sieve.hpp"
 #include "simd/rounding.hpp"
-#include "support/integers.hpp"
+#include "support/random.hpp"
 
 namespace pmns {
 namespace detail {
 namespace {
 
-constexpr std::size_t kMaxCandidates = 1 << 24;
-
-// Below this size GMP has its answer before a sieve and a batch are set up.
+// Below this size no prime is a secret, and GMP has its answer before a sieve is set up.
 constexpr std::size_t kLeastSieveBits = 120;
 
+// A search for a safe prime finds about one prime among this many survivors, or fewer.
+constexpr std::size_t kSurvivorsPerPrime = 16;
+
 // One more prime in the sieve should cost as much as the tests that it saves. A test grows nearly
-// as the cube of the size and a division as the size, and a search takes tests in proportion to the
-// size, or for a safe prime to its square. No candidate may itself be one of the sieve's primes.
-std::uint64_t sieve_limit(const Progression& candidates, std::uint64_t bits) {
+// as the cube of the size, and a division as the size. No candidate may be one of those primes.
+std::uint32_t sieve_limit(std::uint64_t bits, bool safe) {
   bits = std::min<std::uint64_t>(bits, 1 << 15);
-  const std::uint64_t cube = bits * bits * bits;
-  const std::uint64_t best = candidates.safe ? cube * bits >> 19 : cube >> 14;
-  const std::uint64_t limit = std::clamp(best, 4 * bits, kMaxSieveLimit);
-  return candidates.start / 2 < limit ? candidates.start.get_ui() / 2 : limit;
+  const std::uint64_t best = std::max(bits * bits * bits >> (safe ? 13 : 15), 4 * bits);
+  return static_cast<std::uint32_t>(
+      std::min(best, std::uint64_t{1} << (std::clamp<std::uint64_t>(bits, 2, 27) - 2)));
 }
 
-// Enough that a second sieve is seldom needed.
-std::size_t candidate_count(bool safe, std::size_t bits) {
-  bits = std::min(bits, kMaxCandidates);
-  return std::min(safe ? bits * bits : 2 * bits, kMaxCandidates);
+// The length in bits of a candidate is public, and so is its being odd.
+Wiped<mpz_class> odd_integer(Limbs x) {
+  x[0] |= 1;
+  while (!reveal(x.back())) x.pop_back();
+  mp_limb_t top = mp_limb_t{1} << 63;
+  while (!reveal(x.back() & top)) top >>= 1;
+  x.back() = top | (x.back() & (top - 1));
+  return integer_of(x);
 }
 
-// The chance of a prime within that distance, by the prime number theorem, or of a safe prime by
-// Hardy and Littlewood's conjecture.
-double chance_within(const mpz_class& distance, std::size_t bits, bool safe) {
-  const DefaultRounding rounding;
-  constexpr double kTwinPrimeConstant = 0.66016;
-  const double log = std::log(2.0) * static_cast<double>(bits);
-  return 1 - std::exp(-distance.get_d() * (safe ? kTwinPrimeConstant / log / log : 1 / log));
-}
+class Seeker {
+ public:
+  Seeker(std::size_t bits, const PrimeSearch& request)
+      : request_(request),
+        bits_(bits),
+        group_(index(lane_kernels(usable_features()).lanes * checked_threads(request.threads))),
+        sieve_(sieve_limit(bits, request.safe), request.safe) {}
 
-// Fermat's test to the base 2, which is all that most composites need, runs on the whole group.
-std::optional<mpz_class> first_prime(const std::vector<mpz_class>& group,
-                                     const PrimeSearch& search) {
-  std::vector<mpz_class> exponents = group;
-  for (mpz_class& exponent : exponents) --exponent;
-  const std::array<mpz_class, 1> two = {2};
-  const std::vector<mpz_class> powers = powm_batch(two, exponents, group, search.threads);
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    if (powers[i] != 1 || (search.safe && !is_probable_prime(group[i] / 2))) continue;
-    if (is_probable_prime(group[i])) return group[i];
+  /// The survivors that one round tests, and the places that nearly always hold that many.
+  [[nodiscard]] std::size_t round_size() const {
+    return request_.safe ? kSurvivorsPerPrime * group_ : group_;
   }
-  return std::nullopt;
-}
+  [[nodiscard]] std::size_t round_places() const {
+    const std::size_t places = round_size() * (request_.safe ? 128 : 32);
+    return (places + Places::kStep - 1) / Places::kStep * Places::kStep;
+  }
+
+  /// The least prime among `count` candidates from `start` on. With `once`, it looks only at the
+  /// first round of survivors, and takes the same time wherever among them the prime is.
+  std::optional<Wiped<mpz_class>> first_prime(const Limbs& start, std::size_t count, bool once) {
+    start_ = &start;
+    Places left = sieve_.survivors(start, count, request_.threads);
+    do {
+      Places likely = passing(left, round_size(), 0);
+      do {
+        Places found =
+            request_.safe ? passing(likely, group_, 1) : std::exchange(likely, {count, false});
+        while (reveal(found.any())) {
+          const std::size_t place = found.take();
+          if (is_prime(place, 0) && (!request_.safe || is_prime(place, 1))) {
+            return candidate(place, 0);
+          }
+        }
+      } while (!once && reveal(likely.any()));
+    } while (!once && reveal(left.any()));
+    return std::nullopt;
+  }
+
+ private:
+  // p, or for a shift of 1, (p - 1) / 2.
+  [[nodiscard]] Wiped<mpz_class> candidate(std::size_t place, std::size_t shift) const {
+    Limbs p = *start_;
+    add_to(p, Limbs{place * sieve_.step()});
+    return odd_integer(slice(p, shift, 64 * p.size()));
+  }
+
+  [[nodiscard]] bool is_prime(std::size_t place, std::size_t shift) const {
+    return passes_baillie_psw(*secret_backend(candidate(place, shift)), Timing::constant);
+  }
+
+  // Takes `count` places, and returns those that pass Fermat's test, which is all that most
+  // composites need. In the form (-2)^p = -2, the length of a result does not show which passed.
+  Places passing(Places& from, std::size_t count, std::size_t shift) {
+    if (shift == 0) report(count);
+    Wiped<std::vector<mpz_class>> numbers;
+    WipedVector<std::pair<Mask, std::size_t>> taken;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Mask real = from.any();
+      numbers.push_back(candidate(taken.emplace_back(real, from.take()).second, shift));
+    }
+    const Wiped powers =
+        powm_batch(std::array<mpz_class, 1>{-2}, numbers, numbers, request_.threads);
+    Places passed(from.count(), false);
+    for (std::size_t i = 0; i < count; ++i) {
+      Limbs sum = limbs_of(powers[i], limbs_in_place(numbers[i]).size());
+      add_to(sum, Limbs{2});
+      passed.insert_if(taken[i].first & equal_mask(sum, limbs_in_place(numbers[i])),
+                       taken[i].second);
+    }
+    return passed;
+  }
+
+  // By Mertens' theorem, a survivor is prime with the chance 1.78 ln(limit) / ln(p).
+  void report(std::size_t count) {
+    const DefaultRounding rounding;
+    const double chance = std::min(1.0, 1.78 * std::log2(sieve_limit(bits_, request_.safe) + 1.0) /
+                                            static_cast<double>(bits_));
+    if (request_.progress) {
+      request_.progress(
+          1 - std::exp(-static_cast<double>(tested_) * chance * (request_.safe ? chance : 1)));
+    }
+    tested_ += count;
+  }
+
+  const PrimeSearch& request_;
+  std::size_t bits_;
+  std::size_t group_;  // of powers that run at once
+  Sieve sieve_;
+  const Limbs* start_ = nullptr;
+  std::size_t tested_ = 0;
+};
+
+// Makes x the first candidate from x on.
+void align(Limbs& x, bool safe) { x[0] |= safe ? 3 : 1; }
 
 }  // namespace
 
-mpz_class prime_above(const mpz_class& n, const PrimeSearch& search) {
-  const std::size_t group_size =
-      index(lane_kernels(usable_features()).lanes * checked_threads(search.threads));
+mpz_class prime_above(const mpz_class& n, const PrimeSearch& request) {
+  const auto bits = index(bit_length(n));
+  Seeker search(bits, request);
   // The least of each kind is the only one outside its progression.
-  const int least = search.safe ? 5 : 2;
-  if (n < least) return least;
-  const std::size_t bits = mpz_sizeinbase(n.get_mpz_t(), 2);
-  Progression candidates{(n + 1) | (search.safe ? 3 : 1), candidate_count(search.safe, bits),
-                         search.safe};
-  const auto report = [&](std::string_view stage, double done) {
-    if (search.progress) search.progress(stage, done);
-  };
-  for (;; candidates.start = candidates[candidates.count]) {
-    const std::vector<std::size_t> left =
-        survivors(candidates, sieve_limit(candidates, bits), search.threads,
-                  [&](double done) { report("sieving", done); });
-    for (std::size_t i = 0; i < left.size();) {
-      std::vector<mpz_class> group;
-      while (i < left.size() && group.size() < group_size) group.push_back(candidates[left[i++]]);
-      report("testing candidates", chance_within(group.front() - n, bits, search.safe));
-      if (auto prime = first_prime(group, search)) return *std::move(prime);
+  const int least = request.safe ? 5 : 2;
+  if (sgn(n) < 0 || (bits < 4 && n < least)) return least;
+  // Most gaps between primes are shorter than twice the count of bits.
+  const std::size_t count = std::max(request.safe ? 4 * search.round_places() : 0,
+                                     (bits / Places::kStep + 1) * Places::kStep);
+  return on_wiped_stack(0, [&]() -> mpz_class {
+    Limbs start = limbs_of(n, bits / 64 + 2);
+    add_to(start, Limbs{1});
+    for (;; add_to(start, Limbs{count * (request.safe ? 4 : 2)})) {
+      align(start, request.safe);
+      if (auto prime = search.first_prime(start, count, false)) return *std::move(prime);
     }
-  }
+  });
+}
+
+// Each round has a start of its own, so those that fail say nothing of the one that does not.
+mpz_class random_prime(std::size_t bits, const PrimeSearch& request) {
+  Seeker search(bits, request);
+  return on_wiped_stack(0, [&]() -> mpz_class {
+    for (;;) {
+      Limbs start = random_limbs((bits + 63) / 64);
+      start.back() = (start.back() | mp_limb_t{1} << 63) >> (-bits % 64);
+      start.push_back(0);
+      align(start, request.safe);
+      auto prime = search.first_prime(start, search.round_places(), true);
+      if (prime && index(bit_length(*prime)) == bits) return *std::move(prime);
+    }
+  });
 }
 
 }  // namespace detail

@@ -1,21 +1,23 @@
-// The search for a prime.
+// The search for a prime. docs/constant-time.md says what its time shows.
 #pragma once
 #include <gmpxx.h>
 
 #include <functional>
-#include <string_view>
 
 namespace pmns::detail {
 
 struct PrimeSearch {
   bool safe = false;  ///< (p - 1) / 2 must be prime too.
   int threads = 1;
-  /// Called on the caller's thread with a stage's name and a fraction: of the sieve that is done,
-  /// or of all such searches that would have ended by now. It may throw to cancel.
-  std::function<void(std::string_view stage, double done)> progress{};
+  /// Called on the caller's thread with the fraction of all such searches that would have ended
+  /// by now. It may throw to cancel.
+  std::function<void(double done)> progress{};
 };
 
 /// The least probable prime above n, of the kind asked for.
 mpz_class prime_above(const mpz_class& n, const PrimeSearch& search);
+
+/// One of exactly `bits` bits, from the operating system's randomness. There must be one.
+mpz_class random_prime(std::size_t bits, const PrimeSearch& search);
 
 }  // namespace pmns::detail

@@ -1,95 +1,109 @@
 #include "primes/sieve.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 
 #include "parallel/batch.hpp"
-#include "simd/rounding.hpp"
-#include "support/integers.hpp"
+#include "support/division.hpp"
+#include "support/watch.hpp"
 
 namespace pmns::detail {
-namespace {
 
-using Primes = std::vector<std::uint64_t>;
-using Marks = std::vector<std::atomic<bool>>;
+Mask Places::any() const {
+  std::uint32_t all = 0;
+  for (const std::uint32_t word : words_) all |= word;
+  return ~zero_mask(all);
+}
 
-// The odd numbers of a segment fill the first-level cache.
-constexpr std::uint64_t kSegment = 1 << 16;
-constexpr std::uint64_t kSegmentsPerReport = 256;
-
-// The odd primes from an even `low` up to `high`, by Eratosthenes. `divisors` has all those up to
-// the square root of `high`.
-Primes primes_between(std::uint64_t low, std::uint64_t high, const Primes& divisors) {
-  std::vector<std::uint8_t> prime((high - low) / 2, 1);  // low + 2i + 1
-  const std::size_t size = prime.size();
-  std::uint8_t* const flags = prime.data();
-  if (low == 0 && size > 0) flags[0] = 0;
-  for (const std::uint64_t q : divisors) {
-    if (q * q >= high) break;
-    const std::uint64_t multiple = q * std::max(q, (low / q + (low % q != 0 ? 1 : 0)) | 1);
-    for (std::uint64_t i = (multiple - low) / 2; i < size; i += q) flags[i] = 0;
+std::size_t Places::take() {
+  std::uint64_t least = 0;
+  std::uint32_t bit = 0;
+  for (std::size_t i = 0; i < words_.size(); ++i) {
+    const Mask here = zero_mask(bit) & ~zero_mask(words_[i]);
+    const std::uint32_t lowest = words_[i] & -words_[i] & static_cast<std::uint32_t>(here);
+    least |= 32 * i & here;
+    bit |= lowest;
+    words_[i] ^= lowest;
   }
-  Primes primes(static_cast<std::size_t>(std::count(flags, flags + size, 1)) + 1);
-  for (std::size_t i = 0, found = 0; i < size; found += flags[i++]) primes[found] = low + 2 * i + 1;
-  primes.pop_back();
-  return primes;
+  for (std::uint64_t k = 1; k < 32; ++k) least |= k & mask_of(bit >> k & 1);
+  return least;
 }
 
-Primes primes_to_root_of(std::uint64_t limit) {
-  if (limit <= 9) return {};
-  const std::uint64_t root = mpz_class(sqrt(mpz_class(limit))).get_ui() + 1;
-  return primes_between(0, root, primes_to_root_of(root));
+void Places::insert_if(Mask mask, std::size_t place) {
+  for (std::size_t i = 0; i < words_.size(); ++i) {
+    words_[i] |= static_cast<std::uint32_t>(mask & zero_mask(i ^ place / 32)) & 1U << place % 32;
+  }
 }
 
-// Marks each i for which step * i = distance modulo q.
-void strike(Marks& marks, std::uint64_t q, std::uint64_t distance, unsigned long step) {
-  for (; step > 1; step /= 2) distance = (distance + distance % 2 * q) / 2;
-  for (std::uint64_t i = distance; i < marks.size(); i += q) {
-    marks[i].store(true, std::memory_order_relaxed);
+// Each stretch of q places has one to strike, and every word of the stretch is written.
+void Places::strike(std::uint64_t first, std::uint64_t q) {
+  using Quad [[gnu::vector_size(16), gnu::may_alias, gnu::aligned(4)]] = std::uint32_t;
+  auto* const quads = reinterpret_cast<Quad*>(words_.data());
+  for (std::uint64_t low = 0, end = count(); low < end; low += q) {
+    const auto place = static_cast<std::uint32_t>(low + first);
+    const Quad bit = Quad{} + (1U << place % 32);
+    Quad distance = Quad{0, 1, 2, 3} + static_cast<std::uint32_t>(low / kStep * 4 - place / 32);
+    for (std::uint64_t i = low / kStep; i * kStep < std::min(low + q, end); ++i, distance += 4) {
+      quads[i] &= ~(bit & (distance == 0));
+    }
+  }
+}
+
+void Places::intersect(const Places& other) {
+  for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= other.words_[i];
+}
+
+// By Eratosthenes, in segments whose odd numbers fill the first-level cache.
+Sieve::Sieve(std::uint32_t limit, bool safe) : safe_(safe) {
+  constexpr std::uint64_t kSegment = 1 << 16;
+  for (std::uint64_t low = 2, high = 0; low < limit; low = high) {
+    checkpoint();
+    high = std::min<std::uint64_t>({low * low, low + kSegment, limit});
+    std::vector<std::uint8_t> prime((high - low) / 2, 1);  // low + 2i + 1
+    for (const std::uint64_t q : primes_) {
+      if (q * q >= high) break;
+      for (std::uint64_t i = (q * ((low + q - 1) / q | 1) - low) / 2; i < prime.size(); i += q) {
+        prime[i] = 0;
+      }
+    }
+    std::size_t found = primes_.size();
+    primes_.resize(found + static_cast<std::size_t>(std::ranges::count(prime, 1)) + 1);
+    for (std::size_t i = 0; i < prime.size(); found += prime[i++]) {
+      primes_[found] = static_cast<std::uint32_t>(low + 2 * i + 1);
+    }
+    primes_.pop_back();
   }
 }
 
 // One pass over the limbs of the start serves as many primes as have a product that fits a limb.
-void strike_multiples(Marks& marks, const Progression& candidates, const Primes& primes) {
-  for (std::size_t i = 0; i < primes.size();) {
+void Sieve::strike(Places& places, LimbSpan start, std::size_t first, std::size_t end) const {
+  while (first < end) {
+    checkpoint();
     std::uint64_t product = 1;
-    std::size_t end = i;
-    while (end < primes.size() && (Uint128{product} * primes[end]) >> 62 == 0) {
-      product *= primes[end++];
-    }
-    const std::uint64_t to_multiple = mpz_cdiv_ui(candidates.start.get_mpz_t(), product);
-    for (; i < end; ++i) {
-      const std::uint64_t q = primes[i];
-      const std::uint64_t distance = to_multiple % q;
-      strike(marks, q, distance, candidates.step());
-      if (candidates.safe) strike(marks, q, distance + 1 < q ? distance + 1 : 0, candidates.step());
+    std::size_t last = first;
+    while (last < end && (Uint128{product} * primes_[last]) >> 62 == 0) product *= primes_[last++];
+    const Uint128 rest = folded(start, product);
+    for (; first < last; ++first) {
+      const std::uint64_t q = primes_[first];
+      const SmallDivisor modulo_q(q);
+      const std::uint64_t r = modulo_q(rest);
+      const std::uint64_t over_step = safe_ ? (q % 4 == 3 ? q + 1 : 3 * q + 1) / 4 : (q + 1) / 2;
+      places.strike(modulo_q((q - r) * over_step), q);
+      if (safe_) places.strike(modulo_q((q + 1 - r) * over_step), q);
     }
   }
 }
 
-}  // namespace
-
-std::vector<std::size_t> survivors(const Progression& candidates, std::uint64_t limit, int threads,
-                                   const std::function<void(double)>& progress) {
-  const DefaultRounding rounding;  // for the fraction done
-  const Primes divisors = primes_to_root_of(limit);
-  Marks marks(candidates.count);
-  const std::uint64_t segments = (limit + kSegment - 1) / kSegment;
-  const std::uint64_t round = kSegmentsPerReport * index(threads);
-  for (std::uint64_t first = 0; first < segments; first += round) {
-    if (progress) progress(static_cast<double>(first) / static_cast<double>(segments));
-    for_each_index(std::min(round, segments - first), threads, Scheduler::pthread,
-                   [&](std::size_t i) {
-                     const std::uint64_t low = (first + i) * kSegment;
-                     const std::uint64_t high = std::min(low + kSegment, limit);
-                     strike_multiples(marks, candidates, primes_between(low, high, divisors));
-                   });
-  }
-  std::vector<std::size_t> left;
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    if (!marks[i].load(std::memory_order_relaxed)) left.push_back(i);
-  }
-  return left;
+Places Sieve::survivors(LimbSpan start, std::size_t count, int threads) const {
+  std::vector shares(index(threads), Places(count, true));
+  for_each_index(shares.size(), threads, Scheduler::pthread, [&](std::size_t i) {
+    on_wiped_stack(0, [&] {
+      strike(shares[i], start, primes_.size() * i / shares.size(),
+             primes_.size() * (i + 1) / shares.size());
+    });
+  });
+  for (const Places& share : shares) shares[0].intersect(share);
+  return shares[0];
 }
 
 }  // namespace pmns::detail

@@ -1,30 +1,48 @@
-// Strikes the numbers with a small factor out of an arithmetic progression.
+// Strikes the numbers with a small factor out of an arithmetic progression, in constant time.
 #pragma once
-#include <gmpxx.h>
-
 #include <cstdint>
-#include <functional>
 #include <vector>
+
+#include "support/limbs.hpp"
 
 namespace pmns::detail {
 
-/// The candidates are start + 2i for an odd start, or for safe primes start + 4i, where start is 3
-/// modulo 4.
-struct Progression {
-  mpz_class start;
-  std::size_t count = 0;
-  bool safe = false;
+/// A secret set of the numbers below a public count, which is a multiple of kStep.
+class Places {
+ public:
+  static constexpr std::size_t kStep = 128;
 
-  [[nodiscard]] unsigned long step() const { return safe ? 4 : 2; }
-  [[nodiscard]] mpz_class operator[](std::size_t i) const { return start + step() * i; }
+  Places(std::size_t count, bool full) : words_(count / 32, full ? ~std::uint32_t{0} : 0) {}
+
+  [[nodiscard]] std::size_t count() const { return 32 * words_.size(); }
+  [[nodiscard]] Mask any() const;
+  /// Removes the least, and returns it. An empty set gives 0.
+  std::size_t take();
+  void insert_if(Mask mask, std::size_t place);
+  /// Removes every place that is `first` modulo q, where first < q.
+  void strike(std::uint64_t first, std::uint64_t q);
+  void intersect(const Places& other);
+
+ private:
+  WipedVector<std::uint32_t> words_;
 };
 
-inline constexpr std::uint64_t kMaxSieveLimit = std::uint64_t{1} << 32;
+/// The candidates are start + 2i for an odd start, or for safe primes start + 4i, where start is 3
+/// modulo 4.
+class Sieve {
+ public:
+  Sieve(std::uint32_t limit, bool safe);
 
-/// The i, in order, for which no odd prime below `limit` divides the candidate p, nor for safe
-/// primes (p - 1) / 2. The caller's thread calls `progress`, if there is one, with the fraction
-/// done.
-std::vector<std::size_t> survivors(const Progression& candidates, std::uint64_t limit, int threads,
-                                   const std::function<void(double)>& progress = {});
+  [[nodiscard]] std::uint64_t step() const { return safe_ ? 4 : 2; }
+  /// The i below `count` for which no odd prime below the limit divides the candidate p, nor for
+  /// safe primes (p - 1) / 2.
+  [[nodiscard]] Places survivors(LimbSpan start, std::size_t count, int threads) const;
+
+ private:
+  void strike(Places& places, LimbSpan start, std::size_t first, std::size_t end) const;
+
+  bool safe_;
+  std::vector<std::uint32_t> primes_;
+};
 
 }  // namespace pmns::detail

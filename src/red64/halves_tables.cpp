@@ -2,6 +2,7 @@
 
 #include "math/bounds.hpp"
 #include "math/lattice.hpp"
+#include "support/secrets.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -23,7 +24,7 @@ bool fits(const System& system, const Matrix& rows, const mpz_class& low_norm) {
 
 }  // namespace
 
-std::unique_ptr<HalvesSystem> make_halves_system(const System& system, const Matrix& rows) {
+std::shared_ptr<HalvesSystem> make_halves_system(const System& system, const Matrix& rows) {
   const std::size_t n = rows.size();
   if (n < kMinHalvesDegree || n > kMaxHalvesDegree || !is_binomial(system.external)) return nullptr;
   Matrix high = rows;
@@ -34,7 +35,7 @@ std::unique_ptr<HalvesSystem> make_halves_system(const System& system, const Mat
   if (!fits(system, rows, max_norm(column_sums(low)))) return nullptr;
 
   const auto inverse = negated_inverse(rows);
-  auto tables = std::make_unique<HalvesSystem>();
+  auto tables = make_wiped<HalvesSystem>();
   tables->lambda = -system.external[0].get_si();
   for (std::size_t j = 0; j < n; ++j) {
     Word sum = 0;

@@ -8,6 +8,6 @@
 namespace pmns::detail {
 
 /// For a verified one-word system, whose G is `rows`. Null unless n, E and the bounds suit halves.
-std::unique_ptr<HalvesSystem> make_halves_system(const System& system, const Matrix& rows);
+std::shared_ptr<HalvesSystem> make_halves_system(const System& system, const Matrix& rows);
 
 }  // namespace pmns::detail

@@ -76,7 +76,7 @@ Reducer make_nearest_reducer(const System& system, Zeros zeros, const Layout& la
   const int shift = std::min(kInverseBits - 1 - std::ilogb(largest) - 32, 62);
   if (shift < 1) return {};
 
-  const auto tables = std::make_shared<NearestSystem>();
+  const auto tables = make_wiped<NearestSystem>();
   Matrix inverse(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     NearestSystem::Row& row = tables->rows[i];

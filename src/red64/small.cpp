@@ -90,11 +90,11 @@ struct ScalarKernels {
   static std::unique_ptr<Engine> engine(const System& system) {
     const Constants constants = make_scalar_system<N, Scaled>(system);
     if (is_binomial(system.external)) {
-      return std::make_unique<SmallEngine>(N, std::make_shared<Constants>(constants),
+      return std::make_unique<SmallEngine>(N, make_wiped<Constants>(constants),
                                            DirectKernels{mul, sqr, combine});
     }
     return std::make_unique<SmallEngine>(
-        N, std::make_shared<Folded>(Folded{constants, folds_of(system.external)}),
+        N, make_wiped<Folded>(Folded{constants, folds_of(system.external)}),
         DirectKernels{mul_folded, mul_folded, combine});
   }
 };

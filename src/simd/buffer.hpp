@@ -8,7 +8,7 @@ namespace pmns::detail {
 
 constexpr int round_up(int x, int step) { return (x + step - 1) / step * step; }
 
-/// Zeroed words that start on a cache line.
+/// Words that start on a cache line. They start as zero, and are wiped at the end.
 class Buffer {
  public:
   Buffer() = default;
@@ -17,7 +17,7 @@ class Buffer {
   [[nodiscard]] const Word* data() const { return reinterpret_cast<const Word*>(lines_.data()); }
 
  private:
-  std::vector<Line> lines_;
+  WipedVector<Line> lines_;
 };
 
 }  // namespace pmns::detail

@@ -145,6 +145,21 @@ void select(Word* r, const Word* table, int entries, int words, Word index) {
   for (; i < words; i += kLine) select_block<kLine>(r + i, table + i * entries, entries, index);
 }
 
+void copy_if(Word* r, const Word* a, int words, Word mask) {
+  for (int i = 0; i < words; i += kLanes) {
+    store(r + i, (load<Words>(r + i) & ~mask) | (load<Words>(a + i) & mask));
+  }
+}
+
+void swap_if(Word* a, Word* b, int words, Word mask) {
+  for (int i = 0; i < words; i += kLanes) {
+    const auto x = load<Words>(a + i);
+    const auto y = load<Words>(b + i);
+    store(a + i, x ^ ((x ^ y) & mask));
+    store(b + i, y ^ ((x ^ y) & mask));
+  }
+}
+
 // Halves of limbs times thirds of factors have 54 bits, so they add up with no carries.
 void add_rows(std::uint64_t* sum, const Word* table, const std::uint64_t* factors, int rows,
               int limbs) {
@@ -194,6 +209,8 @@ const DigitKernels kDigitKernels = {
     .cut_wide = cut_wide,
     .insert = insert,
     .select = select,
+    .copy_if = copy_if,
+    .swap_if = swap_if,
     .add_rows = add_rows};
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -13,6 +13,18 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kIsaNames = {"portable", "avx2", "avx512"};
 
+// Read once, as the library loads: later, another thread could be changing the environment. It is
+// never destroyed, so that a static destructor may make a field.
+const std::string& variable() {
+  static const std::string* const value = [] {
+    const char* text = std::getenv("PMNS_ISA");
+    return new std::string(text != nullptr ? text : "");
+  }();
+  return *value;
+}
+
+[[maybe_unused]] const std::string& kReadAtLoad = variable();
+
 }  // namespace
 
 std::string_view to_string(Isa isa) { return kIsaNames.at(static_cast<std::size_t>(isa)); }
@@ -22,8 +34,7 @@ Isa parse_isa(std::string_view name) {
 }
 
 detail::Features detail::usable_features(Isa cap) {
-  const char* name = std::getenv("PMNS_ISA");
-  if (name != nullptr && *name != '\0') {
+  if (const std::string& name = variable(); !name.empty()) {
     try {
       cap = std::min(cap, parse_isa(name));
     } catch (const Error& error) {

@@ -213,6 +213,11 @@ void write_atomically(const fs::path& file, std::string_view content, bool owner
   const Place place = locate(file);
   if (!place.stream) return Replacement(file, place.path, owner_only).write(content);
   const Descriptor out(place, O_WRONLY | O_APPEND);
+  struct stat target {};
+  if (owner_only && fstat(out.number(), &target) == 0 && S_ISREG(target.st_mode) &&
+      (target.st_mode & 077) != 0 && fchmod(out.number(), target.st_mode & 0700) != 0) {
+    fail("keep other users from reading", file, errno);
+  }
   if (!out.write_all(content)) fail("write", file, errno);
 }
 

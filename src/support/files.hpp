@@ -26,6 +26,7 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit);
 void check_writable(const std::filesystem::path& file);
 
 /// Leaves either the old file or the whole new one. docs/format.md says what a signal can leave.
+/// `owner_only` also holds for a file that a descriptor leads to, such as redirected output.
 void write_atomically(const std::filesystem::path& file, std::string_view content,
                       bool owner_only = false);
 

@@ -1,15 +1,19 @@
-// Integers as a fixed count of GMP's limbs. The forms on bytes take constant time.
+// Integers as a fixed count of GMP's limbs. All of it takes constant time, but for the
+// counts of limbs.
 #pragma once
 #include <gmpxx.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "support/secrets.hpp"
 
 namespace pmns::detail {
 
-using Limbs = std::vector<mp_limb_t>;
+using Limbs = WipedVector<mp_limb_t>;
+using Bytes = WipedVector<std::uint8_t>;
+using LimbSpan = std::span<const mp_limb_t>;
 
 /// The limbs of the magnitude, in place.
 inline std::span<const mp_limb_t> limbs_in_place(const mpz_class& x) {
@@ -24,11 +28,9 @@ inline Limbs limbs_of(const mpz_class& x, std::size_t count) {
   return limbs;
 }
 
-inline mpz_class integer_of(std::span<const mp_limb_t> limbs) {
-  mpz_class x;
-  mpz_import(x.get_mpz_t(), limbs.size(), -1, sizeof(mp_limb_t), 0, 0, limbs.data());
-  return x;
-}
+inline Limbs limbs_of(LimbSpan x) { return {x.begin(), x.end()}; }
+
+mpz_class integer_of(LimbSpan limbs);
 
 /// From big-endian bytes.
 inline Limbs limbs_of(std::span<const std::uint8_t> bytes) {
@@ -52,5 +54,24 @@ inline mp_limb_t bits_at(std::span<const mp_limb_t> x, std::size_t first, std::s
   const mp_limb_t bits = limb(first / 64) >> shift | limb(first / 64 + 1) << 1 << (63 - shift);
   return bits & ((mp_limb_t{1} << count) - 1);
 }
+
+/// As bits_at, for any count.
+Limbs slice(LimbSpan x, std::size_t first, std::size_t count);
+
+Limbs limbs_of_power_of_two(std::size_t exponent);
+
+/// The shorter is padded with zeros.
+Mask equal_mask(LimbSpan a, LimbSpan b);
+inline Mask zero_mask(LimbSpan x) { return equal_mask(x, {}); }
+
+/// In as many limbs as the two have together. Neither is empty.
+Limbs product(LimbSpan a, LimbSpan b);
+
+/// x += y, or x -= y, modulo the length of x.
+void add_to(Limbs& x, LimbSpan y);
+void subtract_from(Limbs& x, LimbSpan y);
+
+/// x = -x mod n if the mask is set, for an x below n and of as many limbs.
+void negate_modulo(Limbs& x, LimbSpan n, Mask negate);
 
 }  // namespace pmns::detail

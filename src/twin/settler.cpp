@@ -16,7 +16,7 @@ TwinSettler::TwinSettler(const Backend& backend, const TwinKernels& kernels,
       largest_digit_(static_cast<Word>(largest_digit)),
       lowest_(std::max(bit_length(backend.modulus()) - NearQuotient::kBits - 6, 0) /
               system.digit_bits),
-      quotient_(backend.modulus(), lowest_ * system.digit_bits),
+      quotient_(backend.divisor(), lowest_ * system.digit_bits),
       modulus_(std::move(modulus_digits)) {
   const int bits =
       bit_length(backend.modulus()) + 3 + std::countr_zero(index(backend.traits().max_magnitude));

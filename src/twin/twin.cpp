@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "math/gcd.hpp"
 #include "simd/rounding.hpp"
 #include "support/integers.hpp"
 #include "twin/bounds.hpp"
@@ -20,8 +21,8 @@ namespace {
 struct Setting {
   TwinPlan plan;
   int digit_bits;
-  mpz_class radix;    // R
-  mpz_class inverse;  // 1 / n mod R
+  Limbs radix;            // R
+  Limbs negated_inverse;  // -1 / n mod R
 };
 
 class TwinBackend final : public Backend {
@@ -52,16 +53,19 @@ class TwinBackend final : public Backend {
                .modulus = modulus_.data(),
                .worst_error = options.tuning.worst_error};
 
-    set(negated_inverse_, setting.radix - setting.inverse);
+    set(negated_inverse_, setting.negated_inverse);
     kernels_.spectrum(negated_inverse_.data(), negated_inverse_.data(), 0, system_);
-    set(modulus_, n);
+    set(modulus_, limbs_in_place(n));
     settler_.emplace(*this, kernels_, system_, largest_digit_, modulus_);
     kernels_.spectrum(modulus_.data(), modulus_.data(), 1, system_);
-    set(unit_, 1);
-    const mpz_class reduced_radix = setting.radix % n;
-    set(radix_squared_, reduced_radix * reduced_radix % n);
+    set(unit_, Limbs{1});
+    // R^2 = 2^(2k) + 2^(k + 1) + 1, for R = 2^k + 1.
+    Limbs square = limbs_of_power_of_two(index(2 * words * setting.digit_bits));
+    add_to(square, limbs_of_power_of_two(index(words * setting.digit_bits + 1)));
+    square[0] = 1;
+    set(radix_squared_, divisor()(square));
     Buffer one = element();
-    set(one, reduced_radix);
+    set(one, divisor()(setting.radix));
     set_one(std::move(one));
   }
 
@@ -123,9 +127,7 @@ class TwinBackend final : public Backend {
   }
 
  private:
-  void set(Buffer& number, const mpz_class& x) const {
-    to_twin_digits(number.data(), limbs_in_place(x), system_);
-  }
+  void set(Buffer& number, LimbSpan x) const { to_twin_digits(number.data(), x, system_); }
 
   // For assertions.
   [[nodiscard]] bool is_operand(const Word* a) const {
@@ -154,10 +156,13 @@ Attempt make_twin(const mpz_class& n, const BackendOptions& options) {
     const TwinPlan plan = twin_plan(points, kernels);
     for (int b = kMaxTwinDigitBits; b >= kMinTwinDigitBits && 2 * points * b >= least_bits; --b) {
       if (!twin_margins(plan, b).exact()) continue;
-      Setting setting{plan, b, power_of_two(2 * points * b) + 1, 0};
-      if (mpz_invert(setting.inverse.get_mpz_t(), n.get_mpz_t(), setting.radix.get_mpz_t()) != 0) {
-        return {std::make_unique<TwinBackend>(n, setting, kernels, options)};
-      }
+      Limbs radix = limbs_of_power_of_two(index(2 * points * b));
+      radix[0] = 1;
+      Inverse inverse = invert_modulo(limbs_in_place(n), radix, options.set_up);
+      if (!reveal(inverse.exists)) continue;
+      negate_modulo(inverse.value, radix, ~Mask{0});
+      return {std::make_unique<TwinBackend>(n, Setting{plan, b, radix, inverse.value}, kernels,
+                                            options)};
     }
   }
   return {.obstacle = "has no radix 2^k + 1 that is prime to this modulus"};

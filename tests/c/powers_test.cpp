@@ -18,6 +18,23 @@ struct Integers {
   std::array<mpz_ptr, N> out{};
 };
 
+// GMP's own callers pass such destinations, which must never be freed.
+TEST(CPowm, WritesIntoLimbsOnTheStack) {
+  for (const std::size_t twos : {0U, 5U}) {
+    const mpz_class n = ((mpz_class(1) << 4000) - 1) << twos;
+    const mpz_class e = n / 7;
+    mpz_class expected;
+    mpz_powm(expected.get_mpz_t(), e.get_mpz_t(), e.get_mpz_t(), n.get_mpz_t());
+    for (const auto power : {pmns_powm, pmns_powm_sec}) {
+      std::array<mp_limb_t, 64> limbs{};
+      mpz_t r = {{._mp_alloc = 64, ._mp_size = 0, ._mp_d = limbs.data()}};
+      ASSERT_EQ(power(r, e.get_mpz_t(), e.get_mpz_t(), n.get_mpz_t()), PMNS_OK);
+      EXPECT_EQ(r->_mp_d, limbs.data());
+      EXPECT_EQ(mpz_class(r), expected);
+    }
+  }
+}
+
 /// Arithmetic modulo 1009, on the elements 10 and 3.
 class CPowers : public testing::Test {
  protected:

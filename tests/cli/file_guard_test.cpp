@@ -71,6 +71,62 @@ TEST_F(FileGuard, KeepsEveryInputByAnyName) {
   }
 }
 
+TEST_F(FileGuard, ReplacesNoKey) {
+  output(
+      "pmns gen --modulus p256 -o p.json && openssl genrsa -out key.pem 1024 && "
+      "openssl pkey -in key.pem -outform DER -out key.der && "
+      "openssl pkey -in key.pem -text -noout -out key.txt && iconv -t UTF-16 key.pem >wide.pem");
+  write("key.json", R"({"kty": "oct", "k": "AQAB"})");
+  write("key.pub", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIA me@host\n");
+  for (const char* file : {"key.pem", "key.der", "key.txt", "wide.pem", "key.json", "key.pub"}) {
+    const std::string before = read(file);
+    for (const std::string& command : std::vector<std::string>{
+             "pmns gen --modulus 101 -o ", "pmns gen --modulus 101 --force -o ",
+             "pmns emit p.json -o ", "pmns choose --bits 256 -o ", kBench + "--bits 256 -o ",
+             kBench + "--bits 256 --benchmark_out="}) {
+      EXPECT_THAT(run(command + file).err, HasSubstr("key, which no command")) << command << file;
+      ASSERT_EQ(read(file), before) << command << file;
+    }
+  }
+}
+
+TEST_F(FileGuard, LetsGenReplaceOnlyAParameterFileUnlessForced) {
+  output("echo notes >notes && touch empty");
+  EXPECT_THAT(run("pmns gen --modulus 101 -o notes").err, HasSubstr("--force"));
+  EXPECT_EQ(read("notes"), "notes\n");
+  output("pmns gen --modulus 101 -o notes --force && pmns gen --modulus 103 -o empty");
+  output("pmns gen --modulus 103 -o notes");
+  EXPECT_EQ(read("notes"), read("empty"));
+}
+
+TEST_F(FileGuard, LetsOnlyTheOwnerReadWhatMayBeASecret) {
+  const auto mode = [&](const std::string& command) {
+    return output("rm -f out && umask 022 && " + command + " && stat -c %a out");
+  };
+  for (const auto& [modulus, wanted] :
+       {std::pair("p256", "644\n"), {"2^127-1", "600\n"}, {"10403 --factors 101,103", "600\n"}}) {
+    const std::string gen = std::string("pmns gen --modulus ") + modulus;
+    output(gen + " -o p.json");
+    for (const std::string& command :
+         std::vector<std::string>{gen + " -o out", gen + " -o - >out", gen + " -o /dev/fd/3 3>>out",
+                                  "touch out && " + gen + " -o out", "pmns emit p.json -o out",
+                                  "pmns emit p.json -o - >out", "pmns verify --full p.json >out"}) {
+      EXPECT_EQ(mode(command), wanted) << command;
+    }
+  }
+  EXPECT_EQ(mode("pmns verify p.json >out"), "644\n");
+  EXPECT_EQ(mode("pmns prime --bits 200 >out"), "600\n");
+  EXPECT_EQ(mode("pmns prime --bits 200 --seed 1 >out"), "644\n");
+}
+
+TEST_F(FileGuard, TakesSecretOperandsFromFiles) {
+  write("d", "\uFEFF0xe\r\n");
+  write("two", "14\n15\n");
+  EXPECT_EQ(output("echo 2 | pmns pow --modulus 10403 - d"), "5981\n");
+  EXPECT_THAT(run("pmns pow --modulus 10403 2 two").err, HasSubstr("one number"));
+  EXPECT_THAT(run("pmns pow --modulus 10403 2 d >>d").err, HasSubstr("is an input"));
+}
+
 TEST_F(FileGuard, KeepsOneOutputFromAnother) {
   output("ln -s new.svg link");
   for (const char* files : {"-o link --plot new.svg", "--plot shell.svg >shell.svg"}) {
@@ -103,8 +159,9 @@ TEST_F(FileGuard, ReadsAndWritesOneSocket) {
 
 TEST_F(FileGuard, LeavesTheOldOrTheNewFileAfterAnInterrupt) {
   output("mkdir out");
-  for (const std::string& command : {std::string("pmns gen --modulus 10403 --factors 101,103"),
-                                     kBench + "--bits 256 --format json"}) {
+  for (const std::string& command :
+       {std::string("pmns gen --modulus 10403 --factors 101,103 --force"),
+        kBench + "--bits 256 --format json"}) {
     write("out/r", "old");
     const int status = status_of([&] {
       test::signal_on(path("out"), IN_CREATE, SIGINT);

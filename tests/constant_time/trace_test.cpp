@@ -9,6 +9,7 @@
 #include <pmns/generate.hpp>
 #include <pmns/pmns.hpp>
 
+#include "choice/fastest.hpp"
 #include "field/state.hpp"
 #include "field/tuned.hpp"
 #include "lanes/lanes.hpp"
@@ -157,6 +158,19 @@ TEST_F(Trace, OfPowmSecIsTheSameForAnySecret) {
                            static_cast<void>(powm_sec(base, exponent, modulus));
                          });
   }
+}
+
+TEST_F(Trace, OfASecretModulusIsTheSameForAnySecret) {
+  constexpr std::size_t kBytes = 128;
+  mpz_class modulus;
+  mpz_class x;
+  expect_constant_time("a secret modulus", 2 * kBytes, [&](Secret secret) {
+    assign(modulus, secret.first(kBytes));
+    mpz_limbs_modify(modulus.get_mpz_t(), 1)[0] |= 1;
+    assign(x, secret);
+    x.get_mpz_t()->_mp_size *= 1 - 2 * ((secret[0] + 255) >> 8);
+    static_cast<void>(detail::secret_backend(modulus)->element(x));
+  });
 }
 
 TEST_F(Trace, OfLanesIsTheSameForAnySecret) {

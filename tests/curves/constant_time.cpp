@@ -34,19 +34,15 @@ bool check(const char* name, const pmns::Curve& curve) {
     curve.mul_bytes(product, point, secret_bytes(length + 9, 0xa5));
     tested = tested && is_secret(product);
   }
-  // The one branch that signing may take is on whether it failed.
-  unsigned allowed = 0;
   if (curve.spec().form == pmns::CurveForm::weierstrass) {
     Bytes signature(2 * length);
     curve.ecdsa_sign_bytes(signature, secret_bytes(length, 0x3c), Bytes(32, 1),
                            secret_bytes(length, 0x71));
     tested = tested && is_secret(signature);
-    allowed = 1;
   }
   const unsigned found = VALGRIND_COUNT_ERRORS - before;
-  std::printf("%s, %s: %u branches on secrets, %u allowed\n", name, curve.field().c_str(), found,
-              allowed);
-  return tested && found == allowed;
+  std::printf("%s, %s: %u branches on secrets\n", name, curve.field().c_str(), found);
+  return tested && found == 0;
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include <map>
 
-#include "curves/inverse.hpp"
 #include "oracle.hpp"
 
 namespace pmns::test {
@@ -54,7 +53,7 @@ TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
         y(to_openssl(public_key.y), BN_free);
     ASSERT_EQ(EC_KEY_set_private_key(key.get(), d.get()), 1);
     ASSERT_EQ(EC_KEY_set_public_key_affine_coordinates(key.get(), x.get(), y.get()), 1);
-    for (const int length : {20, 32, 64, 66, 80}) {
+    for (const int length : {20, 32, 48, 64}) {
       Bytes digest =
           bytes_of(seeded_below(mpz_class(1) << detail::index(8 * length)), detail::index(length));
       if (length == 32) digest.assign(32, 0xff);
@@ -75,19 +74,16 @@ TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
   }
 }
 
-// The sizes are on both sides of whole digits and whole limbs.
-TEST(Ecdsa, InvertsAsGmpDoes) {
-  for (const int bits : {2, 5, 56, 57, 62, 63, 64, 65, 118, 119, 124, 256, 521, 738, 739, 768}) {
-    mpz_class p = (mpz_class(1) << detail::index(bits)) - 1;
-    while (!detail::is_prime(p)) p -= 2;
-    std::vector<mpz_class> values = {0, 1, 2, p - 1, p - 2, p / 2, p / 2 + 1};
-    for (int i = 1; i < bits; i += 7) values.emplace_back(mpz_class(1) << detail::index(i));
-    for (int i = 0; i < 100; ++i) values.push_back(seeded_below(p));
-    for (const mpz_class& x : values) {
-      const auto limbs = detail::limbs_of(x, mpz_size(p.get_mpz_t()));
-      mpz_class expected;
-      if (x != 0) mpz_invert(expected.get_mpz_t(), x.get_mpz_t(), p.get_mpz_t());
-      ASSERT_EQ(detail::integer_of(detail::curves::secret_inverse(limbs, p)), expected) << p;
+TEST(Ecdsa, RefusesWhatCannotBeADigest) {
+  for (const auto& [name, most] : {std::pair("p256", 64U), {"p521", 66U}}) {
+    const Curve curve(name);
+    const Point key = curve.mul(curve.generator(), 9);
+    const Signature good = curve.ecdsa_sign(9, Bytes(most, 1));
+    EXPECT_TRUE(curve.ecdsa_verify(key, Bytes(most, 1), good));
+    for (const Bytes& bad : {Bytes(), Bytes(most + 1, 1)}) {
+      EXPECT_THAT(refusal([&] { (void)curve.ecdsa_sign(9, bad); }), HasSubstr("pass the hash"));
+      EXPECT_THAT(refusal([&] { (void)curve.ecdsa_verify(key, bad, good); }),
+                  HasSubstr("pass the hash"));
     }
   }
 }

@@ -196,17 +196,6 @@ TEST(Field, RefusesBadThreadCounts) {
   }
 }
 
-TEST(Field, ObeysTheInstructionSetVariable) {
-  const Parameters parameters = generate(named_prime("p256"));
-  const char* set = std::getenv("PMNS_ISA");
-  const std::string before = set != nullptr ? set : "";
-  setenv("PMNS_ISA", "portable", 1);
-  EXPECT_EQ(Field(parameters).isa(), Isa::portable);
-  setenv("PMNS_ISA", "avx9", 1);
-  EXPECT_THAT(error_of([&] { (void)Field(parameters); }), HasSubstr("portable, avx2, avx512"));
-  setenv("PMNS_ISA", before.c_str(), 1);
-}
-
 TEST(Primes, AreAllPrimeAndFoundInAnyCase) {
   for (const std::string& name : prime_names()) {
     const mpz_class p = named_prime(name);

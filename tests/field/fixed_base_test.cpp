@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "field/comb.hpp"
+#include "support/watch.hpp"
 #include "tests/field/every_method.hpp"
 
 namespace pmns::test {
@@ -91,6 +92,23 @@ TEST(FixedBase, ServesThreadsThatRaceToBuildATable) {
   const mpz_class exponent = random_bits(521);
   std::vector<std::jthread> threads(4);
   for (auto& thread : threads) thread = std::jthread([&] { expect_powers(fixed, 3, exponent); });
+}
+
+// A watch's poll is where Python runs its signal handlers.
+TEST(FixedBase, ServesAHandlerThatInterruptsTheBuildingOfATable) {
+  const FixedBase fixed(Field(named_prime("p521")), 3, 521, 500'000);
+  detail::Watch watch([&] {
+    const detail::Watched unwatched(nullptr);
+    expect_powers(fixed, 3, 12345);
+    throw std::range_error("interrupted");
+  });
+  std::this_thread::sleep_for(detail::Watch::kInterval * 5 / 4);
+  Element r;
+  {
+    const detail::Watched watched(&watch);
+    EXPECT_THROW(fixed.pow_vartime(r, 5), std::range_error);
+  }
+  expect_powers(fixed, 3, 54321);
 }
 
 TEST(FixedBase, RefusesWhatItCannotDo) {

@@ -2,8 +2,10 @@
 #include "field/relay.hpp"
 
 #include "field/state.hpp"
+#include "parallel/cores.hpp"
 #include "parallel/tally.hpp"
 #include "parameters/registry.hpp"
+#include "tests/parallel/process.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {
@@ -36,7 +38,7 @@ TEST(TeamRelay, AgreesWithGmpOnEveryMethod) {
     check_relay(Field(generate(p, {.method = method})), Scheduler::pthread);
   }
   for (const detail::IntegerMethod* method : detail::integer_methods()) {
-    if (method->make(p, {detail::usable_features()}).backend == nullptr) continue;
+    if (method->spec.method == Method::mont52 && !detail::usable_features().ifma) continue;
     check_relay(Field(p, {.method = method->spec.method}), Scheduler::pthread);
   }
 }
@@ -53,11 +55,15 @@ TEST(Relay, GivesTheCoefficientsOfOneThread) {
   std::vector<Polynomial> results;
   for (const int threads : {1, 2}) {
     const Field field(parameters, {.threads = threads});
-    detail::tally() = {};
-    Element a = field.from_integer(3);
-    field.pow(a, a, exponent);
-    field.pow_bytes(a, a, bytes);
-    EXPECT_EQ(detail::tally().shared + detail::tally().alone, threads == 2 ? 2 : 0);
+    Element a;
+    // A second thread that comes late leaves a power to the first, so this tries until neither did.
+    const bool can_share = threads == 2 && detail::available_cores() > 1;
+    ASSERT_TRUE(soon([&] {
+      detail::tally() = {};
+      field.pow(a, field.from_integer(3), exponent);
+      field.pow_bytes(a, a, bytes);
+      return !can_share || detail::tally().shared == 2;
+    }));
     EXPECT_EQ(
         field.to_integer(a),
         power_mod(3, exponent * detail::integer_of(detail::limbs_of(bytes)), field.modulus()));

@@ -191,7 +191,7 @@ TEST(Sums, HaveANearQuotient) {
   for (const int bits : {1, 2, 29, 30, 31, 62, 63, 64, 65, 90}) {
     const mpz_class least = power_of_two(bits - 1);
     for (const mpz_class& n : Polynomial{least, 2 * least - 1, least + random_below(least)}) {
-      const detail::NearQuotient quotient(n, 0);
+      const detail::NearQuotient quotient(detail::Divisor(detail::limbs_in_place(n)), 0);
       for (int i = 0; i < 50; ++i) {
         const mpz_class q = i < 2 ? most - 1 : random_below(most);
         const mpz_class x = (i % 2 == 0 ? 1 : -1) * (q * n + (i < 25 ? n / 2 : random_below(n)));

@@ -173,6 +173,15 @@ TEST(Host, KeepsAllItsCoresWhenOpenMpBindsThreads) {
   });
 }
 
+TEST(Host, SetsTheInstructionSetAsTheLibraryLoads) {
+  const Variable isa("PMNS_ISA", "portable");
+  expect_in_a_new_process([] {
+    const Isa named = parse_isa(std::getenv("PMNS_ISA"));
+    setenv("PMNS_ISA", "avx9", 1);
+    return Field(1009).isa() <= named;
+  });
+}
+
 TEST(Host, MayLimitOpenMpToOneThread) {
   const Variable limit("OMP_THREAD_LIMIT", "1");
   expect_in_a_new_process([] {

@@ -38,8 +38,10 @@ inline long thread_count() {
 
 /// Waits up to half a minute.
 inline bool soon(const std::function<bool()>& holds) {
-  for (int i = 0; i < 30000 && !holds(); ++i) usleep(1000);
-  return holds();
+  for (int i = 0; i < 30000; ++i, usleep(1000)) {
+    if (holds()) return true;
+  }
+  return false;
 }
 
 /// From now on no thread can start, because its stack cannot be mapped.

@@ -164,6 +164,8 @@ TEST(Cores, FollowTheTightestQuota) {
   write("cpu,cpuacct/job/cpu.cfs_period_us", "100000");
   EXPECT_EQ(detail::quota_cores(root / "v2", root), 3);
   EXPECT_EQ(detail::quota_cores(root / "v1", root), 1);
+  write("reversed", "4:cpuacct,cpu:/job");
+  EXPECT_EQ(detail::quota_cores(root / "reversed", root), 1);
   EXPECT_GT(detail::quota_cores(root / "none", root), kMaxThreads);
   std::filesystem::remove_all(root);
 }

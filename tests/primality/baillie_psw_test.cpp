@@ -17,15 +17,19 @@ std::unique_ptr<detail::Backend> backend_for(const mpz_class& n, Method method =
       .backend;
 }
 
+class BailliePsw : public testing::TestWithParam<detail::Timing> {};
+INSTANTIATE_TEST_SUITE_P(EitherTiming, BailliePsw,
+                         testing::Values(detail::Timing::constant, detail::Timing::variable));
+
 // The lists are the first terms of A001262 and A217255 in the OEIS.
-TEST(BailliePsw, EachHalfIsFooledByItsKnownPseudoprimesAlone) {
+TEST_P(BailliePsw, EachHalfIsFooledByItsKnownPseudoprimesAlone) {
   std::vector<int> strong;
   std::vector<int> lucas;
   for (int n = 3; n < 26'000; n += 2) {
     const auto backend = backend_for(n);
     const bool prime = gmp_says_prime(n);
-    if (is_strong_probable_prime(*backend) != prime) strong.push_back(n);
-    if (is_strong_lucas_probable_prime(*backend) != prime) lucas.push_back(n);
+    if (is_strong_probable_prime(*backend, GetParam()) != prime) strong.push_back(n);
+    if (is_strong_lucas_probable_prime(*backend, GetParam()) != prime) lucas.push_back(n);
   }
   EXPECT_EQ(strong, (std::vector{2047, 3277, 4033, 4681, 8321, 15841}));
   EXPECT_EQ(lucas, (std::vector{5459, 5777, 10877, 16109, 18971, 22499, 24569, 25199}));
@@ -44,15 +48,17 @@ Integers large_primes() {
           random_prime(640, 3),   prime_after(700, power_of_two(300))};
 }
 
-TEST(BailliePsw, RunsOnEveryIntegerMethod) {
+TEST_P(BailliePsw, RunsOnEveryIntegerMethod) {
   for (const detail::IntegerMethod* method : detail::integer_methods()) {
     int served = 0;
     const auto expect = [&](const mpz_class& n, bool strong, bool lucas) {
       const auto backend = backend_for(n, method->spec.method);
       if (backend == nullptr) return;
       ++served;
-      EXPECT_EQ(is_strong_probable_prime(*backend), strong) << method->spec.name << ' ' << n;
-      EXPECT_EQ(is_strong_lucas_probable_prime(*backend), lucas) << method->spec.name << ' ' << n;
+      EXPECT_EQ(is_strong_probable_prime(*backend, GetParam()), strong)
+          << method->spec.name << ' ' << n;
+      EXPECT_EQ(is_strong_lucas_probable_prime(*backend, GetParam()), lucas)
+          << method->spec.name << ' ' << n;
     };
     for (const mpz_class& n : large_primes()) expect(n, true, true);
     for (const mpz_class& n : large_strong_pseudoprimes()) expect(n, true, false);

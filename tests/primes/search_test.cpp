@@ -16,16 +16,19 @@ mpz_class gmp_next_prime(mpz_class n) {
 
 TEST(Sieve, LeavesJustTheNumbersWithNoSmallFactor) {
   for (const bool safe : {false, true}) {
-    for (const std::uint64_t limit : {0UL, 3UL, 4UL, 10UL, 26UL, 1000UL, 140'001UL}) {
-      const detail::Progression candidates{random_bits(200) | 3, 1500, safe};
+    for (const std::uint32_t limit : {0U, 3U, 4U, 10U, 26U, 1000U, 140'001U}) {
+      const detail::Sieve sieve(limit, safe);
+      const mpz_class start = random_bits(200) | 3;
       mpz_class primes;
-      mpz_primorial_ui(primes.get_mpz_t(), std::max(limit, 1UL) - 1);
-      std::vector<std::size_t> expected;
-      for (std::size_t i = 0; i < candidates.count; ++i) {
-        const mpz_class n = candidates[i];
-        if (gcd(primes, safe ? n * (n / 2) : n) == 1) expected.push_back(i);
+      mpz_primorial_ui(primes.get_mpz_t(), std::max(limit, 1U) - 1);
+      detail::Places left = sieve.survivors(detail::limbs_in_place(start), 1536, 2);
+      for (std::size_t i = 0; i < left.count(); ++i) {
+        const mpz_class n = start + sieve.step() * i;
+        if (gcd(primes, safe ? n * (n / 2) : n) == 1) {
+          ASSERT_EQ(left.take(), i) << limit;
+        }
       }
-      EXPECT_EQ(survivors(candidates, limit, 2), expected) << limit;
+      EXPECT_EQ(left.any(), 0) << limit;
     }
   }
 }
@@ -57,10 +60,21 @@ TEST(PrimeSearch, FindsTheNextSafePrime) {
   }
 }
 
+TEST(PrimeSearch, DrawsPrimesOfTheSizeAskedFor) {
+  for (const bool safe : {false, true}) {
+    for (const int bits : {2, 3, 4, 5, 6, 7, 8, 63, 64, 65, 128, 257}) {
+      if (safe && bits == 2) continue;
+      const mpz_class p = detail::random_prime(detail::index(bits), {safe, 1 + bits % 2});
+      EXPECT_EQ(detail::bit_length(p), bits);
+      EXPECT_TRUE(gmp_says_prime(p) && (!safe || gmp_says_prime(p / 2))) << p;
+    }
+  }
+}
+
 TEST(PrimeSearch, ReportsProgressAndCanBeCancelled) {
-  const auto progress = [](std::string_view stage, double done) {
+  const auto progress = [](double done) {
     EXPECT_TRUE(done >= 0 && done <= 1);
-    if (stage != "sieving") throw Error("enough");
+    throw Error("enough");
   };
   EXPECT_EQ(error_of([&] {
               detail::prime_above(random_bits(512), {true, 2, progress});

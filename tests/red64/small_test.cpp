@@ -68,6 +68,8 @@ void check_against_any_n(const Parameters& parameters) {
     const auto wanted = results(general);
     ASSERT_EQ(value_of(wanted[0], parameters),
               modulo(value_of(x, parameters) - value_of(y, parameters), parameters.modulus()));
+    ASSERT_EQ(value_of(wanted[1], parameters),
+              modulo(value_of(x, parameters) * value_of(y, parameters), parameters.modulus()));
     ASSERT_LE(detail::max_norm(wanted[0]),
               detail::operand_bound(parameters.system().rho, parameters.delta()));
     for (const Field& field : fields) ASSERT_EQ(results(field), wanted) << to_string(field.isa());
@@ -88,7 +90,7 @@ TEST(SmallKernels, AreExactWhereHalvesOnlyJustFit) {
   for (int n = detail::kMinHalvesDegree; n <= detail::kMaxHalvesDegree; ++n) {
     const Parameters parameters =
         generate(random_prime(55 * n, 2), {.method = Method::red64, .n = n, .delta = 0});
-    if (!detail::is_binomial(parameters.system().external)) continue;
+    ASSERT_TRUE(detail::is_binomial(parameters.system().external)) << n;
     ASSERT_TRUE(takes_halves(parameters)) << n;
     check_against_any_n(stretched(parameters, takes_halves));
   }
@@ -146,6 +148,8 @@ TEST(SmallKernels, ReduceWithTheLeastRhoThatRoundingAllows) {
     if (takes_nearest(Parameters(smaller))) system = smaller;
     if (step < system.rho >> 24) break;
   }
+  EXPECT_TRUE(takes_nearest(Parameters(system)));
+  EXPECT_LT(system.rho, usual.system().rho);
   EXPECT_LT(system.rho * 100, detail::max_norm(detail::column_sums(rows_of(usual))) * 51);
 }
 

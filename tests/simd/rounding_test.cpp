@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "parameters/registry.hpp"
-#include "primes/sieve.hpp"
+#include "primes/search.hpp"
 #include "tests/simd/unmasked.hpp"
 #include "tests/support.hpp"
 
@@ -14,22 +14,26 @@ namespace {
 void use(const Field& field) {
   const mpz_class& n = field.modulus();
   const mpz_class exponent = detail::power_of_two(1030) / 7;
-  const Element a = field.from_integer(-n * n - 1);
+  const mpz_class x = -n * n - 5;
+  const Element a = field.from_integer(x);
   Element r = field.from_integer(3);
   field.pow(r, r, exponent);
   field.pow_vartime(r, r, 65537);
   field.pow_bytes(r, r, std::array<std::uint8_t, 1>{3});
-  EXPECT_EQ(field.to_integer(r), power_mod(3, exponent * 65537 * 3, n));
+  const mpz_class power = power_mod(3, exponent * 65537 * 3, n);
+  EXPECT_EQ(field.to_integer(r), power);
   field.mul(r, r, a);
   field.sqr(r, r);
   for (int i = 0; i < 100; ++i) field.add(r, r, r);
   field.sub(r, r, a);
   field.neg(r, r);
   field.reduce(r, r);
+  EXPECT_EQ(field.to_integer(r), modulo(x - (power * power * x * x << 100), n));
   std::vector<std::uint8_t> bytes(field.byte_length());
   field.to_bytes(bytes, r);
   EXPECT_TRUE(field.equal(field.from_bytes(bytes), r));
   field.inverse(r, a);
+  EXPECT_EQ(field.to_integer(r), power_mod(x, -1, n));
   field.inverse_vartime(r, r);
   EXPECT_TRUE(field.equal(r, a));
 
@@ -38,10 +42,10 @@ void use(const Field& field) {
   field.pow_batch(batch, batch, Polynomial(300, 3));
   field.inverse_batch(batch, batch);
   field.sqr_repeated(r, batch.back(), 3);
-  EXPECT_TRUE(field.equal(r, field.one()));
+  EXPECT_EQ(field.to_integer(r), power_mod(x, -2 * 3 * 8, n));
   for (const std::size_t count : {2U, 300U}) {
     field.multi_pow_vartime(r, std::vector(count, a), Polynomial(count, 1001));
-    EXPECT_TRUE(field.equal(r, field.one()));
+    EXPECT_EQ(field.to_integer(r), power_mod(x, 1001 * count, n));
   }
 
   const FixedBase fixed(field, 3, 70);
@@ -79,9 +83,8 @@ TEST_F(Unmasked, EveryIntegerMethod) {
   const mpz_class p = named_prime("p521");
   for (const detail::IntegerMethod* method : detail::integer_methods()) {
     for (const FieldOptions& options : option_sets(method->spec.method)) {
-      std::optional<Field> field;
-      error_of([&] { field.emplace(p, options); });  // The CPU may not have the method.
-      if (field) use(*field);
+      if (options.method == Method::mont52 && !detail::usable_features(options.isa).ifma) continue;
+      use(Field(p, options));
     }
   }
   use(Field(named_prime("modp3072"), {.threads = 2}));
@@ -96,11 +99,11 @@ TEST_F(Unmasked, PowersOfIntegers) {
       const mpz_class expected = power_mod(n / 7, exponent, n);
       EXPECT_EQ(powm(n / 7, exponent, n), expected);
       EXPECT_EQ(powm_sec(n / 7, exponent, n), expected);
-      EXPECT_EQ(powm(n - 1, -3, n), n - 1);
+      EXPECT_EQ(powm(n - 1, -4, n), 1);
       EXPECT_EQ(
-          powm_batch(Polynomial(bits < 5000 ? 17 : 2, n - 1), Polynomial{77}, Polynomial{n}, 2)
+          powm_batch(Polynomial(bits < 5000 ? 17 : 2, n / 7), Polynomial{77}, Polynomial{n}, 2)
               .back(),
-          n - 1);
+          power_mod(n / 7, 77, n));
     }
   }
 }
@@ -113,9 +116,7 @@ TEST_F(Unmasked, Primes) {
   }
   EXPECT_EQ(next_prime(1000000), 1000003);
   EXPECT_FALSE(is_probable_prime(1093 * 1093));
-  // A sieve this long, as for 7000 bits, reports a fraction that is not exact.
-  EXPECT_FALSE(
-      detail::survivors({named_prime("p256"), 8, false}, 17000000, 1, [](double) {}).empty());
+  EXPECT_TRUE(gmp_says_prime(detail::random_prime(130, {true, 1, [](double) {}}) / 2));
 }
 
 TEST_F(Unmasked, Rsa) {

@@ -29,8 +29,22 @@ static fp_element read_element(void) {
   fp_element a;
   memset(&a, 0xa5, sizeof a);
   for (int i = 0; i < fp_n; i++) a.c[i] = read_word();
-  SECRET(a);
+  SECRET(a.c);
+  a.excess = 0;
   return a;
+}
+
+/* The cube of 2^70 x, with no reduction that the caller asks for. */
+static fp_element* overflow(fp_element* x) {
+  for (int i = 0; i < 35; i++) {
+    fp_add_lazy(&x[1], x, x);
+    fp_sub_lazy(&x[2], x, &x[1]);
+    fp_sub_lazy(&x[2], &x[2], x);
+    fp_sub_lazy(x, &x[1], &x[2]);
+  }
+  fp_sqr(&x[1], x);
+  fp_mul(x, &x[1], x);
+  return x;
 }
 
 int main(void) {
@@ -57,6 +71,7 @@ int main(void) {
     }
     if (strcmp(op, "sqr") == 0) fp_sqr(r, &x[0]);
     if (strcmp(op, "reduce") == 0) fp_reduce(r, &x[0]);
+    if (strcmp(op, "overflow") == 0) r = overflow(x);
     if (strcmp(op, "copy") == 0) r = &x[0];
     for (size_t i = 0; i < sizeof binary / sizeof *binary; i++) {
       if (strcmp(op, binary[i].name) != 0) continue;

@@ -47,6 +47,8 @@ class Script {
       expect("sub", {a, a}, 0, reduced);
       expect("add_lazy", {a, b}, value(a) + value(b), 2 * alpha);
       expect("sub_lazy", {a, b}, value(a) - value(b), 2 * alpha);
+      const Polynomial x = operand(reduced, round);
+      expect("overflow", {x}, value(x) * value(x) * value(x) << 210, reduced);
       const mpz_class word = detail::power_of_two(63) - 1;
       const Polynomial full = operand(word, round);
       expect("reduce", {full}, value(full), reduced);
