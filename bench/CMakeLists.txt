@@ -1,17 +1,8 @@
 find_package(benchmark 1.6 REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
-add_library(pmns_bench STATIC
-  case.cpp compare.cpp entrant.cpp memory.cpp op.cpp projection.cpp seeded_prime.cpp session.cpp
-  store.cpp timer.cpp
-  contestants/baselines.cpp contestants/cios.cpp contestants/contestant.cpp contestants/flint.cpp
-  contestants/gmp.cpp contestants/ifma.cpp contestants/ifma_kernel.cpp contestants/library.cpp
-  contestants/mpz.cpp contestants/openssl.cpp contestants/operands.cpp contestants/pieces.cpp
-  curves/points.cpp curves/products.cpp curves/races.cpp
-  plot/canvas.cpp plot/dots.cpp plot/lines.cpp plot/plot.cpp
-  report/latex.cpp report/records.cpp report/report.cpp report/saved.cpp report/text.cpp
-  report/verdict.cpp report/views.cpp
-  studies/choose.cpp studies/paper_tables.cpp studies/roadmap.cpp studies/sweep.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(pmns_bench STATIC ${sources})
 target_link_libraries(pmns_bench
   PUBLIC pmns_curves_internal pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
   PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto

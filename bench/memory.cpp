@@ -1,14 +1,9 @@
 #include "bench/memory.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
-#include <array>
 #include <forward_list>
 #include <fstream>
 #include <string>
-
-#include "bench/heap.hpp"
 
 namespace pmns::bench {
 namespace {

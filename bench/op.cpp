@@ -60,8 +60,8 @@ std::vector<Op> parse_ops(std::string_view name) {
   if (name == "batch") return {Op::mul_batch, Op::pow_batch};
   const auto* found = std::find(kOpNames.begin(), kOpNames.end(), name);
   if (found == kOpNames.end()) {
-    throw Error(fmt::format("unknown operation '{}'; the operations are {}, conversion, batch",
-                            name, fmt::join(kOpNames, ", ")));
+    refuse("unknown operation '{}'; the operations are {}, conversion, batch", name,
+           fmt::join(kOpNames, ", "));
   }
   return {static_cast<Op>(found - kOpNames.begin())};
 }

@@ -1,10 +1,10 @@
 // The operations that can be timed, and what is true of each. docs/benchmark.md defines them.
 #pragma once
-#include <string>
-#include <string_view>
-#include <vector>
+#include "support/text.hpp"
 
 namespace pmns::bench {
+
+using detail::refuse;
 
 enum class Op {
   mul,

@@ -31,7 +31,7 @@ struct Setup {
   bool operator==(const Setup&) const = default;
 };
 
-/// The time of one multiplication, by detail::Phase.
+/// The time of one multiplication, by detail::Phase, and then what it waits for other threads.
 using Phases = std::array<double, 4>;
 
 struct Interval {
@@ -43,9 +43,9 @@ struct Interval {
   }
 };
 
-/// How a time on k cores was estimated. The first release saved only the three terms.
+/// How a time on k cores was estimated.
 struct Projection {
-  std::optional<Interval> ns{};
+  Interval ns{};
   // The estimate is serial + parallel / k + exchange * log2(k), with terms for this k alone.
   double serial = 0;
   double parallel = 0;
@@ -97,8 +97,7 @@ struct Row {
 
   /// Where the time may lie: a projection's interval, or the fastest tenth of the samples.
   [[nodiscard]] Interval time_range() const {
-    return projection && projection->ns ? *projection->ns
-                                        : Interval{timing->least, timing->first_decile};
+    return projection ? projection->ns : Interval{timing->least, timing->first_decile};
   }
 
   /// A PMNS field that hands the work to another arithmetic is not timed as a PMNS.

@@ -4,7 +4,6 @@
 #include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
-#include "bench/entrant.hpp"
 
 namespace pmns::bench {
 
@@ -30,24 +29,7 @@ Rows Session::measure(const std::vector<Case>& cases, Extras extras) {
   for (std::size_t i = 0; i < timings.size(); ++i) {
     if (!timings[i]) continue;
     progress("checking against GMP", static_cast<double>(i) / static_cast<double>(timings.size()));
-    Row& row = rows[row_of[i]];
-    row.setup = entrants[i].setup();
-    row.oversubscribed = entrants[i].oversubscribed();
-    row.fell_back = entrants[i].fell_back();
-    row.setup_ns = entrants[i].setup_ns();
-    if (row.spec.piece != Piece::whole) {
-      row.timing = timings[i];
-      continue;
-    }
-    row.kept_bytes = entrants[i].kept();
-    if (extras.memory) row.peak_bytes = entrants[i].peak();
-    row.wrong = !entrants[i].agrees_with_gmp();
-    if (row.wrong) {
-      row.skipped = "WRONG: its result differs from GMP's";
-      continue;
-    }
-    row.timing = timings[i];
-    if (extras.phases) row.phases = entrants[i].phases(row.timing->least);
+    rows[row_of[i]] = entrants[i].finish(*timings[i], extras);
   }
   std::erase_if(rows, [](const Row& row) { return !row.timing && row.skipped.empty(); });
   compare(rows);

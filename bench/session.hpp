@@ -1,19 +1,7 @@
 #pragma once
-#include <filesystem>
-#include <string>
-#include <vector>
-
-#include "bench/row.hpp"
-#include "bench/store.hpp"
-#include "bench/timer.hpp"
+#include "bench/entrant.hpp"
 
 namespace pmns::bench {
-
-/// What to find out about each row, besides its time.
-struct Extras {
-  bool phases = false;
-  bool memory = false;
-};
 
 /// What every study shares: where parameters come from, and how cases are timed.
 struct Session {

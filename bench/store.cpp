@@ -8,9 +8,10 @@
 #include <pmns/generate.hpp>
 #include <pmns/primes.hpp>
 
-#include "bench/seeded_prime.hpp"
 #include "gen/automatic.hpp"
 #include "gen/modulus.hpp"
+#include "parallel/cores.hpp"
+#include "primes/primes.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
 #include "support/integers.hpp"
@@ -62,8 +63,7 @@ auto key_of(const Case& spec, Method method) {
 
 void check_size(int bits) {
   if (bits >= kLeastBits && bits <= kMaxFieldBits) return;
-  throw Error(
-      fmt::format("the size must be from {} to {} bits, not {}", kLeastBits, kMaxFieldBits, bits));
+  refuse("the size must be from {} to {} bits, not {}", kLeastBits, kMaxFieldBits, bits);
 }
 
 std::string pmns_obstacle(const Subject& subject) {
@@ -100,9 +100,10 @@ Subject Store::subject_of_size(int bits) {
   }
   if (standard) return *standard;
   const mpz_class start = seeded_number(bits, static_cast<unsigned>(bits));
-  const auto distance = recorded_distance(bits);
+  const auto known = kRecordedDistances.find(bits);
   return {.name = fmt::format("seeded{}", bits),
-          .modulus = distance ? start + *distance : prime_from(start, std::to_string(bits)),
+          .modulus = known != kRecordedDistances.end() ? start + known->second
+                                                       : prime_from(start, std::to_string(bits)),
           .cacheable = true};
 }
 
@@ -136,10 +137,11 @@ mpz_class Store::prime_from(const mpz_class& start, const std::string& name) {
   if (known) return primes_[start] = *known;
 
   const std::string stage = fmt::format("finding a {}-bit prime", detail::bit_length(start));
-  const unsigned long distance =
-      distance_to_prime(start, [&](double done) { progress_(stage, done); });
-  keep(file, fmt::format("{}\n", distance));
-  return primes_[start] = start + distance;
+  const mpz_class prime =
+      detail::prime_above(start - 1, {.threads = std::min(detail::available_cores(), kMaxThreads),
+                                      .progress = [&](double done) { progress_(stage, done); }});
+  keep(file, mpz_class(prime - start).get_str() + "\n");
+  return primes_[start] = prime;
 }
 
 fs::path Store::file_for(const Case& spec, Method method) const {

@@ -16,6 +16,11 @@ namespace pmns::bench {
 
 inline constexpr int kLeastBits = 256;
 
+/// By size, how far the first prime is from seeded_number(bits, bits), where finding it takes
+/// minutes.
+inline const std::map<int, unsigned> kRecordedDistances = {
+    {10240, 7132}, {12288, 822}, {16384, 14372}};
+
 /// Told the stage and the fraction of it that is done.
 using Progress = std::function<void(std::string_view stage, double done)>;
 

@@ -37,7 +37,7 @@ double least(const std::vector<double>& values) { return quantile(values, 0); }
 void require_one_of(std::string_view flag, std::string_view value,
                     std::initializer_list<std::string_view> valid) {
   if (std::find(valid.begin(), valid.end(), value) != valid.end()) return;
-  throw Error(fmt::format("{} must be one of {}, not '{}'", flag, fmt::join(valid, ", "), value));
+  refuse("{} must be one of {}, not '{}'", flag, fmt::join(valid, ", "), value);
 }
 
 using Runs = std::vector<benchmark::BenchmarkReporter::Run>;
@@ -192,7 +192,7 @@ void Timer::take_flag(const std::string& flag) {
   const std::size_t equals = flag.find('=');
   const std::string name = flag.substr(0, equals);
   const std::string value = equals == std::string::npos ? "" : flag.substr(equals + 1);
-  if (!name.starts_with("--benchmark_")) throw Error(fmt::format("unknown argument '{}'", flag));
+  if (!name.starts_with("--benchmark_")) refuse("unknown argument '{}'", flag);
   if (name == "--benchmark_out") {
     if (value.empty()) throw Error("write --benchmark_out=FILE, with the equals sign");
     out_file_ = value;
@@ -220,8 +220,7 @@ void Timer::take_flag(const std::string& flag) {
     const char* end = value.data() + value.size();
     if (std::from_chars(value.data(), end, count).ptr != end || count < 1 ||
         count > kMostRepetitions) {
-      throw Error(
-          fmt::format("the repetitions must be from 1 to {}, not '{}'", kMostRepetitions, value));
+      refuse("the repetitions must be from 1 to {}, not '{}'", kMostRepetitions, value);
     }
     repetitions_ = count;
     return;
@@ -236,7 +235,7 @@ void Timer::initialise() {
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
   benchmark::Initialize(&count, arguments.data());
-  if (count > 1) throw Error(fmt::format("Google Benchmark does not accept '{}'", arguments[1]));
+  if (count > 1) refuse("Google Benchmark does not accept '{}'", arguments[1]);
 }
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns each benchmark.

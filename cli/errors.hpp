@@ -1,7 +1,9 @@
 #pragma once
-#include <stdexcept>
+#include "support/text.hpp"
 
 namespace pmns::cli {
+
+using detail::refuse;
 
 inline constexpr int kExitCheckFailed = 1;
 inline constexpr int kExitBadInput = 2;

@@ -4,14 +4,14 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
-#include <pmns/error.hpp>
 #include <vector>
 
+#include "cli/errors.hpp"
 #include "cli/pattern.hpp"
 #include "support/files.hpp"
-#include "support/signals.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -44,8 +44,8 @@ std::string shown(const std::string& file) {
 void check_apart(const std::string& input, const std::string& output) {
   std::error_code ignored;
   if (!fs::exists(input, ignored) || !same_file(input, output)) return;
-  throw Error(fmt::format("{} is an input, and writing to {} would {} it", shown(input),
-                          shown(output), detail::locate(output).stream ? "change" : "replace"));
+  refuse("{} is an input, and writing to {} would {} it", shown(input), shown(output),
+         detail::locate(output).stream ? "change" : "replace");
 }
 
 // No command writes a binary file, and DER, PKCS #12 and the key stores are all binary.
@@ -58,17 +58,16 @@ void check_replaceable(const std::string& file, Replaces replaces) {
   if (detail::locate(file).stream || !fs::is_regular_file(file, ignored)) return;
   std::string start(kLongestKey, '\0');
   std::ifstream in(file, std::ios::binary);
-  if (!in)
-    throw Error(fmt::format("cannot read {} to see that it is no key; remove it first", file));
+  if (!in) refuse("cannot read {} to see that it is no key; remove it first", file);
   start.resize(static_cast<std::size_t>(in.read(start.data(), kLongestKey).gcount()));
   std::erase(start, '\0');  // UTF-16 then reads as ASCII.
   const bool binary = std::ranges::any_of(start, [](char c) { return c > 0 && c < '\t'; });
   if (binary || key(start)) {
-    throw Error(fmt::format("{} {}, which no command replaces; remove it first", file,
-                            binary ? "is binary, and could be a key" : "holds a key"));
+    refuse("{} {}, which no command replaces; remove it first", file,
+           binary ? "is binary, and could be a key" : "holds a key");
   }
   if (replaces == Replaces::parameter_file && !fs::is_empty(file, ignored) && !parameters(start)) {
-    throw Error(fmt::format("{} is not a parameter file; add --force to replace it", file));
+    refuse("{} is not a parameter file; add --force to replace it", file);
   }
 }
 
@@ -83,7 +82,8 @@ void end_in_writing_thread(int signal) {
 void start_file_guard() {
   guards_standard_output = true;
   writing_thread = pthread_self();
-  for (const int signal : detail::kEndingSignals) {
+  // A user, a supervisor or a resource limit ends a process by these.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGXFSZ}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_DFL) continue;  // As under nohup
@@ -109,8 +109,8 @@ void guard_outputs(std::initializer_list<std::optional<std::string>> files, Repl
       // What goes to one stream twice arrives in turn.
       const bool streams = detail::locate(other).stream && detail::locate(*file).stream;
       if (streams || !same_file(other, *file)) continue;
-      throw Error(fmt::format("one file is named twice, as {} and {}, and would be overwritten",
-                              shown(other), shown(*file)));
+      refuse("one file is named twice, as {} and {}, and would be overwritten", shown(other),
+             shown(*file));
     }
     outputs.push_back(*file);
   }

@@ -1,41 +1,15 @@
-#include <fmt/format.h>
-
-#include <CLI/CLI.hpp>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
-#include <limits>
-#include <memory>
-#include <pmns/pmns.hpp>
 
-#include "cli/commands/bench_command.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/commands/emit_command.hpp"
-#include "cli/commands/prime_command.hpp"
+#include "cli/commands/options.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/soak/soak.hpp"
 #include "parameters/registry.hpp"
-#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
-
-/// CLI11 alone would read 010 as octal, and wrap a negative or huge value into an unsigned one.
-template <class T>
-CLI::Validator whole_number(T least = std::numeric_limits<T>::min(),
-                            T most = std::numeric_limits<T>::max()) {
-  const auto check = [=](std::string& text) -> std::string {
-    const auto value = detail::parse_integer(text);
-    if (!value) return detail::excerpt(text) + " is not a whole number";
-    if (*value < least || *value > most) {
-      return fmt::format("{} is not between {} and {}", detail::excerpt(text), least, most);
-    }
-    text = value->get_str();
-    return "";
-  };
-  return {check, ""};
-}
 
 std::string names_of(detail::Kind kind) {
   std::string names;
@@ -203,15 +177,15 @@ int run(int argc, char** argv) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
-    throw Error(fmt::format("{}\nRun `pmns {}--help` for usage.", error.what(),
-                            chosen.empty() ? "" : chosen.front()->get_name() + " "));
+    refuse("{}\nRun `pmns {}--help` for usage.", error.what(),
+           chosen.empty() ? "" : chosen.front()->get_name() + " ");
   }
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
     return kExitBadInput;
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+    refuse("cannot write to standard output: {}", std::strerror(errno));
   }
   return status;
 }

@@ -16,7 +16,7 @@
 #include "gen/lll.hpp"
 #include "simd/buffer.hpp"
 #include "simd/features.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -8,11 +8,10 @@
 #include "math/polynomial.hpp"
 #include "parameters/registry.hpp"
 #include "parameters/verify.hpp"
-#include "red128/red128.hpp"
-#include "red64/red64.hpp"
 #include "simd/features.hpp"
 #include "simd/rounding.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns {
 

@@ -100,7 +100,7 @@ void add_roots(std::set<mpz_class>& roots, const ModularPolynomial& f, const mpz
   constexpr long kProductsPerCoefficient = 32;
   const long products = kProductsPerCoefficient * f.degree() * bit_length(p);
   const bool steps =
-      f.degree() > 1 && needs_steps(p.get_mpz_t(), static_cast<std::size_t>(products));
+      f.degree() > 1 && is_too_long_for_one_call(p.get_mpz_t(), static_cast<std::size_t>(products));
   for (int shift = 1; steps && shift <= kShifts; ++shift) {
     ModularPolynomial factor(f.field), rest(f.field), remainder(f.field);
     half_of_roots(factor, f, shift, p);

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "parameters/verify.hpp"
-#include "support/format.hpp"
 #include "support/integers.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 

@@ -1,7 +1,7 @@
 #include "gen/search.hpp"
 
 #include "math/polynomial.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "gen/context.hpp"
 #include "gen/roots.hpp"
-#include "planes/method.hpp"
-#include "words/words.hpp"
+#include "pmns/method.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns::detail {
 

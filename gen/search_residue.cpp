@@ -7,7 +7,7 @@
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
 #include "residue/bases.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

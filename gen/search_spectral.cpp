@@ -11,7 +11,7 @@
 #include "spectral/bounds.hpp"
 #include "spectral/kernels.hpp"
 #include "spectral/operations.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

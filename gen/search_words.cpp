@@ -9,7 +9,7 @@
 #include "gen/short_zeros.hpp"
 #include "math/lattice.hpp"
 #include "red64/halves_system.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -22,11 +22,11 @@ nanobind_add_module(pmns_python NB_DOMAIN pmns NB_SUPPRESS_WARNINGS PROTECT_STAC
   src/rsa.cpp)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pmns)
 set_target_properties(pmns_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(pmns_python
-  PRIVATE pmns_curves_internal pmns_internal fmt::fmt-header-only pmns_warnings)
+target_include_directories(pmns_python PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(pmns_python PRIVATE pmns::curves pmns::pmns fmt::fmt-header-only pmns_warnings)
 target_link_options(pmns_python PRIVATE LINKER:--exclude-libs,ALL)
 if(PMNS_BUILD_GENERATOR)
-  target_link_libraries(pmns_python PRIVATE pmns_gen_internal)
+  target_link_libraries(pmns_python PRIVATE pmns::gen)
   target_compile_definitions(pmns_python PRIVATE PMNS_HAS_GENERATOR)
 endif()
 

@@ -1,119 +1,19 @@
-add_library(pmns_internal STATIC
-  backend/backend.cpp
-  c/c_api.cpp
-  c/powers.cpp
-  c/values.cpp
-  choice/fastest.cpp
-  fft/roots.cpp
-  fft/tables.cpp
-  field/batch_errors.cpp
-  field/batches.cpp
-  field/bos_coster.cpp
-  field/buckets.cpp
-  field/choice.cpp
-  field/comb.cpp
-  field/field.cpp
-  field/fixed_base.cpp
-  field/inverse.cpp
-  field/inverse_batch.cpp
-  field/lane_batch.cpp
-  field/multi_pow.cpp
-  field/powers.cpp
-  field/powm.cpp
-  field/powm_batch.cpp
-  field/relay.cpp
-  field/state.cpp
-  field/straus.cpp
-  field/sums.cpp
-  field/values.cpp
-  field/windows.cpp
-  lanes/lanes.cpp
-  limbs/limbs.cpp
-  math/bounds.cpp
-  math/digits.cpp
-  math/gcd.cpp
-  math/lattice.cpp
-  math/polynomial.cpp
-  mont52/mont52.cpp
-  parallel/batch.cpp
-  parallel/beacon.cpp
-  parallel/cores.cpp
-  parallel/dispatcher.cpp
-  parallel/exchange.cpp
-  parallel/fork.cpp
-  parallel/openmp.cpp
-  parallel/pool.cpp
-  parallel/profile.cpp
-  parallel/scheduler.cpp
-  parallel/tally.cpp
-  parallel/team.cpp
-  parallel/thread.cpp
-  parameters/checksum.cpp
-  parameters/named_primes.cpp
-  parameters/parameter_file.cpp
-  parameters/parameters.cpp
-  parameters/registry.cpp
-  parameters/verify.cpp
-  planes/arithmetic.cpp
-  planes/backend.cpp
-  planes/exporter.cpp
-  planes/importer.cpp
-  planes/loose_sums.cpp
-  planes/randomiser.cpp
-  planes/scratch.cpp
-  primality/baillie_psw.cpp
-  primality/probable_prime.cpp
-  primes/search.cpp
-  primes/sieve.cpp
-  red128/red128.cpp
-  red64/halves_tables.cpp
-  red64/nearest.cpp
-  red64/red64.cpp
-  red64/small.cpp
-  residue/bases.cpp
-  residue/conversions.cpp
-  residue/residue.cpp
-  residue/tables.cpp
-  rsa/half.cpp
-  rsa/rsa.cpp
-  simd/features.cpp
-  spectral/bounds.cpp
-  spectral/constants.cpp
-  spectral/spectral.cpp
-  support/division.cpp
-  support/files.cpp
-  support/format.cpp
-  support/limbs.cpp
-  support/secrets.cpp
-  support/steps.cpp
-  support/text.cpp
-  support/watch.cpp
-  toeplitz/toeplitz.cpp
-  twin/bounds.cpp
-  twin/digits.cpp
-  twin/plan.cpp
-  twin/settler.cpp
-  twin/twin.cpp
-  words/plan.cpp
-  words/words.cpp)
-pmns_add_kernels(pmns_internal
-  lanes/doubles.cpp
-  red128/kernels.cpp
-  red64/halves_kernels.cpp
-  red64/kernels.cpp
-  red64/nearest_kernels.cpp
-  residue/doubles.cpp
-  simd/buckets.cpp
-  simd/digits.cpp
-  spectral/kernels.cpp
-  twin/kernels.cpp)
+# Kernel sources are compiled once for each target. The rest of these folders is compiled once.
+set(kernels
+  integer/lanes/doubles.cpp integer/twin/kernels.cpp red128/kernels.cpp red64/halves_kernels.cpp
+  red64/kernels.cpp red64/nearest_kernels.cpp residue/doubles.cpp simd/digits.cpp simd/tables.cpp
+  spectral/kernels.cpp)
+set(ifma_kernels integer/lanes/ifma.cpp integer/mont52/kernels.cpp residue/ifma.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${kernels} ${ifma_kernels})
+list(FILTER sources EXCLUDE REGEX curves)
+
+add_library(pmns_internal STATIC ${sources})
+pmns_add_kernels(pmns_internal ${kernels})
+pmns_add_ifma_kernels(pmns_internal ${ifma_kernels})
 # GCC then interleaves the twin method's sums and products, which makes it 3% faster on Zen.
-set_source_files_properties(twin/kernels.cpp PROPERTIES
+set_source_files_properties(integer/twin/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
-pmns_add_ifma_kernels(pmns_internal
-  lanes/ifma.cpp
-  mont52/kernels.cpp
-  residue/ifma.cpp)
 # Its emulated target is the portable form of the residue method.
 set_source_files_properties(residue/ifma.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_include_directories(pmns_internal PUBLIC

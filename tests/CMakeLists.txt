@@ -1,35 +1,37 @@
 add_executable(pmns_tests
+  algorithms/primality_test.cpp
+  algorithms/products_test.cpp
+  algorithms/relay_test.cpp
+  algorithms/toy_test.cpp
   field/any_modulus_test.cpp
   field/batch_test.cpp
   field/field_test.cpp
   field/fixed_base_test.cpp
-  field/products_test.cpp
-  field/relay_test.cpp
-  field/powm_test.cpp
   field/sums_test.cpp
   gen/composite_test.cpp
   gen/gamma_test.cpp
   gen/generator_test.cpp
-  lanes/lanes_test.cpp
+  integer/lanes/lanes_test.cpp
+  integer/twin/twin_test.cpp
   math/gcd_test.cpp
   parallel/sharing_test.cpp
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
-  primality/baillie_psw_test.cpp
+  powm/powm_test.cpp
+  primes/named_test.cpp
   primes/search_test.cpp
-  simd/rounding_test.cpp
-  simd/isa_test.cpp
   red64/short_test.cpp
   red64/small_test.cpp
   red64/streamed_test.cpp
   residue/residue_test.cpp
+  simd/isa_test.cpp
+  simd/rounding_test.cpp
   spectral/spectral_test.cpp
   support/files_test.cpp
   support/text_test.cpp
-  twin/twin_test.cpp
   support/watch_test.cpp
-  words/words_test.cpp
+  toeplitz/splitting_test.cpp
   support.cpp)
 target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "math/bounds.hpp"
 #include "math/polynomial.hpp"
+#include "pmns/bounds.hpp"
 #include "simd/features.hpp"
 
 namespace pmns::test {

@@ -9,7 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "field/tuned.hpp"
+#include "bench/tally.hpp"
+#include "field/state.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::test {
@@ -47,6 +48,13 @@ mpz_class prime_after(int bits, const mpz_class& step);
 
 /// The message of the Error that `action` throws, or "no error".
 std::string error_of(const std::function<void()>& action);
+
+/// What the library's calls report during `action`.
+inline bench::Tally tally_of(const std::function<void()>& action) {
+  bench::Tally tally;
+  tally.watch(action);
+  return tally;
+}
 
 /// What coefficients stand for, by evaluation at gamma.
 mpz_class value_of(const Polynomial& coefficients, const Parameters& parameters);

@@ -12,58 +12,64 @@
 
 namespace pmns::bench {
 
-template <class Arithmetic, class Number>
-Integers integers(const Arithmetic& arithmetic, const std::vector<Number>& numbers) {
-  Integers values;
-  values.reserve(numbers.size());
-  for (const Number& x : numbers) values.push_back(arithmetic.to_integer(x));
-  return values;
+template <class Arithmetic>
+auto numbers_of(const Arithmetic& arithmetic, const Integers& values) {
+  std::vector<decltype(arithmetic.from_integer(values[0]))> numbers;
+  numbers.reserve(values.size());
+  for (const mpz_class& value : values) numbers.push_back(arithmetic.from_integer(value));
+  return numbers;
+}
+
+/// Holds a number of the arithmetic for each chain, and calls advance(arithmetic, numbers, steps).
+template <class Arithmetic, class Advance>
+class Chains final : public Contestant {
+ public:
+  Chains(Arithmetic arithmetic, const Operands& operands, Advance advance)
+      : Contestant(operands), arithmetic_(std::move(arithmetic)), advance_(std::move(advance)) {}
+
+ private:
+  void advance(long steps) override { advance_(arithmetic_, x_, steps); }
+  void restart() override { x_ = numbers_of(arithmetic_, operands().starts); }
+  [[nodiscard]] Integers values() const override {
+    Integers values;
+    for (const auto& x : x_) values.push_back(arithmetic_.to_integer(x));
+    return values;
+  }
+
+  Arithmetic arithmetic_;
+  Advance advance_;
+  decltype(numbers_of(arithmetic_, {})) x_ = numbers_of(arithmetic_, operands().starts);
+};
+
+/// Repeats step(arithmetic, xs) on all the chains at once.
+template <class Arithmetic, class Step>
+std::unique_ptr<Contestant> batch(Arithmetic arithmetic, const Operands& operands, Step step) {
+  auto advance = [step = std::move(step)](const Arithmetic& f, auto& xs, long steps) {
+    for (long i = 0; i < steps; ++i) step(f, xs);
+  };
+  return std::unique_ptr<Contestant>(
+      new Chains(std::move(arithmetic), operands, std::move(advance)));
 }
 
 /// Repeats step(arithmetic, x, y). A batch gets one OpenMP region a step, as in Field::mul_batch.
 template <class Arithmetic, class Step>
-class Chain final : public Contestant {
- public:
-  Chain(Arithmetic arithmetic, const Operands& operands, Step step)
-      : Contestant(operands), arithmetic_(std::move(arithmetic)), step_(std::move(step)) {
-    for (const mpz_class& start : operands.starts) {
-      x_.push_back(arithmetic_.from_integer(start));
-      y_.push_back(arithmetic_.from_integer(operands.operand));
-    }
-  }
-
- private:
-  using Number = decltype(std::declval<Arithmetic>().from_integer(mpz_class()));
-
-  void advance(long steps) override {
-    const std::size_t count = x_.size();
-    if (count == 1) {
-      Number &x = x_[0], &y = y_[0];
-      for (long i = 0; i < steps; ++i) step_(arithmetic_, x, y);
+std::unique_ptr<Contestant> chain(Arithmetic arithmetic, const Operands& operands, Step step) {
+  auto advance = [step = std::move(step), threads = operands.threads,
+                  ys = numbers_of(arithmetic, Integers(operands.starts.size(), operands.operand))](
+                     const Arithmetic& f, auto& xs, long steps) {
+    if (xs.size() == 1) {
+      auto& x = xs[0];
+      const auto& y = ys[0];
+      for (long i = 0; i < steps; ++i) step(f, x, y);
       return;
     }
     for (long i = 0; i < steps; ++i) {
-#pragma omp parallel for num_threads(operands().threads) schedule(static)
-      for (std::size_t k = 0; k < count; ++k) step_(arithmetic_, x_[k], y_[k]);
+#pragma omp parallel for num_threads(threads) schedule(static)
+      for (std::size_t k = 0; k < xs.size(); ++k) step(f, xs[k], ys[k]);
     }
-  }
-
-  void restart() override {
-    x_.clear();
-    for (const mpz_class& start : operands().starts) x_.push_back(arithmetic_.from_integer(start));
-  }
-
-  [[nodiscard]] Integers values() const override { return integers(arithmetic_, x_); }
-
-  Arithmetic arithmetic_;
-  Step step_;
-  std::vector<Number> x_, y_;
-};
-
-template <class Arithmetic, class Step>
-std::unique_ptr<Contestant> chain(Arithmetic arithmetic, const Operands& operands, Step step) {
-  return std::make_unique<Chain<Arithmetic, Step>>(std::move(arithmetic), operands,
-                                                   std::move(step));
+  };
+  return std::unique_ptr<Contestant>(
+      new Chains(std::move(arithmetic), operands, std::move(advance)));
 }
 
 /// For mul, mul_batch, sqr and add.
@@ -101,25 +107,8 @@ std::unique_ptr<Contestant> integer_chain(const Operands& operands, Step step) {
 
 /// Repeats step(xs) on all the chains at once, as integers.
 template <class Step>
-class IntegerBatch final : public Contestant {
- public:
-  IntegerBatch(const Operands& operands, Step step)
-      : Contestant(operands), step_(std::move(step)), x_(operands.starts) {}
-
- private:
-  void advance(long steps) override {
-    for (long i = 0; i < steps; ++i) step_(x_);
-  }
-  void restart() override { x_ = operands().starts; }
-  [[nodiscard]] Integers values() const override { return x_; }
-
-  Step step_;
-  Integers x_;
-};
-
-template <class Step>
 std::unique_ptr<Contestant> integer_batch(const Operands& operands, Step step) {
-  return std::make_unique<IntegerBatch<Step>>(operands, std::move(step));
+  return batch(PlainIntegers{}, operands, [step](PlainIntegers, Integers& xs) { step(xs); });
 }
 
 /// A test of the modulus moves its chain by an amount that depends on the answer.

@@ -24,7 +24,7 @@ class GmpArithmetic {
     r_squared_ = to_limbs((mpz_class(1) << 2 * radix_bits) % p, p_.size());
     negated_inverse_ = negated_inverse(p);
     if (kReduction == Reduction::redc_n) {
-      inverse_ = to_limbs(inverse(p, mpz_class(1) << radix_bits), p_.size());
+      inverse_ = to_limbs(detail::inverse_modulo(p, mpz_class(1) << radix_bits), p_.size());
     }
   }
 

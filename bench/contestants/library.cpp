@@ -8,49 +8,17 @@
 namespace pmns::bench {
 namespace {
 
-std::vector<Element> elements(const Field& field, const Integers& values) {
-  std::vector<Element> xs;
-  xs.reserve(values.size());
-  for (const mpz_class& value : values) xs.push_back(field.from_integer(value));
-  return xs;
-}
-
-// Repeats step(field, xs). A batch is one call, so the field decides how to spread it.
-template <class Step>
-class FieldBatch final : public Contestant {
- public:
-  FieldBatch(const Field& field, const Operands& operands, Step step)
-      : Contestant(operands), field_(field), step_(std::move(step)) {
-    restart();
-  }
-
- private:
-  void advance(long steps) override {
-    for (long i = 0; i < steps; ++i) step_(field_, x_);
-  }
-  void restart() override { x_ = elements(field_, operands().starts); }
-  [[nodiscard]] Integers values() const override { return integers(field_, x_); }
-
-  Field field_;
-  Step step_;
-  std::vector<Element> x_;
-};
-
-template <class Step>
-std::unique_ptr<Contestant> field_batch(const Field& field, const Operands& operands, Step step) {
-  return std::make_unique<FieldBatch<Step>>(field, operands, std::move(step));
-}
-
+// A batch is one call, so the field decides how to spread it.
 std::unique_ptr<Contestant> product_batch(const Field& field, const Operands& operands) {
   const std::vector factors(operands.starts.size(), field.from_integer(operands.operand));
-  return field_batch(field, operands, [factors](const Field& f, std::vector<Element>& xs) {
+  return batch(field, operands, [factors](const Field& f, std::vector<Element>& xs) {
     f.mul_batch(xs, xs, factors);
   });
 }
 
 std::unique_ptr<Contestant> power_batch(const Field& field, const Operands& operands) {
   const Integers exponents(operands.starts.size(), operands.exponent);
-  return field_batch(field, operands, [exponents](const Field& f, std::vector<Element>& xs) {
+  return batch(field, operands, [exponents](const Field& f, std::vector<Element>& xs) {
     f.pow_batch(xs, xs, exponents);
     for (Element& x : xs) x = f.from_integer(f.to_integer(x));
   });
@@ -67,7 +35,7 @@ std::unique_ptr<Contestant> power_chain(const Field& field, const Operands& oper
 
 std::unique_ptr<Contestant> inverse_chain(const Field& field, const Operands& operands) {
   const auto invert = operands.op == Op::inverse ? &Field::inverse : &Field::inverse_vartime;
-  return field_batch(field, operands, [invert](const Field& f, std::vector<Element>& xs) {
+  return batch(field, operands, [invert](const Field& f, std::vector<Element>& xs) {
     for (Element& x : xs) (f.*invert)(x, x);
   });
 }
@@ -102,7 +70,7 @@ std::unique_ptr<Contestant> table_chain(const Field& field, const Operands& oper
 std::unique_ptr<Contestant> product_of_powers(const Field& field, const Operands& operands) {
   return integer_chain(operands, [field, &operands](mpz_class& x) {
     Element r;
-    field.multi_pow_vartime(r, elements(field, operands.bases), operands.exponents);
+    field.multi_pow_vartime(r, numbers_of(field, operands.bases), operands.exponents);
     x = field.to_integer(r);
   });
 }
@@ -137,8 +105,8 @@ std::unique_ptr<Contestant> field_contestant(const std::function<Field()>& make,
     case Op::inverse_vartime:
       return inverse_chain(make(), operands);
     case Op::inverse_batch:
-      return field_batch(make(), operands,
-                         [](const Field& f, std::vector<Element>& xs) { f.inverse_batch(xs, xs); });
+      return batch(make(), operands,
+                   [](const Field& f, std::vector<Element>& xs) { f.inverse_batch(xs, xs); });
     case Op::fixed_pow:
     case Op::fixed_pow_vartime:
       return fixed_base_chain(make(), operands);

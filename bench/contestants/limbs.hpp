@@ -31,13 +31,6 @@ inline mpz_class from_limbs(const Limbs& limbs) {
   return x;
 }
 
-/// 1 / x modulo m.
-inline mpz_class inverse(const mpz_class& x, const mpz_class& m) {
-  mpz_class r;
-  mpz_invert(r.get_mpz_t(), x.get_mpz_t(), m.get_mpz_t());
-  return r;
-}
-
 /// -1 / p modulo 2^64.
 inline mp_limb_t negated_inverse(const mpz_class& p) {
   return -static_cast<mp_limb_t>(detail::inverse_of_odd(p.get_ui()));

@@ -1,7 +1,6 @@
 // The baselines on GMP's mpz functions: what a program would do without this library.
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
-#include "bench/contestants/crt.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::bench {

@@ -1,39 +1,10 @@
-#include <openssl/bn.h>
+#include "bench/contestants/openssl.hpp"
 
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
-#include "bench/contestants/crt.hpp"
 
 namespace pmns::bench {
 namespace {
-
-template <auto kFree>
-struct Freer {
-  void operator()(auto* pointer) const { kFree(pointer); }
-};
-
-using Bignum = std::unique_ptr<BIGNUM, Freer<BN_free>>;
-
-BN_CTX* scratch() {
-  thread_local const std::unique_ptr<BN_CTX, Freer<BN_CTX_free>> context(BN_CTX_new());
-  return context.get();
-}
-
-struct Bignums {
-  static Bignum from_integer(const mpz_class& x) {
-    BIGNUM* number = nullptr;
-    if (BN_hex2bn(&number, x.get_str(16).c_str()) == 0) throw Error("OpenSSL is out of memory");
-    return Bignum(number);
-  }
-
-  static mpz_class to_integer(const Bignum& a) {
-    std::vector<unsigned char> bytes(static_cast<std::size_t>(BN_num_bytes(a.get())));
-    BN_bn2bin(a.get(), bytes.data());
-    mpz_class x;
-    mpz_import(x.get_mpz_t(), bytes.size(), 1, 1, 0, 0, bytes.data());
-    return x;
-  }
-};
 
 // Steps do not test OpenSSL's status: a failed one shows when the chain is checked against GMP.
 class Montgomery {
@@ -126,49 +97,29 @@ std::unique_ptr<Contestant> one_call_powers(const Operands& operands) {
 }
 
 // Two at a time, which OpenSSL runs at once where it can.
-class PowerPairs final : public Contestant {
- public:
-  explicit PowerPairs(const Operands& operands)
-      : Contestant(operands), e_(bignums(operands.exponents)), m_(bignums(operands.moduli)) {
-    restart();
-  }
-
- private:
-  static std::vector<Bignum> bignums(const Integers& values) {
-    std::vector<Bignum> numbers;
-    numbers.reserve(values.size());
-    for (const mpz_class& value : values) numbers.push_back(Bignums::from_integer(value));
-    return numbers;
-  }
-
-  void advance(long steps) override {
-    for (long step = 0; step < steps; ++step) {
-#pragma omp parallel for num_threads(operands().threads) schedule(static)
-      for (std::size_t i = 0; i < x_.size(); i += 2) raise(i);
-    }
-  }
-
-  void raise(std::size_t i) {
-    BIGNUM* x = x_[i].get();
-    if (i + 1 == x_.size()) {
-      BN_mod_exp_mont_consttime(x, x, e_[i].get(), m_[i].get(), scratch(), nullptr);
-      return;
-    }
-    BIGNUM* y = x_[i + 1].get();
-    BN_mod_exp_mont_consttime_x2(x, x, e_[i].get(), m_[i].get(), nullptr, y, y, e_[i + 1].get(),
-                                 m_[i + 1].get(), nullptr, scratch());
-  }
-
-  void restart() override { x_ = bignums(operands().starts); }
-  [[nodiscard]] Integers values() const override { return integers(Bignums{}, x_); }
-
-  std::vector<Bignum> e_, m_, x_;
-};
+std::unique_ptr<Contestant> power_pairs(const Operands& operands) {
+  return batch(
+      Bignums{}, operands,
+      [e = numbers_of(Bignums{}, operands.exponents), m = numbers_of(Bignums{}, operands.moduli),
+       threads = operands.threads](Bignums, std::vector<Bignum>& xs) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+        for (std::size_t i = 0; i < xs.size(); i += 2) {
+          BIGNUM* x = xs[i].get();
+          if (i + 1 == xs.size()) {
+            BN_mod_exp_mont_consttime(x, x, e[i].get(), m[i].get(), scratch(), nullptr);
+            continue;
+          }
+          BIGNUM* y = xs[i + 1].get();
+          BN_mod_exp_mont_consttime_x2(x, x, e[i].get(), m[i].get(), nullptr, y, y, e[i + 1].get(),
+                                       m[i + 1].get(), nullptr, scratch());
+        }
+      });
+}
 
 }  // namespace
 
 std::unique_ptr<Contestant> openssl_montgomery(const Operands& operands) {
-  if (operands.op == Op::powm_batch) return std::make_unique<PowerPairs>(operands);
+  if (operands.op == Op::powm_batch) return power_pairs(operands);
   if (is_function(operands.op)) return one_call_powers(operands);
   if (is_rsa(operands.op)) {
     return chain(

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <pmns/error.hpp>
+#include <random>
 
-#include "bench/contestants/limbs.hpp"
-#include "bench/seeded_prime.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::bench {
 namespace {
 
+using detail::inverse_modulo;
 using detail::power_mod;
 
 Integers first_powers(const mpz_class& x, std::size_t count, const mpz_class& modulus) {
@@ -33,7 +33,7 @@ mpz_class private_exponent(const Subject& subject) {
   const mpz_class order = (primes[0] - 1) * (primes[1] - 1);
   mpz_class e = 65537;
   while (gcd(e, order) != 1) e += 2;
-  return inverse(e, order);
+  return inverse_modulo(e, order);
 }
 
 // A lap takes GMP some 20 ms, or one step: quick to check, and long beside starting again.
@@ -67,6 +67,21 @@ Integers lookalikes(const Case& spec) {
 }
 
 }  // namespace
+
+mpz_class seeded_number(int bits, unsigned seed) {
+  std::mt19937_64 random(seed);
+  mpz_class x;
+  for (int filled = 0; filled < bits; filled += 64) x = (x << 64) + random();
+  const mpz_class top = detail::power_of_two(bits - 1);
+  return (x % top) | top | 1;
+}
+
+CrtKey::CrtKey(const Operands& operands)
+    : p(operands.factors[0]),
+      q(operands.factors[1]),
+      d_p(operands.exponent % (p - 1)),
+      d_q(operands.exponent % (q - 1)),
+      q_inverse(inverse_modulo(q, p)) {}
 
 Operands::Operands(const Case& spec)
     : op(spec.op),
@@ -112,7 +127,7 @@ Integers Operands::expected(long steps) const {
   if (op == Op::is_prime) return {starts[0] + steps * (gmp_calls_prime(modulus) ? 2 : 1)};
   if (is_inversion(op)) {
     if (steps % 2 == 0) return starts;
-    return first_powers(inverse(starts[0], modulus), starts.size(), modulus);
+    return first_powers(inverse_modulo(starts[0], modulus), starts.size(), modulus);
   }
   const mpz_class factor = power_mod(operand, steps, modulus);
   Integers products = starts;

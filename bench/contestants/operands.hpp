@@ -49,6 +49,15 @@ class Operands {
   mutable std::map<long, Integers> replays_;
 };
 
+/// A private key as PKCS #1 holds it for the Chinese remainder theorem.
+struct CrtKey {
+  explicit CrtKey(const Operands& operands);
+  mpz_class p, q, d_p, d_q, q_inverse;
+};
+
+/// An odd number of exactly `bits` bits that depends on `seed` alone, on every platform.
+mpz_class seeded_number(int bits, unsigned seed);
+
 bool gmp_calls_prime(const mpz_class& x);
 mpz_class gmp_next_prime(const mpz_class& x);
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <pmns/curves.hpp>
 
-#include "bench/curves/openssl.hpp"
+#include "bench/contestants/openssl.hpp"
 #include "bench/curves/races.hpp"
 #include "support/integers.hpp"
 
@@ -25,6 +25,12 @@ const std::map<std::string, const char*> kOpenSslNames = {{"brainpoolP256r1", "b
                                                           {"p521", "secp521r1"},
                                                           {"secp256k1", "secp256k1"}};
 
+template <class T>
+std::shared_ptr<T> owned(T* pointer, void (*release)(T*)) {
+  if (pointer == nullptr) throw Error("OpenSSL cannot set up a contestant");
+  return {pointer, release};
+}
+
 // The check gets the last result.
 template <class Step, class Check>
 Runner runner_of(const std::string& name, const std::string& field, const Step& step,
@@ -41,9 +47,8 @@ Runner runner_of(const std::string& name, const std::string& field, const Step& 
 
 // The affine formulas on GMP's integers, for points that are not opposite.
 Point plain_add(const CurveSpec& c, const Point& u, const Point& v) {
-  const auto over = [&](const mpz_class& top, mpz_class bottom) {
-    mpz_invert(bottom.get_mpz_t(), bottom.get_mpz_t(), c.p.get_mpz_t());
-    return modulo(top * bottom, c.p);
+  const auto over = [&](const mpz_class& top, const mpz_class& bottom) {
+    return modulo(top * detail::inverse_modulo(bottom, c.p), c.p);
   };
   if (u.infinity) return v;
   if (c.form == CurveForm::edwards) {
@@ -66,15 +71,14 @@ Point plain_multiple(const CurveSpec& c, const mpz_class& scalar) {
 }
 
 auto openssl_multiplier(const char* name, const Point& point, const mpz_class& scalar) {
-  const auto group = openssl::owned(EC_GROUP_new_by_curve_name(OBJ_sn2nid(name)), EC_GROUP_free);
-  const auto scratch = openssl::owned(BN_CTX_new(), BN_CTX_free);
-  const auto from = openssl::owned(EC_POINT_new(group.get()), EC_POINT_free);
-  const auto to = openssl::owned(EC_POINT_new(group.get()), EC_POINT_free);
-  const auto x = openssl::number(point.x), y = openssl::number(point.y);
-  EC_POINT_set_affine_coordinates(group.get(), from.get(), x.get(), y.get(), scratch.get());
-  return [=, k = openssl::number(scalar)] {
-    EC_POINT_mul(group.get(), to.get(), nullptr, from.get(), k.get(), scratch.get());
-    EC_POINT_get_affine_coordinates(group.get(), to.get(), x.get(), y.get(), scratch.get());
+  const auto group = owned(EC_GROUP_new_by_curve_name(OBJ_sn2nid(name)), EC_GROUP_free);
+  const auto from = owned(EC_POINT_new(group.get()), EC_POINT_free);
+  const auto to = owned(EC_POINT_new(group.get()), EC_POINT_free);
+  const std::shared_ptr x = Bignums::from_integer(point.x), y = Bignums::from_integer(point.y);
+  EC_POINT_set_affine_coordinates(group.get(), from.get(), x.get(), y.get(), scratch());
+  return [=, k = std::shared_ptr(Bignums::from_integer(scalar))] {
+    EC_POINT_mul(group.get(), to.get(), nullptr, from.get(), k.get(), scratch());
+    EC_POINT_get_affine_coordinates(group.get(), to.get(), x.get(), y.get(), scratch());
     return std::pair(x, y);
   };
 }
@@ -83,9 +87,9 @@ auto openssl_multiplier(const char* name, const Point& point, const mpz_class& s
 class OpenSslKey {
  public:
   explicit OpenSslKey(const char* curve)
-      : key_(openssl::owned(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", curve), EVP_PKEY_free)),
-        signer_(openssl::owned(EVP_PKEY_CTX_new(key_.get(), nullptr), EVP_PKEY_CTX_free)),
-        verifier_(openssl::owned(EVP_PKEY_CTX_new(key_.get(), nullptr), EVP_PKEY_CTX_free)) {
+      : key_(owned(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", curve), EVP_PKEY_free)),
+        signer_(owned(EVP_PKEY_CTX_new(key_.get(), nullptr), EVP_PKEY_CTX_free)),
+        verifier_(owned(EVP_PKEY_CTX_new(key_.get(), nullptr), EVP_PKEY_CTX_free)) {
     EVP_PKEY_sign_init(signer_.get());
     EVP_PKEY_verify_init(verifier_.get());
   }
@@ -93,7 +97,7 @@ class OpenSslKey {
   [[nodiscard]] mpz_class value(const char* name) const {
     BIGNUM* number = nullptr;
     EVP_PKEY_get_bn_param(key_.get(), name, &number);
-    return openssl::integer(openssl::owned(number, BN_free).get());
+    return Bignums::to_integer(owned(number, BN_free).get());
   }
 
   [[nodiscard]] Bytes sign(const Bytes& digest) const {
@@ -116,15 +120,15 @@ class OpenSslKey {
 
 Signature from_der(const Bytes& der) {
   const std::uint8_t* first = der.data();
-  const auto pair = openssl::owned(d2i_ECDSA_SIG(nullptr, &first, std::ssize(der)), ECDSA_SIG_free);
-  return {openssl::integer(ECDSA_SIG_get0_r(pair.get())),
-          openssl::integer(ECDSA_SIG_get0_s(pair.get()))};
+  const auto pair = owned(d2i_ECDSA_SIG(nullptr, &first, std::ssize(der)), ECDSA_SIG_free);
+  return {Bignums::to_integer(ECDSA_SIG_get0_r(pair.get())),
+          Bignums::to_integer(ECDSA_SIG_get0_s(pair.get()))};
 }
 
 Bytes to_der(const Signature& signature) {
-  const auto pair = openssl::owned(ECDSA_SIG_new(), ECDSA_SIG_free);
-  ECDSA_SIG_set0(pair.get(), BN_dup(openssl::number(signature.r).get()),
-                 BN_dup(openssl::number(signature.s).get()));
+  const auto pair = owned(ECDSA_SIG_new(), ECDSA_SIG_free);
+  ECDSA_SIG_set0(pair.get(), Bignums::from_integer(signature.r).release(),
+                 Bignums::from_integer(signature.s).release());
   Bytes der(256);
   std::uint8_t* end = der.data();
   der.resize(detail::index(std::max(0, i2d_ECDSA_SIG(pair.get(), &end))));
@@ -147,7 +151,8 @@ Races scalar_races() {
     if (race.has_reference) {
       race.runners.push_back(runner_of(
           "openssl", "", openssl_multiplier(kOpenSslNames.at(name), point, k), [=](const auto& xy) {
-            return check({openssl::integer(xy.first.get()), openssl::integer(xy.second.get())});
+            return check(
+                {Bignums::to_integer(xy.first.get()), Bignums::to_integer(xy.second.get())});
           }));
     }
     race.runners.push_back(runner_of(

@@ -6,99 +6,62 @@
 #include <pmns/field.hpp>
 #include <pmns/generate.hpp>
 
-#include "bench/contestants/gmp_arithmetic.hpp"
-#include "bench/curves/openssl.hpp"
+#include "bench/contestants/baselines.hpp"
+#include "bench/contestants/chain.hpp"
+#include "bench/contestants/openssl.hpp"
 #include "bench/curves/races.hpp"
 
 namespace pmns::bench {
 namespace {
 
-// A chain x = x * y, in which `step` takes one product and `value` gives x.
-struct Chain {
-  mpz_class p;
-  mpz_class x = p / 3;
-  mpz_class y = p / 7 * 5 + 1;
-
-  template <class Step, class Value>
-  Runner runner(const std::string& name, int cycles, const Step& step, const Value& value) const {
-    const auto total = std::make_shared<long>(0);
-    return {.name = name,
-            .run =
-                [=](long steps) {
-                  for (long i = 0; i < steps; ++i) step();
-                  *total += steps;
-                },
-            .is_right =
-                [=, chain = *this] {
-                  return value() == chain.x * detail::power_mod(chain.y, *total, chain.p) % chain.p;
-                },
-            .paper_cycles = cycles};
-  }
-
-  template <class Arithmetic>
-  Runner on(const Arithmetic& arithmetic, const std::string& name, int cycles) const {
-    const auto a =
-        std::make_shared<decltype(arithmetic.from_integer(x))>(arithmetic.from_integer(x));
-    return runner(
-        name, cycles, [=, b = arithmetic.from_integer(y)] { arithmetic.mul(*a, *a, b); },
-        [=] { return arithmetic.to_integer(*a); });
-  }
-
-  // Through Field::mul, which checks its arguments. The paper times a bare function.
-  [[nodiscard]] Runner pmns(int cycles) const {
-    const Parameters parameters = generate(p, {.method = Method::red64, .delta = 0});
-    Runner ours = on(Field(parameters), "pmns", cycles);
-    ours.field = fmt::format("PMNS, n = {}", parameters.n());
-    return ours;
-  }
-
-  [[nodiscard]] Runner mpz(int cycles) const {
-    const auto a = std::make_shared<mpz_class>(x);
-    const auto wide = std::make_shared<mpz_class>();
-    const auto step = [=, b = y, m = p] {
-      *wide = *a * b;
-      mpz_mod(a->get_mpz_t(), wide->get_mpz_t(), m.get_mpz_t());
-    };
-    return runner("gmp-mpz", cycles, step, [=] { return *a; });
-  }
-
-  [[nodiscard]] Runner openssl_plain(int cycles) const {
-    const auto scratch = openssl::owned(BN_CTX_new(), BN_CTX_free);
-    const auto a = openssl::number(x), b = openssl::number(y), m = openssl::number(p);
-    return runner(
-        "openssl-division", cycles,
-        [=] { BN_mod_mul(a.get(), a.get(), b.get(), m.get(), scratch.get()); },
-        [=] { return openssl::integer(a.get()); });
-  }
-
-  // Only y is in Montgomery's form, so x stays plain.
-  [[nodiscard]] Runner openssl_montgomery(int cycles) const {
-    const auto scratch = openssl::owned(BN_CTX_new(), BN_CTX_free);
-    const auto context = openssl::owned(BN_MONT_CTX_new(), BN_MONT_CTX_free);
-    const auto a = openssl::number(x), b = openssl::number(y);
-    BN_MONT_CTX_set(context.get(), openssl::number(p).get(), scratch.get());
-    BN_to_montgomery(b.get(), b.get(), context.get(), scratch.get());
-    return runner(
-        "openssl-montgomery", cycles,
-        [=] { BN_mod_mul_montgomery(a.get(), a.get(), b.get(), context.get(), scratch.get()); },
-        [=] { return openssl::integer(a.get()); });
-  }
-};
-
-Race table3(const char* name, int pmns, int montgomery, int plain) {
-  const Chain chain{Curve(name).spec().p};
-  return {"table3",
-          name,
-          {chain.openssl_montgomery(montgomery), chain.openssl_plain(plain), chain.pmns(pmns)}};
+Runner runner(const mpz_class& p, const std::string& name, int cycles, const Maker& make) {
+  const auto operands = std::make_shared<Operands>(Case{.subject = {.modulus = p}});
+  const std::shared_ptr contestant = make(*operands);
+  return {.name = name,
+          .run = [operands, contestant](long steps) { contestant->run(steps); },
+          .is_right = [operands, contestant] { return contestant->agrees_with_gmp(); },
+          .paper_cycles = cycles};
 }
 
-Race table5(const char* name, const char* p, int pmns, int montgomery, int low_level, int plain) {
-  const Chain chain{mpz_class(p, 16)};
+// Through Field::mul, which checks its arguments. The paper times a bare function.
+Runner our_runner(const mpz_class& p, int cycles) {
+  const Parameters parameters = generate(p, {.method = Method::red64, .delta = 0});
+  Runner ours = runner(p, "pmns", cycles, [&](const Operands& operands) {
+    return arithmetic_chain(Field(parameters), operands);
+  });
+  ours.field = fmt::format("PMNS, n = {}", parameters.n());
+  return ours;
+}
+
+std::unique_ptr<Contestant> mpz_division(const Operands& operands) {
+  return integer_chain(operands, [&operands, wide = std::make_shared<mpz_class>()](mpz_class& x) {
+    *wide = x * operands.operand;
+    mpz_mod(x.get_mpz_t(), wide->get_mpz_t(), operands.modulus.get_mpz_t());
+  });
+}
+
+std::unique_ptr<Contestant> openssl_division(const Operands& operands) {
+  return chain(Bignums{}, operands,
+               [p = Bignums::from_integer(operands.modulus)](Bignums, Bignum& x, const Bignum& y) {
+                 BN_mod_mul(x.get(), x.get(), y.get(), p.get(), scratch());
+               });
+}
+
+Race table3(const char* name, int pmns, int montgomery, int plain) {
+  const mpz_class p = Curve(name).spec().p;
+  return {"table3",
+          name,
+          {runner(p, "openssl-montgomery", montgomery, openssl_montgomery),
+           runner(p, "openssl-division", plain, openssl_division), our_runner(p, pmns)}};
+}
+
+Race table5(const char* name, const char* hex, int pmns, int montgomery, int low_level, int plain) {
+  const mpz_class p(hex, 16);
   return {"table5",
           name,
-          {chain.on(GmpArithmetic<Reduction::redc_1>(chain.p), "gmp-montgomery", montgomery),
-           chain.on(GmpArithmetic<Reduction::division>(chain.p), "gmp-division", low_level),
-           chain.mpz(plain), chain.pmns(pmns)}};
+          {runner(p, "gmp-montgomery", montgomery, gmp_montgomery),
+           runner(p, "gmp-division", low_level, gmp_division),
+           runner(p, "gmp-mpz", plain, mpz_division), our_runner(p, pmns)}};
 }
 
 }  // namespace

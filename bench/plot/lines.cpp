@@ -138,7 +138,6 @@ class LineDrawing {
       markers_.marker(x, y, style, value.standing);
       const bool projected = value.standing == Standing::projected;
       projected_ |= projected;
-      ranged_ |= value.range.has_value();
       oversubscribed_ |= value.standing == Standing::oversubscribed;
       if (value.standing == Standing::oversubscribed) continue;
       if (before) {
@@ -178,9 +177,7 @@ class LineDrawing {
     for (const std::string& note : chart_.notes) text += note + " ";
     if (projected_) {
       text += "Hollow markers on dashed lines are projections, not measurements. ";
-      text += ranged_
-                  ? "A bar is a projection's interval: where bars overlap, no order is claimed. "
-                  : "They were saved with no interval, and so rank nothing. ";
+      text += "A bar is a projection's interval: where bars overlap, no order is claimed. ";
     }
     if (oversubscribed_) text += "Faint markers are oversubscribed: more threads than cores. ";
     if (moved_) text += "Markers that would overlap are moved sideways.";
@@ -193,7 +190,7 @@ class LineDrawing {
   Canvas canvas_, markers_;
   std::vector<End> ends_;
   std::map<std::pair<int, int>, std::vector<Interval>> taken_;  // by x and slot
-  bool projected_ = false, ranged_ = false, oversubscribed_ = false, moved_ = false;
+  bool projected_ = false, oversubscribed_ = false, moved_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,4 @@
 // Which rows become which charts.
-#include "bench/plot/plot.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -68,7 +66,7 @@ class Palette {
   std::size_t variants_ = 0;
 };
 
-// A logarithmic axis has no place for zero, to which the first release rounded small ratios.
+// A logarithmic axis has no place for zero.
 bool can_be_drawn(std::optional<double> x) { return x && *x > 1e-12; }
 
 Value value_of(const Row& row, double estimate, std::optional<Interval> range) {
@@ -249,8 +247,7 @@ LineChart throughput_chart(Selection rows, Palette& palette) {
     Series& series = chart.series.emplace_back(series_for(mine, "", palette));
     for (const Row* row : mine) {
       std::optional<Interval> range;
-      if (const Interval ns = row->time_range();
-          row->projection && row->projection->ns && can_be_drawn(ns.low)) {
+      if (const Interval ns = row->time_range(); row->projection && can_be_drawn(ns.low)) {
         range = {scale / ns.high, scale / ns.low};
       }
       series.samples.push_back(

@@ -25,21 +25,18 @@ std::string latex_escaped(std::string_view raw) {
                                                              {'`', "\\textasciigrave{}"},
                                                              {'[', "{[}"},
                                                              {'*', "{*}"}};
-  const std::string text = printable(raw);
+  const std::u32string text = std::filesystem::path(printable(raw)).u32string();
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (const auto lead = static_cast<unsigned char>(c); lead >= 0x80) {
-      const int more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-      unsigned code = lead & (0x3fU >> more);
-      for (int k = 0; k < more; ++k) code = code << 6 | (text[++i] & 0x3f);
-      escaped += fmt::format("{{[}}U+{:04X}]", code);
+    const auto c = static_cast<char>(text[i]);
+    if (text[i] >= 0x80) {
+      escaped += fmt::format("{{[}}U+{:04X}]", static_cast<unsigned>(text[i]));
     } else if (const auto command = kCommands.find(c); command != kCommands.end()) {
       escaped += command->second;
     } else {
       if (std::string_view("{}$&#_%").find(c) != std::string_view::npos) escaped += '\\';
       // A font joins -- into a dash, and '' or ,, into a quotation mark.
-      if (i > 0 && text[i - 1] == c && (c == '-' || c == '\'' || c == ',')) escaped += "{}";
+      if (i > 0 && text[i - 1] == text[i] && (c == '-' || c == '\'' || c == ',')) escaped += "{}";
       escaped += c;
     }
   }

@@ -69,8 +69,7 @@ Format parse_format(std::string_view name) {
   if (name == "csv") return Format::csv;
   if (name == "markdown" || name == "md") return Format::markdown;
   if (name == "latex") return Format::latex;
-  throw Error(
-      fmt::format("unknown format '{}'; the formats are table, json, csv, markdown, latex", name));
+  refuse("unknown format '{}'; the formats are table, json, csv, markdown, latex", name);
 }
 
 std::string render(const Report& report, const Machine& machine, Format format) {

@@ -1,10 +1,6 @@
 // What a study found, ready for any format.
 #pragma once
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+#include <filesystem>
 
 #include "bench/row.hpp"
 
@@ -45,7 +41,7 @@ struct Choice {
   Row winner;  ///< Of the library's methods
   std::optional<Row> runner_up;
   std::optional<Row> faster_baseline;
-  /// The fastest method that needs no generation. The first release had none.
+  /// The fastest method that needs no generation. Without one, the next two mean nothing.
   std::optional<Row> integer;
   std::string field_picks;
   std::optional<Generation> generation{};
@@ -104,10 +100,26 @@ std::string to_latex(const std::vector<Table>& tables);
 std::string to_json(const Report& report, const Machine& machine);
 std::string to_csv(const Report& report, const Machine& machine);
 
+/// One SVG picture. For each operation it has a chart against size and one against cores, where the
+/// rows vary in these. Rows of the paper's tables get a chart for each table instead.
+std::string plot(const Rows& rows, const Machine& machine);
+
+/// The report has no tables yet. Of each modulus it keeps only the name, length and parity.
+struct Saved {
+  Report report;
+  Machine machine;
+};
+
+/// Anything but a whole report, or one past the limits in docs/benchmark.md, is an Error.
+Saved load_report(const std::filesystem::path& file);
+
+/// What saving and loading would give.
+Saved as_saved(const Report& report, const Machine& machine);
+
 /// Breaks a paragraph into indented lines of at most so many columns, each with its newline.
 std::string wrap(std::string_view paragraph, std::size_t indent = 0, std::size_t columns = 80);
 
-/// Replaces each control character, and each byte that is not valid UTF-8.
+/// Replaces each control character, and what is not valid UTF-8.
 std::string printable(std::string_view text);
 
 }  // namespace pmns::bench

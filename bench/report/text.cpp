@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "bench/report/report.hpp"
@@ -85,32 +86,18 @@ std::string code_block(const std::vector<std::string>& code) {
   return text;
 }
 
-// The length of the UTF-8 character that starts the text, or 0 if it is malformed or a control.
-std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc0 || lead > 0xf4 || length > text.size()) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
-  }
-  const unsigned least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
-  const bool reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-  return code >= least && code <= 0x10ffff && !reserved ? length : 0;
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string clean;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    clean += length > 0 ? text.substr(0, length) : text[0] == '\n' ? " " : "?";
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+  using Json = nlohmann::json;
+  const std::string valid =
+      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::u32string letters = std::filesystem::path(valid).u32string();
+  for (char32_t& c : letters) {
+    const bool control = c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0xfffd && c <= 0xffff);
+    if (control) c = c == '\n' ? ' ' : '?';
   }
-  return clean;
+  return std::filesystem::path(letters).string();
 }
 
 std::string wrap(std::string_view paragraph, std::size_t indent, std::size_t columns) {

@@ -1,5 +1,4 @@
-#include "bench/report/verdict.hpp"
-
+// The answer of `pmns choose`, in words.
 #include <fmt/format.h>
 
 #include <cmath>

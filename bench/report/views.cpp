@@ -76,12 +76,11 @@ Table projection_table(const std::vector<const Row*>& rows) {
       .title = "Projections, not measurements. " + title_for(spec),
       .headings = {"<contestant", "<kind", "cores", "time", "interval", "speed-up", "interval"}};
   for (const Row* row : rows) {
-    const auto& ns = row->projection->ns;
-    table.lines.push_back(
-        {{row->resolved_label(), std::string(to_string(row->family())),
-          std::to_string(row->spec.threads), time_cell(row->timing->least / unit),
-          ns ? time_cell(ns->low / unit) + "-" + time_cell(ns->high / unit) : "unknown",
-          marked_cell(*row, row->speedup), interval_cell(row->speedup_range)}});
+    const Interval& ns = row->projection->ns;
+    table.lines.push_back({{row->resolved_label(), std::string(to_string(row->family())),
+                            std::to_string(row->spec.threads), time_cell(row->timing->least / unit),
+                            time_cell(ns.low / unit) + "-" + time_cell(ns.high / unit),
+                            marked_cell(*row, row->speedup), interval_cell(row->speedup_range)}});
   }
   return table;
 }
@@ -152,7 +151,7 @@ std::vector<Table> breakdown_tables(const Rows& rows) {
 }
 
 std::string interval_cell(const std::optional<Interval>& ratios) {
-  return ratios ? ratio_cell(ratios->low) + "-" + ratio_cell(ratios->high) : "unknown";
+  return ratios ? ratio_cell(ratios->low) + "-" + ratio_cell(ratios->high) : "-";
 }
 
 std::string ratio_cell(std::optional<double> ratio) {
@@ -176,12 +175,10 @@ void explain_marks(const Rows& rows, std::vector<Table>& tables) {
           "~ Too close to another contestant to rank, given the noise.");
   note_if([](const Row& row) { return row.projection && !row.too_close.empty(); },
           "~ on a projection: its interval overlaps another row, so the two are not ranked.");
-  note_if([](const Row& row) { return row.projection && row.projection->ns; },
+  note_if([](const Row& row) { return row.projection.has_value(); },
           "A projection is one thread's share of the work, timed alone, plus the exchange between "
           "threads, timed on fewer cores and taken to grow with their logarithm. Its interval runs "
           "from no growth to growth with each further core.");
-  note_if([](const Row& row) { return row.projection && !row.projection->ns; },
-          "These projections were saved with no interval, and so rank nothing.");
   if (!notes.paragraphs.empty()) tables.push_back(notes);
 }
 

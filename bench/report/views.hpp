@@ -1,9 +1,5 @@
 // The tables that several studies share.
 #pragma once
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "bench/report/report.hpp"
 
 namespace pmns::bench {
@@ -14,10 +10,13 @@ std::vector<Table> timing_tables(const Rows& rows);
 /// The phases of the rows that have them, and the models behind any projections.
 std::vector<Table> breakdown_tables(const Rows& rows);
 
+/// The answer of `pmns choose`, in words.
+Table verdict(const Choice& choice, const Rows& rows);
+
 /// Two decimals, three below 0.1, or "-".
 std::string ratio_cell(std::optional<double> ratio);
 
-/// Two ratios, as "1.60-3.90", or "unknown".
+/// Two ratios, as "1.60-3.90", or "-".
 std::string interval_cell(const std::optional<Interval>& ratios);
 
 /// One of a row's ratios, after a mark if the row is too close to another to rank.

@@ -4,7 +4,6 @@
 #include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
-#include "bench/report/verdict.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "parallel/cores.hpp"
@@ -90,8 +89,9 @@ Choice decide(const Rows& rows, const Question& question, Store& store) {
     return pick(rows, [&](const Row& row) { return family_of(row.spec.method) == family; });
   };
   const std::optional<Row> integer = best_of(Family::integer), pmns = best_of(Family::pmns);
-  if (!integer) throw Error("no integer method gave GMP's result for this modulus");
-  const Row& winner = pmns && pmns->timing->least < integer->timing->least ? *pmns : *integer;
+  if (!integer && !pmns) throw Error("no method gave GMP's result for this modulus");
+  const Row& winner =
+      !integer || (pmns && pmns->timing->least < integer->timing->least) ? *pmns : *integer;
   const Case& spec = winner.spec;
   Choice choice{
       .winner = winner,
@@ -106,7 +106,7 @@ Choice decide(const Rows& rows, const Question& question, Store& store) {
       .command = command_for(spec, question),
       .cpp = cpp_for(spec),
       .threads_asked = question.threads};
-  if (!pmns) return choice;
+  if (!pmns || !integer) return choice;
 
   const double seconds = store.generation_seconds(pmns->spec);
   choice.generation = {
@@ -131,8 +131,7 @@ std::optional<double> break_even(const Row& pmns, double generation_seconds, con
 
 void check_choosable(Op op) {
   if (!(is_function | is_rsa | is_setup)(op)) return;
-  throw Error(fmt::format(
-      "choose compares methods on the arithmetic of a Field; time {} with bench", to_string(op)));
+  refuse("choose compares methods on the arithmetic of a Field; time {} with bench", to_string(op));
 }
 
 Report run_choose(Session& session, const Question& question) {

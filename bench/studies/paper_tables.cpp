@@ -178,8 +178,8 @@ Table view(const std::vector<const Row*>& entries) {
       line.cells.push_back(time_cell(row->timing->least));
       line.cells.push_back(marked_cell(*row, paper.ours));
     }
-    if (row->projection && row->projection->ns) {
-      const Interval& ns = *row->projection->ns;
+    if (row->projection) {
+      const Interval& ns = row->projection->ns;
       line.note = fmt::format("projection: {}-{} ns", time_cell(ns.low), time_cell(ns.high));
       if (paper.our_range && paper.our_range->low < paper.our_range->high) {
         line.note += ", ratio " + interval_cell(paper.our_range);

@@ -10,7 +10,7 @@
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "parallel/cores.hpp"
-#include "words/plan.hpp"
+#include "toeplitz/plan.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -154,19 +154,18 @@ void check_sweep(const Sweep& sweep) {
   const Names baselines = baseline_names();
   for (const std::string& name : sweep.methods) {
     if (!is_baseline(name) || contains(baselines, name)) continue;
-    throw Error(fmt::format("unknown method '{}'; the methods are {}, and the baselines are {}",
-                            name, fmt::join(method_names(), ", "), fmt::join(baselines, ", ")));
+    refuse("unknown method '{}'; the methods are {}, and the baselines are {}", name,
+           fmt::join(method_names(), ", "), fmt::join(baselines, ", "));
   }
   for (const std::string& name : sweep.baselines) {
     if (name == "all" || name == "none" || contains(baselines, name)) continue;
-    throw Error(fmt::format("unknown baseline '{}'; the baselines are {}, all, none", name,
-                            fmt::join(baselines, ", ")));
+    refuse("unknown baseline '{}'; the baselines are {}, all, none", name,
+           fmt::join(baselines, ", "));
   }
   for (const std::string& name : sweep.splits) {
     if (contains({"none", "default", "all"}, name)) continue;
     if (!name.empty() && name.find_first_not_of("23") == std::string::npos) continue;
-    throw Error(fmt::format(
-        "unknown split plan '{}'; give none, default, all, or 2s and 3s such as 32", name));
+    refuse("unknown split plan '{}'; give none, default, all, or 2s and 3s such as 32", name);
   }
   const std::vector<Op> ops = sweep.ops.empty() ? std::vector{Op::mul} : sweep.ops;
   if (sweep.phases && std::none_of(ops.begin(), ops.end(), has_phases)) {

@@ -1,21 +1,17 @@
-#include "cli/commands/bench_command.hpp"
-
-#include <CLI/CLI.hpp>
-#include <algorithm>
-#include <memory>
-#include <utility>
-
 #include "bench/contestants/baselines.hpp"
 #include "cli/commands/bench_run.hpp"
+#include "cli/commands/options.hpp"
 
 namespace pmns::cli {
 namespace {
 
 const std::string kWhat = "What to measure";
+constexpr int kLargestCount = 1 << 20;
 
-CLI::Option* add_list(CLI::App& command, const std::string& name, Words& words,
+template <class Item>
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<Item>& items,
                       const std::string& help, const std::string& type = "LIST") {
-  return command.add_option(name, words, help)
+  return command.add_option(name, items, help)
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name(type)
@@ -34,7 +30,8 @@ std::string listing(const std::vector<std::string>& names, const std::string& la
 }
 
 void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::string& type) {
-  CLI::Option* bits = add_list(command, "--bits", request.bits, "From 256 to 32768", type);
+  CLI::Option* bits = add_list(command, "--bits", request.sweep.sizes, "From 256 to 32768", type)
+                          ->transform(whole_number(bench::kLeastBits, kMaxFieldBits));
   CLI::Option* modulus =
       command.add_option("--modulus", request.modulus, "Any modulus: a name, a number or a file");
   modulus->type_name("M")->group(kWhat)->excludes(bits);
@@ -43,12 +40,13 @@ void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::
       ->group(kWhat)
       ->needs(modulus);
   command
-      .add_flag("--random", request.random,
+      .add_flag("--random", request.sweep.random,
                 "A seeded random odd modulus of each size,\nin place of a prime")
       ->group(kWhat)
       ->excludes(modulus);
-  add_list(command, "--exponent-bits", request.exponent_bits,
-           "The length of exponents (default: the modulus's)", type);
+  add_list(command, "--exponent-bits", request.sweep.exponent_bits,
+           "The length of exponents (default: the modulus's)", type)
+      ->transform(whole_number(1, kLargestCount));
 }
 
 void add_run_options(CLI::App& command, MeasureRequest& request) {
@@ -82,16 +80,23 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   for (const bench::Op op : bench::all_ops()) ops.emplace_back(to_string(op));
   add_list(command, "--op,--ops", request.ops,
            listing(ops, "conversion or batch for a pair (default: mul)"));
-  add_list(command, "--methods,--method", request.methods,
+  add_list(command, "--methods,--method", request.sweep.methods,
            listing(bench::method_names(), "auto is a PMNS, field is Field(n) (default: all)"));
-  add_list(command, "--baselines", request.baselines,
+  add_list(command, "--baselines", request.sweep.baselines,
            listing(bench::baseline_names(), "all (default) or none"));
-  add_list(command, "--threads", request.threads, "Default: 1, and the cores up to 8");
+  add_list(command, "--threads", request.sweep.threads, "Default: 1, and the cores up to 8")
+      ->transform(whole_number(1, kMaxThreads));
   add_list(command, "--schedulers,--scheduler", request.schedulers, "pthread (default), openmp");
   add_list(command, "--isa", request.isas, "portable, avx2, avx512 (default: the best)");
-  add_list(command, "--splits", request.splits, "Toeplitz plans such as 32; none, default, all");
-  command.add_option("--n", request.n, "The degree of E")->type_name("N")->group(kWhat);
-  command.add_option("--external", request.external, "The polynomial E, such as 'X^189-2'")
+  add_list(command, "--splits", request.sweep.splits,
+           "Toeplitz plans such as 32; none, default, all");
+  command.add_option("--n", request.sweep.recipe.n, "The degree of E")
+      ->transform(whole_number(1, kMaxModulusBits))
+      ->type_name("N")
+      ->group(kWhat);
+  command
+      .add_option("--external", request.sweep.recipe.external,
+                  "The polynomial E, such as 'X^189-2'")
       ->type_name("E")
       ->group(kWhat);
   command
@@ -99,10 +104,12 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
       ->type_name("FILE")
       ->group(kWhat)
       ->excludes("--bits", "--modulus", "--random", "--n", "--external");
-  add_list(command, "--batch", request.batches, "Items in a batch");
-  command.add_flag("--memory", request.memory, "Also the peak memory of one step")->group(kWhat);
+  add_list(command, "--batch", request.sweep.batches, "Items in a batch")
+      ->transform(whole_number(1, kLargestCount));
+  command.add_flag("--memory", request.sweep.memory, "Also the peak memory of one step")
+      ->group(kWhat);
   command
-      .add_flag("--always-partition", request.always_partition,
+      .add_flag("--always-partition", request.sweep.always_partition,
                 "Share a multiplication between the threads\neven where that is slower")
       ->group(kWhat);
 }
@@ -118,6 +125,7 @@ void add_curve_options(CLI::App& command, BenchRequest& request) {
        {command.add_flag("--curves", request.curves, "Time the elliptic curves instead"),
         add_list(command, "--curve-op", request.curve_ops, "Only tables, mul, ecdsa or msm"),
         command.add_option("--points", request.points, "Points in an MSM (default: 65536)")
+            ->transform(whole_number(1, kLargestCount))
             ->type_name("N")}) {
     option->group("Curves");
     // CLI11 would list every exclusion in the help.
@@ -139,10 +147,12 @@ void add_bench(CLI::App& app) {
   add_run_options(command, *request);
   command.add_option("--plot", request->plot, "Draw the results against size and cores")
       ->type_name("FILE.svg");
-  command.add_flag("--phases", request->phases, "Split the time into products and waiting");
-  command.add_flag("--project", request->project, "Estimate more cores, with intervals");
+  command.add_flag("--phases", request->sweep.phases, "Split the time into products and waiting");
+  command.add_flag("--project", request->sweep.project, "Estimate more cores, with intervals");
   command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");
-  add_list(command, "--table", request->tables, "Rerun only these tables")->group("Options");
+  add_list(command, "--table", request->tables, "Rerun only these tables")
+      ->transform(whole_number(1, bench::kPaperTables))
+      ->group("Options");
   add_sweep_options(command, *request);
   add_curve_options(command, *request);
 
@@ -152,7 +162,7 @@ void add_bench(CLI::App& app) {
         [](const CLI::Option* option) { return option->get_group() == kWhat && !option->empty(); });
     request->is_sweep = !given.empty();
     if ((request->paper_tables || !request->tables.empty()) &&
-        (request->is_sweep || request->phases)) {
+        (request->is_sweep || request->sweep.phases)) {
       throw CLI::ExcludesError("--paper-tables",
                                request->is_sweep ? given.front()->get_name() : "--phases");
     }
@@ -166,7 +176,9 @@ void add_choose(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("choose", "Find the fastest method for one modulus");
   add_run_options(command, *request);
   add_modulus_options(command, *request, "N");
-  add_list(command, "--threads", request->threads, "The most threads to use (default: 1)", "T");
+  add_list(command, "--threads", request->sweep.threads, "The most threads to use (default: 1)",
+           "T")
+      ->transform(whole_number(1, kMaxThreads));
   add_list(command, "--op", request->ops, "An operation of pmns bench (default: mul)", "NAME");
   command.add_flag("--all", request->try_all, "Also try slow-to-generate methods that cannot win")
       ->group(kWhat);

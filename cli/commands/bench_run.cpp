@@ -7,9 +7,6 @@
 
 #include "bench/compare.hpp"
 #include "bench/curves/races.hpp"
-#include "bench/plot/plot.hpp"
-#include "bench/report/saved.hpp"
-#include "bench/studies/studies.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
@@ -22,35 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLargestBatch = 1 << 20;
-constexpr int kLongestExponent = 1 << 20;
-
-int read_count(std::string_view option, const std::string& text, int least, int most) {
-  const auto value = detail::parse_integer(text);
-  if (!value || *value < least || *value > most) {
-    throw Error(fmt::format("{} takes a whole number from {} to {}, not {}", option, least, most,
-                            detail::excerpt(text)));
+bench::Sweep read_sweep(const MeasureRequest& request) {
+  bench::Sweep sweep = request.sweep;
+  for (const std::string& name : request.ops) {
+    for (const bench::Op op : bench::parse_ops(name)) sweep.ops.push_back(op);
   }
-  return static_cast<int>(value->get_si());
-}
-
-std::vector<int> read_counts(std::string_view option, const Words& words, int least, int most) {
-  std::vector<int> counts;
-  counts.reserve(words.size());
-  for (const std::string& word : words) counts.push_back(read_count(option, word, least, most));
-  return counts;
-}
-
-std::vector<int> read_exponent_bits(const MeasureRequest& request) {
-  return read_counts("--exponent-bits", request.exponent_bits, 1, kLongestExponent);
-}
-
-std::vector<bench::Op> read_ops(const Words& names) {
-  std::vector<bench::Op> ops;
-  for (const std::string& name : names) {
-    for (const bench::Op op : bench::parse_ops(name)) ops.push_back(op);
-  }
-  return ops;
+  return sweep;
 }
 
 std::optional<std::string> benchmark_out(const Words& flags) {
@@ -136,7 +110,6 @@ class Run {
   Run(const MeasureRequest& request, Words flags)
       : request_(request),
         machine_(bench::this_machine()),
-        sizes_(read_counts("--bits", request.bits, bench::kLeastBits, kMaxFieldBits)),
         session_(request.no_cache ? fs::path() : bench::default_cache_folder(),
                  with_repetitions(std::move(flags)), [this](std::string_view stage, double done) {
                    if (progress_) progress_->report(stage, done);
@@ -156,16 +129,13 @@ class Run {
       // A file that lists only some of the factors is as good as one with none.
       if (request_.factors.empty() && product != modulus.value) modulus.factors.clear();
       sweep.subjects = {bench::user_subject(modulus.value, modulus.factors, modulus.name)};
-      return;
-    }
-    sweep.sizes = sizes_;
-    if (sizes_.empty())
+    } else if (sweep.sizes.empty()) {
       sweep.sizes.assign(bench::kRoadmapSizes.begin(), bench::kRoadmapSizes.end());
-    sweep.random = request_.random;
+    }
   }
 
   std::vector<bench::Subject> subjects() {
-    bench::Sweep sweep;
+    bench::Sweep sweep = request_.sweep;
     aim(sweep);
     return bench::subjects_for(sweep, bench::Op::mul, session_.store);
   }
@@ -191,7 +161,6 @@ class Run {
 
   const MeasureRequest& request_;
   bench::Machine machine_;
-  std::vector<int> sizes_;
   std::optional<Progress> progress_;
   bench::Session session_;
 };
@@ -205,66 +174,45 @@ void aim_at_file(bench::Sweep& sweep, const std::string& file) {
   }
 }
 
-bench::Sweep read_sweep(const BenchRequest& request) {
-  bench::Sweep sweep{.ops = read_ops(request.ops),
-                     .methods = request.methods,
-                     .baselines = request.baselines,
-                     .threads = read_counts("--threads", request.threads, 1, kMaxThreads),
-                     .splits = request.splits,
-                     .always_partition = request.always_partition,
-                     .recipe = {.external = request.external},
-                     .batches = read_counts("--batch", request.batches, 1, kLargestBatch),
-                     .exponent_bits = read_exponent_bits(request),
-                     .memory = request.memory,
-                     .phases = request.phases,
-                     .project = request.project};
-  for (const std::string& name : request.schedulers) {
-    sweep.schedulers.push_back(parse_scheduler(name));
-  }
-  for (const std::string& name : request.isas) sweep.isas.push_back(parse_isa(name));
-  if (request.n) sweep.recipe.n = read_count("--n", *request.n, 1, kMaxModulusBits);
-  bench::check_sweep(sweep);
-  return sweep;
-}
-
 }  // namespace
 
 void run_bench(const BenchRequest& request) {
   check_plot_name(request.plot);
   if (request.saved) return redraw(request, request.plot);
   bench::Sweep sweep = read_sweep(request);
-  const std::vector<int> tables = read_counts("--table", request.tables, 1, bench::kPaperTables);
+  for (const std::string& name : request.schedulers)
+    sweep.schedulers.push_back(parse_scheduler(name));
+  for (const std::string& name : request.isas) sweep.isas.push_back(parse_isa(name));
+  bench::check_sweep(sweep);
   guard_outputs({request.output.value_or(kStandardOutput), request.plot,
                  benchmark_out(request.benchmark_flags)});
   Run run(request, request.benchmark_flags);
   if (request.curves || !request.curve_ops.empty() || request.points) {
-    const int points = read_count("--points", request.points.value_or("65536"), 1, kLargestBatch);
-    return run.race(bench::curve_races(request.curve_ops, points));
+    return run.race(bench::curve_races(request.curve_ops, request.points.value_or(1 << 16)));
   }
   bench::Report report;
-  if (request.paper_tables || !tables.empty()) {
-    report = bench::run_paper_tables(run.session(), tables, request.project);
+  if (request.paper_tables || !request.tables.empty()) {
+    report = bench::run_paper_tables(run.session(), request.tables, sweep.project);
   } else if (request.is_sweep) {
     request.parameter_file ? aim_at_file(sweep, *request.parameter_file) : run.aim(sweep);
     report = bench::run_sweep(run.session(), sweep);
   } else {
-    report = bench::run_roadmap(run.session(), run.subjects(), request.phases, request.project);
+    report = bench::run_roadmap(run.session(), run.subjects(), sweep.phases, sweep.project);
   }
   run.publish(report, request.plot);
 }
 
 void run_choose(const ChooseRequest& request) {
   if (request.saved) return redraw(request, std::nullopt);
-  const std::vector<bench::Op> ops = read_ops(request.ops);
-  const std::vector<int> threads = read_counts("--threads", request.threads, 1, kMaxThreads);
-  if (request.bits.empty() && !request.modulus) throw Error("choose needs --bits or --modulus");
-  const std::vector<int> exponent_bits = read_exponent_bits(request);
-  if (request.bits.size() > 1 || exponent_bits.size() > 1 || ops.size() > 1 || threads.size() > 1) {
+  const bench::Sweep sweep = read_sweep(request);
+  if (sweep.sizes.empty() && !request.modulus) throw Error("choose needs --bits or --modulus");
+  if (std::max({sweep.sizes.size(), sweep.exponent_bits.size(), sweep.ops.size(),
+                sweep.threads.size()}) > 1) {
     throw Error("choose takes one size, one operation and one thread budget; bench takes lists");
   }
-  const bench::Op op = ops.empty() ? bench::Op::mul : ops[0];
+  const bench::Op op = sweep.ops.empty() ? bench::Op::mul : sweep.ops[0];
   bench::check_choosable(op);
-  bench::check_sweep({.ops = {op}, .exponent_bits = exponent_bits});
+  bench::check_sweep(sweep);
   guard_outputs({request.output});
   Run run(request, {});
   const bench::Subject subject = run.subjects().front();
@@ -274,8 +222,8 @@ void run_choose(const ChooseRequest& request) {
       // Factors are secret.
       .factor_arguments = request.factors.empty() ? "" : " --factors P,Q",
       .op = op,
-      .workload = {.exponent_bits = exponent_bits.empty() ? 0 : exponent_bits[0]},
-      .threads = threads.empty() ? 1 : threads[0],
+      .workload = {.exponent_bits = sweep.exponent_bits.empty() ? 0 : sweep.exponent_bits[0]},
+      .threads = sweep.threads.empty() ? 1 : sweep.threads[0],
       .try_all = request.try_all};
   run.publish(bench::run_choose(run.session(), question), std::nullopt);
 }

@@ -1,8 +1,6 @@
-// `pmns bench` and `pmns choose`, from their arguments as typed.
+// `pmns bench` and `pmns choose`.
 #pragma once
-#include <optional>
-#include <string>
-#include <vector>
+#include "bench/studies/studies.hpp"
 
 namespace pmns::cli {
 
@@ -10,13 +8,10 @@ using Words = std::vector<std::string>;
 
 /// The options that both commands have.
 struct MeasureRequest {
-  Words bits;
+  bench::Sweep sweep;  ///< But for what is still in words, here and below
+  Words ops;
   std::optional<std::string> modulus;
   std::string factors;
-  bool random = false;
-  Words ops;
-  Words exponent_bits;
-  Words threads;
   std::string format = "table";
   std::optional<std::string> output;
   std::optional<std::string> saved;  ///< A report to draw again, in place of measuring
@@ -25,18 +20,12 @@ struct MeasureRequest {
 };
 
 struct BenchRequest : MeasureRequest {
-  Words methods, baselines, schedulers, isas, splits, batches, tables;
-  Words benchmark_flags;
-  std::optional<std::string> n, plot, parameter_file;
-  std::string external;
-  bool always_partition = false;
-  bool phases = false;
-  bool memory = false;
-  bool project = false;
+  Words schedulers, isas, curve_ops, benchmark_flags;
+  std::optional<std::string> plot, parameter_file;
   bool paper_tables = false;
+  std::vector<int> tables;
   bool curves = false;
-  Words curve_ops;
-  std::optional<std::string> points;
+  std::optional<int> points;
   bool is_sweep = false;  ///< An option narrows or widens what the roadmap would measure.
 };
 

@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <pmns/pmns.hpp>
 
-#include "cli/commands/constants.hpp"
+#include "cli/emit/emit.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/progress.hpp"
-#include "parameters/named_primes.hpp"
 #include "parameters/registry.hpp"
+#include "primes/primes.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -21,9 +21,7 @@ namespace pmns::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using detail::excerpt;
-using detail::parse_integer;
-using detail::trim;
+using namespace detail;
 
 Parameters generate_system(const SystemRequest& request, const Modulus& modulus,
                            std::chrono::milliseconds patience) {
@@ -39,9 +37,8 @@ Parameters load_system(const std::string& file, Method wanted) {
   guard_input(file);
   Parameters parameters = Parameters::load(file);
   if (wanted != Method::automatic && wanted != parameters.method()) {
-    throw Error(
-        fmt::format("{} is for the method {}, not {}; drop --method or generate another file", file,
-                    to_string(parameters.method()), to_string(wanted)));
+    refuse("{} is for the method {}, not {}; drop --method or generate another file", file,
+           to_string(parameters.method()), to_string(wanted));
   }
   return parameters;
 }
@@ -54,16 +51,15 @@ std::optional<mpz_class> number_or_file(const std::string& argument) {
   if (argument != "-" && !std::filesystem::exists(argument, ignored)) return std::nullopt;
   const std::string& file = argument == "-" ? kStandardInput : argument;
   guard_input(file);
-  const std::string text = detail::decode_text(detail::read_file(file, kLargestNumberFile));
+  const std::string text = decode_text(read_file(file, kLargestNumberFile));
   if (auto value = parse_integer(trim(text))) return value;
   throw Error(file + " must hold one number and nothing else, in decimal or in hex after 0x");
 }
 
 mpz_class read_operand(const std::string& text) {
   if (const auto value = number_or_file(text)) return *value;
-  throw Error(fmt::format(
-      "the operand {} is not a number or a file: write it in decimal, or in hex after 0x",
-      excerpt(text)));
+  refuse("the operand {} is not a number or a file: write it in decimal, or in hex after 0x",
+         excerpt(text));
 }
 
 mpz_class read_gamma(const std::string& text) {
@@ -78,10 +74,10 @@ Field make_field(const ArithmeticRequest& request) {
   const Method method = parse_method(request.system.method);
   FieldOptions options{.threads = request.threads,
                        .scheduler = parse_scheduler(request.scheduler),
-                       .isa = detail::usable_isa()};
+                       .isa = usable_isa()};
   if (request.parameter_file) return Field(load_system(*request.parameter_file, method), options);
   const Modulus modulus = read_modulus(request.system.modulus, request.system.factors);
-  if (method != Method::automatic && detail::spec_of(method).kind == detail::Kind::pmns) {
+  if (method != Method::automatic && spec_of(method).kind == Kind::pmns) {
     return Field(generate_system(request.system, modulus, 1000ms), options);
   }
   options.method = method;
@@ -101,6 +97,12 @@ void run_arithmetic(const ArithmeticRequest& request, Operation operation) {
   fmt::print("{}\n", request.hex ? "0x" + result.get_str(16) : result.get_str());
 }
 
+void announce(const std::string& file, std::string_view what, const Parameters& parameters) {
+  fmt::print(stderr, "wrote {}: {} with n = {} for {} bits{}\n", file, what, parameters.n(),
+             bit_length(parameters.modulus()),
+             parameters.system().composite ? "; keep it secret, as it can reveal the factors" : "");
+}
+
 }  // namespace
 
 void run_gen(GenRequest request) {
@@ -112,11 +114,18 @@ void run_gen(GenRequest request) {
   }
   const Parameters parameters = generate_system(request.system, modulus, 0ms);
   parameters.save(prints ? kStandardOutput : request.output);
-  if (prints) return;
-  fmt::print(stderr, "wrote {}: {} with n = {} for {} bits{}\n", request.output,
-             to_string(parameters.method()), parameters.n(),
-             mpz_sizeinbase(parameters.modulus().get_mpz_t(), 2),
-             parameters.system().composite ? "; keep it secret, as it can reveal the factors" : "");
+  if (!prints) announce(request.output, to_string(parameters.method()), parameters);
+}
+
+void run_emit(const EmitRequest& request) {
+  check_prefix(request.prefix);
+  const bool prints = request.output == "-";
+  guard_input(request.parameter_file);
+  if (!prints) guard_outputs({request.output});
+  const Parameters parameters = Parameters::load(request.parameter_file);
+  write_atomically(prints ? kStandardOutput : request.output, emit_c(parameters, request.prefix),
+                   !is_named_prime(parameters.modulus()));
+  if (!prints) announce(request.output, "C", parameters);
 }
 
 void run_verify(const VerifyRequest& request) {
@@ -128,15 +137,15 @@ void run_verify(const VerifyRequest& request) {
     const Parameters parameters = Parameters::load(file);
     text = fmt::format("{}\nAll checks passed.\n", trim(parameters.describe()));
     if (request.full) text += "\n" + list_constants(parameters);
-    secret = request.full && !detail::is_named_prime(parameters.modulus());
+    secret = request.full && !is_named_prime(parameters.modulus());
   } catch (const Error& error) {
     std::error_code ignored;
-    const bool opened = detail::locate(file).descriptor ? std::filesystem::exists(file, ignored)
-                                                        : access(file.c_str(), R_OK) == 0;
+    const bool opened = locate(file).descriptor ? std::filesystem::exists(file, ignored)
+                                                : access(file.c_str(), R_OK) == 0;
     if (!opened || std::filesystem::is_directory(file, ignored)) throw;
     throw CheckFailed(error.what());
   }
-  detail::write_atomically(kStandardOutput, text, secret);
+  write_atomically(kStandardOutput, text, secret);
 }
 
 void run_mul(const ArithmeticRequest& request) {

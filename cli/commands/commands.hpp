@@ -1,4 +1,4 @@
-// The commands gen, verify, mul and pow, apart from the parsing of their arguments.
+// The commands but those that measure, apart from the parsing of their arguments.
 #pragma once
 #include <optional>
 #include <pmns/generate.hpp>
@@ -36,9 +36,30 @@ struct ArithmeticRequest {
   std::string second;
 };
 
+struct EmitRequest {
+  std::string parameter_file;
+  std::string prefix = "field";
+  std::string output;  ///< "-" is standard output.
+};
+
+struct PrimeRequest {
+  std::string number;       ///< to test, unless there are `bits`
+  std::optional<int> bits;  ///< of a prime to find, at least 2
+  bool safe = false;
+  std::optional<std::uint64_t> seed;
+  int threads = 1;
+  bool hex = false;
+};
+
 void run_gen(GenRequest request);
 void run_verify(const VerifyRequest& request);
 void run_mul(const ArithmeticRequest& request);
 void run_pow(const ArithmeticRequest& request);
+void run_emit(const EmitRequest& request);
+/// Returns the exit status.
+int run_prime(const PrimeRequest& request);
+
+/// What `pmns verify --full` adds: every constant of a system, as assignments that Python reads.
+std::string list_constants(const Parameters& parameters);
 
 }  // namespace pmns::cli

@@ -1,7 +1,6 @@
-#include "cli/commands/constants.hpp"
-
 #include <fmt/format.h>
 
+#include "cli/commands/commands.hpp"
 #include "math/lattice.hpp"
 #include "residue/bases.hpp"
 

@@ -1,15 +1,14 @@
-#include "cli/commands/prime_command.hpp"
-
 #include <fmt/format.h>
 
 #include <pmns/pmns.hpp>
 #include <random>
 
+#include "cli/commands/commands.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"
 #include "cli/progress.hpp"
-#include "primes/search.hpp"
+#include "primes/primes.hpp"
 #include "support/files.hpp"
 #include "support/integers.hpp"
 
@@ -21,8 +20,7 @@ using namespace std::chrono_literals;
 int test_number(const PrimeRequest& request) {
   const mpz_class n = read_modulus(request.number).value;
   if (detail::bit_length(n) > kMaxFieldBits) {
-    throw Error(fmt::format("the number has {} bits, over the limit of {}", detail::bit_length(n),
-                            kMaxFieldBits));
+    refuse("the number has {} bits, over the limit of {}", detail::bit_length(n), kMaxFieldBits);
   }
   const bool prime = is_probable_prime(n);
   const bool passed = prime && (!request.safe || is_probable_prime(n / 2));

@@ -7,23 +7,20 @@
 #include <pmns/error.hpp>
 #include <pmns/field.hpp>
 
+#include "cli/emit/halves_template.hpp"
 #include "cli/emit/templates.hpp"
-#include "math/bounds.hpp"
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
-#include "red64/halves_tables.hpp"
+#include "pmns/bounds.hpp"
 #include "red64/scalar_system.hpp"
+#include "red64/small.hpp"
 #include "simd/buffer.hpp"
 #include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
 
-using detail::bit_length;
-using detail::index;
-using detail::Matrix;
-using detail::power_of_two;
-using detail::Word;
+using namespace detail;
 
 using Texts = std::vector<std::string>;
 using Values = std::map<std::string, std::string, std::less<>>;
@@ -98,7 +95,7 @@ std::string summary_line(std::string_view name, const std::string& value) {
 }
 
 void describe(Values& values, const System& system) {
-  const int n = detail::degree(system.external);
+  const int n = degree(system.external);
   values["bits"] = decimal(bit_length(system.modulus));
   values["secret"] = system.composite
                          ? "\n *\n * KEEP THIS FILE SECRET, AND WHAT YOU BUILD FROM IT: its "
@@ -118,7 +115,7 @@ void describe(Values& values, const System& system) {
 }
 
 void add_product(Values& values, const Polynomial& external) {
-  if (detail::is_binomial(external)) {
+  if (is_binomial(external)) {
     values["product"] = kBinomialTemplate;
     values["lambda"] = decimal(-external[0].get_si());
     return;
@@ -136,11 +133,11 @@ void add_product(Values& values, const Polynomial& external) {
 }
 
 void add_division(Values& values, const Matrix& rows, bool scaled) {
-  static_assert(detail::kScaleBits == 3, "as the template has it");
+  static_assert(kScaleBits == 3, "as the template has it");
   values["division"] = scaled ? kScaledDivisionTemplate : kDivisionTemplate;
   values["unscale"] = scaled ? " / 8" : "";
   const std::size_t n = rows.size();
-  const auto inverse = detail::negated_inverse(rows);
+  const auto inverse = negated_inverse(rows);
   values["basis"] = table(n, [&](std::size_t j) {
     return each(n, [&](std::size_t i) { return decimal(rows[i][j].get_si() * (scaled ? 8 : 1)); });
   });
@@ -148,14 +145,13 @@ void add_division(Values& values, const Matrix& rows, bool scaled) {
     return each(n, [&](std::size_t i) { return hex(static_cast<std::uint64_t>(inverse[i][j])); });
   });
   values["inverse_pairs"] = list(each(n, [&](std::size_t j) {
-    detail::Uint128 sum = 0;
+    Uint128 sum = 0;
     for (std::size_t i = 1; i < n; i += 2) sum -= inverse[i - 1][j] * inverse[i][j];
     return hex(static_cast<std::uint64_t>(sum));
   }));
 }
 
-void add_multiplication(Values& values, std::size_t n, const detail::HalvesSystem* halves,
-                        bool scaled) {
+void add_multiplication(Values& values, std::size_t n, const HalvesSystem* halves, bool scaled) {
   values["multiplication"] = kPortableTemplate;
   values["call_mul"] = values["call_sqr"] = "";
   if (halves == nullptr) return;
@@ -190,7 +186,7 @@ void add_multiplication(Values& values, std::size_t n, const detail::HalvesSyste
 void add_import(Values& values, const Parameters& parameters, const Matrix& rows) {
   const mpz_class& rho = parameters.system().rho;
   const int bytes = (bit_length(parameters.modulus()) + 7) / 8;
-  const mpz_class room = (rho << 64) - (detail::max_norm(detail::column_sums(rows)) << 63);
+  const mpz_class room = (rho << 64) - (max_norm(column_sums(rows)) << 63);
   int piece_bytes = 7;
   const auto pieces = [&] { return (bytes + piece_bytes - 1) / piece_bytes; };
   while (pieces() * (rho << index(8 * piece_bytes)) > room) --piece_bytes;
@@ -224,9 +220,8 @@ void add_export(Values& values, const System& system) {
   values["limbs"] = fmt::to_string(size);
   values["modulus"] = list(limbs(p));
   values["powers"] = table(powers.size(), [&](std::size_t i) { return limbs(powers[i]); });
-  values["offset"] = list(limbs(detail::modulo(-(sum << 63), p)));
-  values["modulus_inverse"] =
-      hex(-static_cast<std::uint64_t>(detail::inverse_of_odd(detail::low_words(p))));
+  values["offset"] = list(limbs(modulo(-(sum << 63), p)));
+  values["modulus_inverse"] = hex(-static_cast<std::uint64_t>(inverse_of_odd(low_words(p))));
 }
 
 }  // namespace
@@ -235,12 +230,12 @@ void check_prefix(std::string_view prefix) {
   constexpr std::string_view kAllowed =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   constexpr std::string_view kLetters = kAllowed.substr(0, kAllowed.find('0'));
-  if (!detail::consists_of(prefix.substr(0, 1), kLetters) || prefix.size() > kMaxPrefix ||
-      !detail::consists_of(prefix, kAllowed)) {
-    throw Error(
-        fmt::format("the prefix {} cannot start a C name: give a letter, then letters, digits and "
-                    "underscores, {} at most",
-                    detail::excerpt(prefix), kMaxPrefix));
+  if (!consists_of(prefix.substr(0, 1), kLetters) || prefix.size() > kMaxPrefix ||
+      !consists_of(prefix, kAllowed)) {
+    refuse(
+        "the prefix {} cannot start a C name: give a letter, then letters, digits and "
+        "underscores, {} at most",
+        excerpt(prefix), kMaxPrefix);
   }
 }
 
@@ -248,19 +243,19 @@ std::string emit_c(const Parameters& parameters, std::string_view prefix) {
   check_prefix(prefix);
   const System& system = parameters.system();
   if (system.method != Method::red64 && system.method != Method::toeplitz) {
-    throw Error(fmt::format(
+    refuse(
         "C is emitted for red64 and toeplitz, and these parameters are for {}; generate others "
         "with `pmns gen --method toeplitz`",
-        to_string(system.method)));
+        to_string(system.method));
   }
-  const Matrix rows = detail::zeros_of(system, detail::pmns_method(system.method).zeros);
+  const Matrix rows = zeros_of(system, pmns_method(system.method).zeros);
   Values values;
   describe(values, system);
   add_product(values, system.external);
-  const auto halves = detail::make_halves_system(system, rows);
+  const auto halves = make_halves_system(system, rows);
   // The scaled division suits Zen 5, and Winograd's suits CPUs with one multiplier. Those run the
   // halves kernel where there is one, so only then is the division scaled.
-  const bool scaled = halves != nullptr && detail::can_be_scaled(system);
+  const bool scaled = halves != nullptr && can_be_scaled(system);
   add_division(values, rows, scaled);
   add_multiplication(values, rows.size(), halves.get(), scaled);
   add_import(values, parameters, rows);

@@ -62,7 +62,7 @@ class Parser {
   }
 
   mpz_class factor() {
-    if (++depth_ > kMaxDepth) throw Error(formatted("it is nested more than {} deep", kMaxDepth));
+    if (++depth_ > kMaxDepth) refuse("it is nested more than {} deep", kMaxDepth);
     const bool negative = take_one_of("+-") == '-';
     mpz_class value = atom();
     if (const char sign = rest_.starts_with(' ') ? '\0' : take_one_of("#!"))

@@ -5,9 +5,9 @@
 #include <openssl/pkcs12.h>
 
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "cli/input/reader.hpp"
+#include "support/json.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -136,9 +136,8 @@ void add_pem_blocks(std::string_view text, Candidates& all) {
     }
 }
 
-void add_web_keys(const nlohmann::json& json, int depth, Candidates& all) {
-  if (depth > 16) throw Error("the JSON is nested too deeply");
-  const auto member = [](const nlohmann::json& key, const char* name) {
+void add_web_keys(const Json& json, Candidates& all) {
+  const auto member = [](const Json& key, const char* name) {
     const std::string bytes =
         key.contains(name) && key[name].is_string() ? from_base64(key[name]) : "";
     if (bytes.empty())
@@ -146,14 +145,12 @@ void add_web_keys(const nlohmann::json& json, int depth, Candidates& all) {
     return big_endian(bytes);
   };
   if (!json.contains("kty") || !json["kty"].dump().starts_with("\"RSA")) {
-    for (const auto& inner : json.is_structured() ? json : nlohmann::json())
-      add_web_keys(inner, depth + 1, all);
+    for (const auto& inner : json.is_structured() ? json : Json()) add_web_keys(inner, all);
     return;
   }
   Modulus modulus{.value = member(json, "n")};
   if (json.contains("p")) modulus.factors = {member(json, "p"), member(json, "q")};
-  for (const auto& other : json.value("oth", nlohmann::json()))
-    modulus.factors.push_back(member(other, "r"));
+  for (const auto& other : json.value("oth", Json())) modulus.factors.push_back(member(other, "r"));
   all.emplace_back(0, checked(modulus));
 }
 
@@ -190,10 +187,7 @@ std::optional<Modulus> parse_keys(std::string_view text, const mpz_class& factor
     throw Error("it is an SSH2 public key; convert it with `ssh-keygen -i -f FILE`");
   } else if (contains(text, "\"kty\"")) {
     const std::size_t open = std::min(text.find_first_of("{["), text.size());
-    const auto json = nlohmann::json::parse(text.substr(open, text.find_last_of("}]") + 1 - open),
-                                            nullptr, false);
-    if (json.is_discarded()) throw Error("it holds a JWK, but is not valid JSON");
-    add_web_keys(json, 0, all);
+    add_web_keys(parse_json(text.substr(open, text.find_last_of("}]") + 1 - open)), all);
     if (all.empty()) throw Error("it holds a JWK, but not for RSA" + kNameACurve);
   } else if (ssh(text)) {
     for (int number = 1; const std::string_view line : split(text, "\n")) {
@@ -205,10 +199,9 @@ std::optional<Modulus> parse_keys(std::string_view text, const mpz_class& factor
   for (const auto& [line, modulus] : all) {
     if (modulus.value == factored) return modulus;
     if (modulus.value == all[0].second.value || factored != 0) continue;
-    throw Error(
-        formatted("it holds two candidate numbers, in {}; keep only one, or give its --factors",
-                  line > 0 ? formatted("the keys on lines {} and {}", all[0].first, line)
-                           : "different JWKs"));
+    refuse(
+        "it holds two candidate numbers, in {}; keep only one, or give its --factors",
+        line > 0 ? formatted("the keys on lines {} and {}", all[0].first, line) : "different JWKs");
   }
   return all.empty() ? std::nullopt : std::optional(all[0].second);
 }

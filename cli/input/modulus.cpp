@@ -17,7 +17,7 @@ Modulus read_modulus_file(const std::string& file, const mpz_class& factored) {
   try {
     return parse_modulus_file(bytes, factored);
   } catch (const Error& error) {
-    throw Error(formatted("{}: {}", file == "-" ? "standard input" : file, error.what()));
+    refuse("{}: {}", file == "-" ? "standard input" : file, error.what());
   }
 }
 
@@ -31,7 +31,7 @@ Modulus unless_shadowed(const std::string& argument, const Modulus& modulus) {
   } catch (const Error&) {
     return modulus;
   }
-  throw Error(formatted("{0} is also a file that holds another modulus; write ./{0}", argument));
+  refuse("{0} is also a file that holds another modulus; write ./{0}", argument);
 }
 
 Modulus resolve(const std::string& argument, const mpz_class& factored = 0) {
@@ -84,11 +84,11 @@ Modulus parse_modulus_file(std::string_view bytes, const mpz_class& factored) tr
 } catch (const Error& error) {
   static const Pattern byte_array = "((0xH{1,2}|\\b[0-9]{1,3}),\\s*|\\\\xHH){7}";
   if (!byte_array(bytes)) throw;
-  throw Error(
-      formatted("{}. A byte array could be in either order: write its bytes as one hex number, the "
-                "most significant first. For 0x bytes in that order, run `grep -o '0x..' FILE | "
-                "cut -c3- | paste -sd:`",
-                error.what()));
+  refuse(
+      "{}. A byte array could be in either order: write its bytes as one hex number, the "
+      "most significant first. For 0x bytes in that order, run `grep -o '0x..' FILE | "
+      "cut -c3- | paste -sd:`",
+      error.what());
 }
 
 Modulus read_modulus(const std::string& argument, const std::string& factors) {
@@ -111,12 +111,12 @@ std::vector<mpz_class> read_factors(const std::string& list) try {
     factors.insert(factors.end(), repeats ? parse_integer(sides[1])->get_ui() : 1,
                    repeats ? *parse_integer(sides[0]) : value);
     if ((bits += bit_length(value) + 1) > kMaxExpressionBits)
-      throw Error(formatted("together they pass the limit of {} bits", kMaxExpressionBits));
+      refuse("together they pass the limit of {} bits", kMaxExpressionBits);
   }
   if (factors.empty()) throw Error("it is empty; give the primes, separated by commas");
   return factors;
 } catch (const Error& error) {
-  throw Error(formatted("--factors: {}", error.what()));
+  refuse("--factors: {}", error.what());
 }
 
 }  // namespace pmns::cli

@@ -6,7 +6,6 @@
 
 #include "cli/input/modulus.hpp"
 #include "cli/pattern.hpp"
-#include "support/format.hpp"
 #include "support/integers.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +18,7 @@ inline const Pattern kWord = "[g-z][a-f]*[g-z]";
 inline const Pattern kManyDigits = "H{16}|(H{4,} +){2}H{4}|(HH[ :]){7}";
 
 [[noreturn]] inline void refuse_line(int number, const std::string& cause) {
-  throw Error(formatted("line {}: {}", number, cause));
+  refuse("line {}: {}", number, cause);
 }
 
 /// A line that has text or a comment, and the lines that a backslash or a byte's colon adds to it.

@@ -80,8 +80,8 @@ class Reader {
     if (static_cast<int>(doubt_) > int{named} + int{is_long}) throw Error(complaint_);
     if (entries_.empty()) throw Error("it holds no decimal or hex number, and no PEM or DER key");
     if (!found || (!named && contains(chosen->label.text, "\""))) {
-      throw Error(formatted("it holds no modulus: the number on line {} is labelled {}",
-                            chosen->line, excerpt(chosen->label.text)));
+      refuse("it holds no modulus: the number on line {} is labelled {}", chosen->line,
+             excerpt(chosen->label.text));
     }
     if (chosen->value < 0) refuse_line(chosen->line, "the modulus is negative");
     const auto divides = [](const mpz_class& d, const mpz_class& x) { return d > 1 && x % d == 0; };
@@ -95,8 +95,8 @@ class Reader {
       }
       if (!label.has(factor) || !divides(value, modulus.value) ||
           label.text == chosen->label.text) {
-        throw Error(formatted("it holds two candidate numbers, on lines {} and {}; keep only one",
-                              std::min(line, chosen->line), std::max(line, chosen->line)));
+        refuse("it holds two candidate numbers, on lines {} and {}; keep only one",
+               std::min(line, chosen->line), std::max(line, chosen->line));
       }
       for (; divides(value, rest); rest /= value) modulus.factors.push_back(value);
     }

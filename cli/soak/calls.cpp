@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/errors.hpp"
-#include "cli/soak/dice.hpp"
-#include "support/integers.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -20,22 +16,18 @@ constexpr int kLongestBatch = 40;
 
 }  // namespace
 
-int SoakCalls::between(int least, int most) { return random_between(random_, least, most); }
-
 mpz_class SoakCalls::base_for(const mpz_class& modulus) {
   const int kind = between(0, 15), bits = bit_length(modulus);
   const mpz_class x = kind == 0   ? mpz_class(between(0, 2))
-                      : kind == 1 ? random_runs(random_, bits)
-                                  : random_bits(random_, bits + between(0, 70));
+                      : kind == 1 ? dice_.runs(bits)
+                                  : dice_.bits(bits + between(0, 70));
   return between(0, 1) == 0 ? x : mpz_class(-x);
 }
 
 mpz_class SoakCalls::exponent_for(const mpz_class& base, const mpz_class& modulus, int most_bits) {
   const int bits = between(0, most_bits);
-  const mpz_class e = between(0, 7) == 0 ? random_runs(random_, bits) : random_bits(random_, bits);
-  // An inverse in constant time may cost as many multiplications as the modulus has bits.
-  const bool invert = between(0, 7 + bit_length(modulus) / most_bits) == 0;
-  return invert && gcd(base, modulus) == 1 ? mpz_class(-e) : e;
+  const mpz_class e = between(0, 7) == 0 ? dice_.runs(bits) : dice_.bits(bits);
+  return between(0, 7) == 0 && gcd(base, modulus) == 1 ? mpz_class(-e) : e;
 }
 
 void SoakCalls::expect(const std::string& call, const mpz_class& actual, const mpz_class& right) {
@@ -137,8 +129,7 @@ void SoakCalls::check_functions(const mpz_class& modulus) {
   for (int i = 0; i < count; ++i) {
     if (i > 0 && mix > 0) {
       const int length = mix == 1 ? bits : between(1, bits);
-      moduli.push_back(
-          draw_modulus(random_, length, std::max(0, between(-7, kModulusShapes))).value);
+      moduli.push_back(dice_.modulus(length, std::max(0, between(-7, kModulusShapes))).value);
     }
     const mpz_class& x = bases.emplace_back(base_for(moduli.back()));
     exponents.push_back(exponent_for(x, moduli.back(), effort_ / count + 8));
@@ -151,7 +142,7 @@ void SoakCalls::check_functions(const mpz_class& modulus) {
 
 mpz_class SoakCalls::check_prime(int bits) {
   for (;;) {
-    const mpz_class start = random_bits(random_, bits) | detail::power_of_two(bits - 1);
+    const mpz_class start = dice_.bits(bits) | detail::power_of_two(bits - 1);
     mpz_class prime;
     mpz_nextprime(prime.get_mpz_t(), start.get_mpz_t());
     expect("next_prime", next_prime(start, between(1, 3)), prime);

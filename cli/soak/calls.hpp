@@ -1,11 +1,9 @@
 // The soak of all that is built on multiplication: powers, batches, primes and RSA.
 #pragma once
-#include <cstdint>
 #include <map>
 #include <pmns/pmns.hpp>
-#include <random>
-#include <string>
-#include <vector>
+
+#include "cli/soak/dice.hpp"
 
 namespace pmns::cli {
 
@@ -16,7 +14,7 @@ using SoakCounts = std::map<std::string, std::int64_t>;
 class SoakCalls {
  public:
   SoakCalls(std::uint64_t seed, int effort, SoakCounts& counts)
-      : random_(seed), effort_(effort), counts_(counts) {}
+      : dice_(seed), effort_(effort), counts_(counts) {}
 
   /// FixedBase, multi_pow_vartime, sqr_repeated and the three batches.
   void check_field(const Field& field);
@@ -37,13 +35,13 @@ class SoakCalls {
   void check_product(const Field& field);
   void check_batches(const Field& field);
 
-  int between(int least, int most);
+  int between(int least, int most) { return dice_.between(least, most); }
   mpz_class base_for(const mpz_class& modulus);
   /// Negative now and then, if the base has an inverse.
   mpz_class exponent_for(const mpz_class& base, const mpz_class& modulus, int most_bits);
   void expect(const std::string& call, const mpz_class& actual, const mpz_class& right);
 
-  std::mt19937_64 random_;
+  Dice dice_;
   int effort_;
   SoakCounts& counts_;
 };

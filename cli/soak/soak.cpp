@@ -2,21 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-#include <chrono>
 #include <cmath>
-#include <optional>
 #include <pmns/generate.hpp>
 
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
 #include "cli/soak/calls.hpp"
-#include "cli/soak/dice.hpp"
 #include "cli/soak/soak_program.hpp"
-#include "field/tuned.hpp"
+#include "field/state.hpp"
 #include "parameters/registry.hpp"
-#include "simd/features.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -83,7 +77,7 @@ std::vector<Method> methods_for(int bits, const std::string& only) {
 
 class Soak {
  public:
-  explicit Soak(const SoakOptions& options) : options_(options), random_(options.seed) {}
+  explicit Soak(const SoakOptions& options) : options_(options), dice_(options.seed) {}
 
   void run() {
     std::vector<SizeClass> classes;
@@ -125,8 +119,7 @@ class Soak {
       Progress progress(std::chrono::seconds(1));
       for (int i = 0; i < primes; ++i) {
         progress.report(sizes + ", PMNS", static_cast<double>(i) / primes);
-        const int bits =
-            random_between(random_, std::max(least_bits, kSmallestSoakBits), most_bits);
+        const int bits = dice_.between(std::max(least_bits, kSmallestSoakBits), most_bits);
         run_prime(bits, each_kind / primes, threaded_share);
       }
       for (int i = 0; i < moduli; ++i) {
@@ -142,25 +135,25 @@ class Soak {
 
   /// Often the largest, among the smallest, or next to a whole count of limbs or of IFMA's digits.
   int draw_size(int least, int most) {
-    const int kind = random_between(random_, 0, 7), bits = random_between(random_, least, most);
+    const int kind = dice_.between(0, 7), bits = dice_.between(least, most);
     if (kind == 0) return most;
     if (kind == 1) return std::min(most, least + bits % 8);
     const int unit = kind == 2 ? 52 : 64;
     if (kind > 3) return bits;
-    return std::clamp(bits / unit * unit + random_between(random_, -3, 1), least, most);
+    return std::clamp(bits / unit * unit + dice_.between(-3, 1), least, most);
   }
 
   void run_prime(int bits, double multiplications, double threaded_share) {
     const std::vector<Method> methods = methods_for(bits, options_.method);
     const double each = multiplications / static_cast<double>(methods.size());
-    SoakCalls calls(random_(), effort_for(each), counts_);
+    SoakCalls calls(dice_(), effort_for(each), counts_);
     const mpz_class p = calls.check_prime(bits);
     if (last_prime_) calls.check_rsa(p, *last_prime_);
     last_prime_ = p;
 
     for (const Method method : methods) {
-      const std::uint64_t seed = random_();
-      const bool least_n = random_() % 4 == 0;  // These systems have the thinnest margins.
+      const std::uint64_t seed = dice_();
+      const bool least_n = dice_() % 4 == 0;  // These systems have the thinnest margins.
       const std::string system =
           fmt::format("\nThe system is `pmns gen --method {}{} --seed {} --modulus {}`",
                       to_string(method), least_n ? " --least-n" : "", seed, p.get_str());
@@ -178,10 +171,10 @@ class Soak {
   }
 
   void run_modulus(int bits, int turn, double multiplications) {
-    const DrawnModulus drawn = draw_modulus(random_, bits, turn);
+    const DrawnModulus drawn = dice_.modulus(bits, turn);
     const mpz_class& n = drawn.value;
     const std::int64_t before = total_;
-    SoakCalls calls(random_(), effort_for(multiplications), counts_);
+    SoakCalls calls(dice_(), effort_for(multiplications), counts_);
     explaining("", "\nThe modulus is " + n.get_str(), [&] {
       run_fields(n, integer_variants(n), multiplications);
       calls.check_functions(n);
@@ -206,9 +199,9 @@ class Soak {
     const std::vector<Variant> single = instruction_sets(method);
     std::vector<Variant> result = {single.back()};
     for (const Scheduler scheduler : {Scheduler::pthread, Scheduler::openmp}) {
-      for (const int threads : {2, 3 + static_cast<int>(random_() % 6)}) {
+      for (const int threads : {2, 3 + static_cast<int>(dice_() % 6)}) {
         result.push_back(
-            {{threads, scheduler, single[random_() % single.size()].options.isa, method}});
+            {{threads, scheduler, single[dice_() % single.size()].options.isa, method}});
       }
     }
     return result;
@@ -232,8 +225,8 @@ class Soak {
     result.push_back({{.isa = best_isa_}});
     result.push_back({{.isa = best_isa_}, {.without_ifma = true}});
     for (Variant& variant : result) {
-      variant.options.threads = random_between(random_, 1, 3);
-      variant.options.scheduler = random_() % 2 == 0 ? Scheduler::pthread : Scheduler::openmp;
+      variant.options.threads = dice_.between(1, 3);
+      variant.options.scheduler = dice_() % 2 == 0 ? Scheduler::pthread : Scheduler::openmp;
     }
     return result;
   }
@@ -252,7 +245,7 @@ class Soak {
         static_cast<std::int64_t>(std::ceil(multiplications / static_cast<double>(fields.size())));
     for (; left > 0; left -= kLongestProgram) {
       const std::int64_t length = std::min(left, kLongestProgram);
-      const SoakProgram program(source, length, random_());
+      const SoakProgram program(source, length, dice_());
       std::vector<Polynomial> first;
       for (std::size_t i = 0; i < fields.size(); ++i) {
         explaining(variants[i].describe() + ": ", "", [&] {
@@ -263,15 +256,15 @@ class Soak {
         count(fields[i], variants[i], length);
       }
     }
-    const std::size_t i = random_() % fields.size();
+    const std::size_t i = dice_() % fields.size();
     explaining(variants[i].describe() + ": ", "", [&] {
-      SoakCalls(random_(), effort_for(multiplications), counts_).check_field(fields[i]);
+      SoakCalls(dice_(), effort_for(multiplications), counts_).check_field(fields[i]);
     });
   }
 
   void count(const Field& field, const Variant& variant, std::int64_t multiplications) {
     const auto add = [&](const std::string& name) { counts_[name] += multiplications; };
-    const int threads = detail::threads_per_multiplication(field);
+    const int threads = detail::backend_of(field).traits().parts;
     add(fmt::format("method {}", to_string(field.method())));
     add(fmt::format("isa {}", to_string(field.isa())));
     add(fmt::format("threads {}", threads));
@@ -284,7 +277,7 @@ class Soak {
   }
 
   SoakOptions options_;
-  std::mt19937_64 random_;
+  Dice dice_;
   Isa best_isa_ = detail::usable_isa();
   std::optional<mpz_class> last_prime_;
   SoakCounts counts_;
@@ -295,8 +288,7 @@ class Soak {
 
 void run_soak(const SoakOptions& options) {
   if (options.min_bits > options.max_bits) {
-    throw Error(fmt::format("--min-bits is {}, above the {} of --max-bits", options.min_bits,
-                            options.max_bits));
+    refuse("--min-bits is {}, above the {} of --max-bits", options.min_bits, options.max_bits);
   }
   if (!options.method.empty()) {
     detail::check_reach(detail::pmns_method(parse_method(options.method)), options.max_bits);

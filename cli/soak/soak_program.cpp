@@ -11,16 +11,36 @@
 namespace pmns::cli {
 namespace {
 
+using detail::power_mod;
+using In = const Element&;
+
 constexpr std::size_t kRegisters = 6;
 
-bool has_inverse(const Field& field, const Element& a) {
+void expect(const mpz_class& actual, const mpz_class& right) {
+  if (actual == right) return;
+  throw CheckFailed(fmt::format("gives {}, and GMP gives {}", actual.get_str(), right.get_str()));
+}
+
+// The action of a member of Field that takes one element, and then `more`.
+template <class Member, class... More>
+auto unary(Member member, More... more) {
+  return [=](const Field& f, Element& r, In a, In) { (f.*member)(r, a, more...); };
+}
+
+void through_bytes(const Field& field, Element& r, In a, In /*b*/) {
+  std::vector<std::uint8_t> bytes(field.byte_length());
+  field.to_bytes(bytes, a);
+  r = field.from_bytes(bytes);
+}
+
+void expect_no_inverse(const Field& field, Element& /*r*/, In a, In /*b*/) {
   try {
-    Element r;
-    field.inverse_vartime(r, a);
-    return true;
+    Element inverse;
+    field.inverse_vartime(inverse, a);
   } catch (const Error&) {
-    return false;
+    return;
   }
+  throw CheckFailed("gives an inverse, and GMP finds none");
 }
 
 }  // namespace
@@ -34,18 +54,18 @@ class SoakProgram::Writer {
          std::vector<Step>& steps)
       : system_(parameters != nullptr ? &parameters->system() : nullptr),
         p_(modulus),
-        bits_(static_cast<int>(mpz_sizeinbase(p_.get_mpz_t(), 2))),
-        inverse_phi_(parameters != nullptr ? power(parameters->phi(), -1) : mpz_class()),
-        random_(seed),
+        bits_(detail::bit_length(p_)),
+        inverse_phi_(parameters != nullptr ? power_mod(parameters->phi(), -1, p_) : mpz_class()),
+        dice_(seed),
         steps_(steps) {}
 
   void write(std::int64_t multiplications) {
     for (std::size_t r = 0; r < kRegisters; ++r) load(r);
     while (multiplications > 0) {
-      const std::size_t r = below(kRegisters);
-      const std::size_t a = below(4) == 0 ? below(kRegisters) : r;
-      const std::size_t b = below(kRegisters);
-      const std::size_t choice = below(1000);
+      const std::size_t r = dice_.below(kRegisters);
+      const std::size_t a = dice_.below(4) == 0 ? dice_.below(kRegisters) : r;
+      const std::size_t b = dice_.below(kRegisters);
+      const std::size_t choice = dice_.below(1000);
       if (choice < 650) {
         multiply(r, a, choice < 150 ? a : b, choice < 140);
         --multiplications;
@@ -61,16 +81,10 @@ class SoakProgram::Writer {
   }
 
  private:
-  std::size_t below(std::size_t bound) { return random_() % bound; }
-
-  [[nodiscard]] mpz_class power(const mpz_class& base, const mpz_class& exponent) const {
-    mpz_class result;
-    mpz_powm(result.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), p_.get_mpz_t());
-    return result;
-  }
-
   void check(std::size_t r) {
-    steps_.push_back({Op::check_value, r, r, r, {values_[r]}});
+    steps_.push_back({r, r, r, [x = values_[r]](const Field& f, Element&, In a, In) {
+                        expect(f.to_integer(a), x);
+                      }});
     unseen_[r] = false;
   }
 
@@ -78,70 +92,81 @@ class SoakProgram::Writer {
     const std::size_t r = step.r;
     if (unseen_[r]) check(r);
     steps_.push_back(std::move(step));
-    mpz_mod(values_[r].get_mpz_t(), value.get_mpz_t(), p_.get_mpz_t());
+    values_[r] = detail::modulo(value, p_);
     unseen_[r] = true;
   }
 
   void multiply(std::size_t r, std::size_t a, std::size_t b, bool square) {
     // Modulo a composite, a factor that is not zero can still hide an error in the other.
-    const bool carries = system_ != nullptr || below(4) != 0;
+    const bool carries = system_ != nullptr || dice_.below(4) != 0;
     if (carries && values_[a] != 0 && values_[b] != 0) unseen_[a] = unseen_[b] = false;
-    if (below(2) == 0) std::swap(a, b);
-    append({square ? Op::sqr : Op::mul, r, a, b}, values_[a] * values_[b]);
+    if (dice_.below(2) == 0) std::swap(a, b);
+    append({r, a, b, square ? Action(unary(&Field::sqr)) : &Field::mul}, values_[a] * values_[b]);
   }
 
   /// Sometimes a run, long enough to pass delta, and now and then to fill a loose sum.
   void add(std::size_t r, std::size_t a, std::size_t b, bool subtract) {
-    const std::size_t kind = below(512);
+    const std::size_t kind = dice_.below(512);
     if (kind == 0) b = r;
-    for (std::size_t left = kind < 2    ? 60 + below(90)
+    for (std::size_t left = kind < 2    ? 60 + dice_.below(90)
                             : kind < 18 ? 12
                                         : 1;
          left > 0; --left, a = r) {
       if (a != b) unseen_[a] = unseen_[b] = false;
-      append({subtract ? Op::sub : Op::add, r, a, b},
+      append({r, a, b, subtract ? &Field::sub : &Field::add},
              subtract ? mpz_class(values_[a] - values_[b]) : mpz_class(values_[a] + values_[b]));
     }
   }
 
   void load(std::size_t r) {
-    const std::size_t kind = below(8);
+    const std::size_t kind = dice_.below(8);
     if (kind < 2 && system_ != nullptr) return load_extreme(r, kind == 0);
-    mpz_class x = kind < 2    ? random_runs(random_, bits_)
-                  : kind == 2 ? mpz_class(below(3))
-                              : random_bits(random_, bits_ + 8);
-    if (below(2) == 0) x = -x;
-    append({kind == 3 && system_ != nullptr ? Op::load_randomised : Op::load, r, r, r, {x}}, x);
+    mpz_class x = kind < 2    ? dice_.runs(bits_)
+                  : kind == 2 ? mpz_class(dice_.below(3))
+                              : dice_.bits(bits_ + 8);
+    if (dice_.below(2) == 0) x = -x;
+    const std::uint64_t seed = kind == 3 && system_ != nullptr ? dice_() : 0;
+    append({r, r, r,
+            [=](const Field& f, Element& to, In, In) {
+              std::mt19937_64 random(seed);
+              to = seed != 0 ? f.from_integer(x, random) : f.from_integer(x);
+            }},
+           x);
   }
 
   /// Every coefficient is at the bound that the proofs allow.
   void load_extreme(std::size_t r, bool same_sign) {
     const mpz_class bound = (system_->rho - 1) * (system_->delta + 1);
     Polynomial coefficients(system_->external.size() - 1);
-    for (mpz_class& c : coefficients) c = same_sign || below(2) == 0 ? bound : mpz_class(-bound);
+    for (mpz_class& c : coefficients)
+      c = same_sign || dice_.below(2) == 0 ? bound : mpz_class(-bound);
     const mpz_class value = detail::evaluate(coefficients, system_->gamma, p_);
-    append({Op::load_coefficients, r, r, r, std::move(coefficients)}, value * inverse_phi_);
+    append({r, r, r,
+            [=](const Field& f, Element& to, In, In) { to = f.from_coefficients(coefficients); }},
+           value * inverse_phi_);
   }
 
   void rare(std::size_t r, std::size_t a, std::size_t b) {
-    const std::size_t choice = below(64);
+    const std::size_t choice = dice_.below(64);
+    const mpz_class& x = values_[a];
     if (choice < 24) {
-      append({Op::neg, r, a, a}, -values_[a]);
+      append({r, a, a, unary(&Field::neg)}, -x);
     } else if (choice < 48) {
-      append({choice % 2 == 0 ? Op::reduce : Op::through_bytes, r, a, a}, values_[a]);
-    } else if (choice < 50 && gcd(values_[a], p_) == 1) {
-      append({Op::inverse_vartime, r, a, a}, power(values_[a], -1));
+      append({r, a, a, choice % 2 == 0 ? Action(unary(&Field::reduce)) : through_bytes}, x);
+    } else if (choice < 50 && gcd(x, p_) == 1) {
+      append({r, a, a, unary(&Field::inverse_vartime)}, power_mod(x, -1, p_));
     } else if (choice < 50) {
-      steps_.push_back({Op::check_no_inverse, r, a, a, {0}});
+      steps_.push_back({r, a, a, expect_no_inverse});
     } else if (choice < 60) {
-      steps_.push_back({Op::check_equal, r, a, b, {values_[a] == values_[b] ? 1 : 0}});
+      steps_.push_back({r, a, b, [same = x == values_[b]](const Field& f, Element&, In u, In v) {
+                          expect(f.equal(u, v) ? 1 : 0, same ? 1 : 0);
+                        }});
     } else if (choice < 63) {
-      const mpz_class exponent = random_bits(random_, static_cast<int>(below(70)));
-      append({below(2) == 0 ? Op::pow : Op::pow_vartime, r, a, a, {exponent}},
-             power(values_[a], exponent));
-    } else if (gcd(values_[a], p_) == 1 && below(static_cast<std::size_t>(bits_)) < 64) {
-      // An inverse may cost as many multiplications as the modulus has bits.
-      append({Op::inverse, r, a, a}, power(values_[a], -1));
+      const mpz_class e = dice_.bits(dice_.between(0, 69));
+      append({r, a, a, unary(dice_.below(2) == 0 ? &Field::pow : &Field::pow_vartime, e)},
+             power_mod(x, e, p_));
+    } else if (gcd(x, p_) == 1) {
+      append({r, a, a, unary(&Field::inverse)}, power_mod(x, -1, p_));
     }
   }
 
@@ -149,7 +174,7 @@ class SoakProgram::Writer {
   const mpz_class& p_;
   int bits_;
   mpz_class inverse_phi_;
-  std::mt19937_64 random_;
+  Dice dice_;
   std::vector<Step>& steps_;
   std::array<mpz_class, kRegisters> values_{};
   std::array<bool, kRegisters> unseen_{};
@@ -157,50 +182,22 @@ class SoakProgram::Writer {
 
 SoakProgram::SoakProgram(const Parameters& parameters, std::int64_t multiplications,
                          std::uint64_t seed)
-    : seed_(seed), pmns_(true) {
+    : pmns_(true) {
   Writer(parameters.modulus(), &parameters, seed, steps_).write(multiplications);
 }
 
 SoakProgram::SoakProgram(const mpz_class& modulus, std::int64_t multiplications, std::uint64_t seed)
-    : seed_(seed), pmns_(false) {
+    : pmns_(false) {
   Writer(modulus, nullptr, seed, steps_).write(multiplications);
 }
 
 std::vector<Polynomial> SoakProgram::run(const Field& field) const {
   std::array<Element, kRegisters> registers;
-  std::vector<std::uint8_t> bytes(field.byte_length());
-  std::mt19937_64 random(seed_);
-  for (const Step& step : steps_) {
-    Element& r = registers[step.r];
-    const Element& a = registers[step.a];
-    const Element& b = registers[step.b];
-    const auto expect = [&](const mpz_class& actual) {
-      if (actual == step.data[0]) return;
-      throw CheckFailed(fmt::format("step {} gives {}, and GMP gives {}", &step - steps_.data(),
-                                    actual.get_str(), step.data[0].get_str()));
-    };
-    // clang-format off
-    switch (step.op) {
-      case Op::mul: field.mul(r, a, b); break;
-      case Op::sqr: field.sqr(r, a); break;
-      case Op::add: field.add(r, a, b); break;
-      case Op::sub: field.sub(r, a, b); break;
-      case Op::neg: field.neg(r, a); break;
-      case Op::reduce: field.reduce(r, a); break;
-      case Op::inverse: field.inverse(r, a); break;
-      case Op::inverse_vartime: field.inverse_vartime(r, a); break;
-      case Op::pow: field.pow(r, a, step.data[0]); break;
-      case Op::pow_vartime: field.pow_vartime(r, a, step.data[0]); break;
-      case Op::load: r = field.from_integer(step.data[0]); break;
-      case Op::load_randomised: r = field.from_integer(step.data[0], random); break;
-      case Op::load_coefficients: r = field.from_coefficients(step.data); break;
-      case Op::through_bytes: field.to_bytes(bytes, a); r = field.from_bytes(bytes); break;
-      case Op::check_value: expect(field.to_integer(r)); break;
-      case Op::check_equal: expect(field.equal(a, b) ? 1 : 0); break;
-      case Op::check_no_inverse: expect(has_inverse(field, a) ? 1 : 0); break;
+  for (const Step& step : steps_) try {
+      step.act(field, registers[step.r], registers[step.a], registers[step.b]);
+    } catch (const CheckFailed& failure) {
+      throw CheckFailed(fmt::format("step {} {}", &step - steps_.data(), failure.what()));
     }
-    // clang-format on
-  }
   std::vector<Polynomial> result;
   if (!pmns_) return result;
   result.reserve(kRegisters);

@@ -1,5 +1,5 @@
 #pragma once
-#include <cstdint>
+#include <functional>
 #include <pmns/pmns.hpp>
 #include <vector>
 
@@ -19,38 +19,16 @@ class SoakProgram {
   [[nodiscard]] std::vector<Polynomial> run(const Field& field) const;
 
  private:
-  enum class Op {
-    mul,
-    sqr,
-    add,
-    sub,
-    neg,
-    reduce,
-    inverse,
-    inverse_vartime,
-    pow,
-    pow_vartime,
-    load,
-    load_randomised,
-    load_coefficients,
-    through_bytes,
-    check_value,
-    check_equal,
-    check_no_inverse,
-  };
-
+  /// A step is given the field, its destination and its two operands.
+  using Action = std::function<void(const Field&, Element& r, const Element& a, const Element& b)>;
   struct Step {
-    Op op;
-    std::size_t r;
-    std::size_t a;
-    std::size_t b;
-    Polynomial data{};  ///< Coefficients, or one number: an input, an exponent or the right answer
+    std::size_t r, a, b;
+    Action act;
   };
 
   class Writer;
 
   std::vector<Step> steps_;
-  std::uint64_t seed_;
   bool pmns_;
 };
 

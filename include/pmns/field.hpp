@@ -3,7 +3,6 @@
 #include <pmns/export.h>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -43,42 +42,32 @@ struct FieldOptions {
 namespace detail {
 
 struct FieldState;
-struct Access;
 
 struct alignas(64) Line {
   std::array<std::byte, 64> bytes;
-};
-
-/// A note that any reader may leave, on any thread. It is not copied.
-struct Flag {
-  Flag() = default;
-  Flag(const Flag& /*other*/) noexcept {}
-  Flag& operator=(const Flag& /*other*/) noexcept {
-    raised.store(false, std::memory_order_relaxed);
-    return *this;
-  }
-  ~Flag() = default;
-
-  mutable std::atomic<bool> raised{false};
 };
 
 }  // namespace detail
 
 /// A value of one Field. A default-constructed element can only be a destination, and gets its
 /// storage on first use.
+///
+/// A sum is reduced once it holds more additions than the method has room for, unless it is written
+/// over one of its own terms: then it grows on, and any other call that reads it reduces a copy.
 class Element {
  public:
-  /// 1 when reduced, and one more for each addition that it holds. For a PMNS, at most delta + 1.
-  [[nodiscard]] int magnitude() const { return magnitude_; }
+  /// As a product would find it: 1 when reduced, and one more for each addition that it holds. For
+  /// a PMNS, at most delta + 1.
+  [[nodiscard]] int magnitude() const {
+    return magnitude_ > room_ ? 1 : static_cast<int>(magnitude_);
+  }
 
  private:
   friend struct detail::FieldState;
-  detail::WipedVector<detail::Line> lines_;
+  WipedVector<detail::Line> lines_;
   std::uint64_t field_ = 0;
-  int magnitude_ = 0;
-  int reductions_ = 0;       ///< in the longest run of additions that led here
-  std::int64_t weight_ = 0;  ///< 0, unless this is a long sum whose reduction has been put off
-  detail::Flag multiplied_;  ///< A product has had to do that reduction.
+  std::int64_t room_ = 0;  ///< the largest magnitude that the field multiplies
+  std::int64_t magnitude_ = 0;
 };
 
 /// Arithmetic modulo one number. The destination comes first and may alias any
@@ -123,8 +112,8 @@ class PMNS_API Field {
   void add(Element& r, const Element& a, const Element& b) const;
   void sub(Element& r, const Element& a, const Element& b) const;
   void neg(Element& r, const Element& a) const;
-  /// Exact coefficient reduction: the same value, with magnitude 1. Call it on a long sum that will
-  /// be a factor many times, since each product might otherwise repeat the last reduction.
+  /// Exact coefficient reduction: the same value, with magnitude 1. Call it on a sum that has grown
+  /// in place and will be read many times.
   void reduce(Element& r, const Element& a) const;
   [[nodiscard]] bool equal(const Element& a, const Element& b) const;
 
@@ -161,9 +150,9 @@ class PMNS_API Field {
   ~Field() = default;
 
  private:
-  friend struct detail::Access;
+  friend struct detail::FieldState;
   struct Made {};
-  Field(Made tag, std::shared_ptr<const detail::FieldState> state);
+  Field(Made /*tag*/, std::shared_ptr<const detail::FieldState> state) : state_(std::move(state)) {}
   [[nodiscard]] Element randomised(const mpz_class& x,
                                    const std::function<std::uint64_t()>& random) const;
 

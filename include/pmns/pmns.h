@@ -38,6 +38,8 @@ typedef struct pmns_rsa_key pmns_rsa_key;
 /* Every mpz_t, results included, must be initialised. */
 PMNS_API pmns_status pmns_named_prime(mpz_t prime, const char* name);
 PMNS_API pmns_status pmns_is_probable_prime(int* prime, const mpz_t n);
+PMNS_API pmns_status pmns_is_stronger_probable_prime(int* prime, const mpz_t n,
+                                                     uint64_t extra_rounds);
 PMNS_API pmns_status pmns_next_prime(mpz_t prime, const mpz_t n, int threads);
 
 /* As mpz_powm, and r may be any of the others. Where GMP would divide by zero these fail, and leave
@@ -51,6 +53,10 @@ PMNS_API pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t expone
 PMNS_API pmns_status pmns_powm_batch(const mpz_ptr* r, const mpz_srcptr* bases, size_t base_count,
                                      const mpz_srcptr* exponents, size_t exponent_count,
                                      const mpz_srcptr* moduli, size_t modulus_count, int threads);
+PMNS_API pmns_status pmns_powm_batch_vartime(const mpz_ptr* r, const mpz_srcptr* bases,
+                                             size_t base_count, const mpz_srcptr* exponents,
+                                             size_t exponent_count, const mpz_srcptr* moduli,
+                                             size_t modulus_count, int threads);
 
 /* Zero in a field asks for its default. */
 typedef struct pmns_generate_options {

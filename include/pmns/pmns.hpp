@@ -7,3 +7,5 @@
 #include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 #include <pmns/rsa.hpp>
+#include <pmns/watch.hpp>
+#include <pmns/wiping.hpp>

@@ -23,4 +23,10 @@ PMNS_API std::vector<mpz_class> powm_batch(std::span<const mpz_class> bases,
                                            std::span<const mpz_class> exponents,
                                            std::span<const mpz_class> moduli, int threads = 1);
 
+/// The same for public values, by whichever is fastest: lanes, powm, or a table for a single base.
+PMNS_API std::vector<mpz_class> powm_batch_vartime(std::span<const mpz_class> bases,
+                                                   std::span<const mpz_class> exponents,
+                                                   std::span<const mpz_class> moduli,
+                                                   int threads = 1);
+
 }  // namespace pmns

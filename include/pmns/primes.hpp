@@ -2,6 +2,7 @@
 #include <gmpxx.h>
 #include <pmns/export.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ PMNS_API std::vector<std::string> prime_names();
 /// The Baillie-PSW test, which no composite is known to pass. Nothing below 2 is prime. As in
 /// GMP, the time depends on n.
 PMNS_API bool is_probable_prime(const mpz_class& n);
+
+/// That test, and then rounds of Miller and Rabin's, to bases that depend only on n.
+PMNS_API bool is_stronger_probable_prime(const mpz_class& n, std::uint64_t extra_rounds);
 
 /// As mpz_nextprime: the least probable prime above n, for any count of threads. Both may be
 /// secrets: the time shows only their lengths, and roughly how many candidates lie between them.

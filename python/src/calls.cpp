@@ -3,8 +3,9 @@
 #include <cxxabi.h>
 #include <unistd.h>
 
+#include <pmns/watch.hpp>
+
 #include "python/src/module.hpp"
-#include "support/watch.hpp"
 
 namespace pmns::python {
 namespace {
@@ -39,14 +40,13 @@ struct Scope {
 }  // namespace
 
 void run_released(const std::function<void()>& body) {
-  detail::Watch watch([] { with_gil(check_signals); });
   const Scope<release_gil, take_gil> released;
-  const detail::Watched watched(&watch);
+  Watch watch([] { with_gil(check_signals); });
   body();
 }
 
 void with_gil(const std::function<void()>& body) {
-  const detail::Watched unwatched(nullptr);
+  Watch suspended(nullptr);
   const Scope<take_gil, release_gil> held;
   unless_shutting_down(body);
 }

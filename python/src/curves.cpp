@@ -6,12 +6,9 @@
 #include <pmns/curves.hpp>
 
 #include "python/src/integers.hpp"
-#include "support/format.hpp"
 
 namespace pmns::python {
 namespace {
-
-using detail::formatted;
 
 struct PointHint {
   static constexpr auto kName =
@@ -38,7 +35,7 @@ std::pair<mpz_class, mpz_class> pair_of(nb::handle object, std::string_view what
     refuse_type(what, shape, object);
   }
   if (const std::size_t length = nb::len(object); length != 2) {
-    throw Error(formatted("{} must be {}, not {} values", what, shape, length));
+    throw Error(fmt::format("{} must be {}, not {} values", what, shape, length));
   }
   return {integer(nb::object(object[0]), part), integer(nb::object(object[1]), part)};
 }
@@ -115,7 +112,7 @@ void bind_bases(nb::module_& module) {
           "The sum of each scalar times its point. Not constant time.")
       .def("__len__", &PreparedBases::size)
       .def("__repr__", [](const PreparedBases& self) {
-        return formatted("<pmns.PreparedBases of {} points>", self.size());
+        return fmt::format("<pmns.PreparedBases of {} points>", self.size());
       });
 }
 
@@ -207,8 +204,8 @@ void bind_curves(nb::module_& module) {
           },
           "public"_a.none(), "digest"_a, "signature"_a, "Whether (r, s) is valid for this key.")
       .def("__repr__", [](Self self) {
-        return formatted("<pmns.Curve, {} over {} bits>", to_string(self.spec().form),
-                         bits_of(self.spec().p));
+        return fmt::format("<pmns.Curve, {} over {} bits>", to_string(self.spec().form),
+                           bits_of(self.spec().p));
       });
 }
 

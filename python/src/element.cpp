@@ -4,7 +4,6 @@
 #include <pmns/error.hpp>
 
 #include "python/src/field.hpp"
-#include "support/format.hpp"
 
 namespace pmns::python {
 namespace {
@@ -108,12 +107,12 @@ Element element_of(const Field& field, nb::handle object) {
     const Field& home = *element->home.field;
     if (&home == &field) return element->value;
     if (home.modulus() == field.modulus()) return field.from_bytes(encoding_of(*element));
-    throw Error(detail::formatted("the elements have different moduli: {} and {}",
-                                  abbreviated(field.modulus()), abbreviated(home.modulus())));
+    throw Error(fmt::format("the elements have different moduli: {} and {}",
+                            abbreviated(field.modulus()), abbreviated(home.modulus())));
   }
-  Integer x = integer(object, "the value of an element");
-  shorten(x, field.modulus());
-  return field.from_integer(x);
+  const Integer x = integer(object, "the value of an element");
+  const auto convert = [&] { return field.from_integer(x); };
+  return bits_of(x) > kMaxPowmodBits ? released(convert) : convert();
 }
 
 void bind_element(nb::module_& module) {
@@ -158,8 +157,8 @@ void bind_element(nb::module_& module) {
       .def("__str__", [](Self self) { return value_of(self).get_str(); })
       .def("__repr__",
            [](Self self) {
-             return detail::formatted("<pmns.Element {} modulo {}>", abbreviated(value_of(self)),
-                                      abbreviated(self.home.field->modulus()));
+             return fmt::format("<pmns.Element {} modulo {}>", abbreviated(value_of(self)),
+                                abbreviated(self.home.field->modulus()));
            })
       .def("sqr", unary<&Field::sqr>, "Return the square, faster than a product.")
       .def("reduce", unary<&Field::reduce>,

@@ -5,8 +5,6 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 
-#include "support/format.hpp"
-
 namespace pmns::python {
 namespace {
 
@@ -162,9 +160,9 @@ void bind_field(nb::module_& module) {
           nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"))
       .def("__hash__", [](ThisField self) { return nb::hash(to_python(self.field.modulus())); })
       .def("__repr__", [](ThisField self) {
-        return detail::formatted("<pmns.Field modulo {}: {}, threads={}>",
-                                 abbreviated(self.field.modulus()), to_string(self.field.method()),
-                                 self.field.threads());
+        return fmt::format("<pmns.Field modulo {}: {}, threads={}>",
+                           abbreviated(self.field.modulus()), to_string(self.field.method()),
+                           self.field.threads());
       });
   immutable(type);
   bind_conversions(type);

@@ -3,7 +3,6 @@
 #include <pmns/fixed_base.hpp>
 
 #include "python/src/field.hpp"
-#include "support/format.hpp"
 
 namespace pmns::python {
 namespace {
@@ -66,9 +65,9 @@ void bind_fixed_base(nb::module_& module) {
           "table_bytes", [](ThisBase self) { return self.tables.table_bytes(); },
           "What the tables take once both are built.")
       .def("__repr__", [](ThisBase self) {
-        return detail::formatted("<pmns.FixedBase modulo {}: exponent_bits={}, table_bytes={}>",
-                                 abbreviated(self.tables.field().modulus()), self.exponent_bits,
-                                 self.tables.table_bytes());
+        return fmt::format("<pmns.FixedBase modulo {}: exponent_bits={}, table_bytes={}>",
+                           abbreviated(self.tables.field().modulus()), self.exponent_bits,
+                           self.tables.table_bytes());
       });
 }
 

@@ -3,16 +3,11 @@
 #include <pmns/error.hpp>
 #include <pmns/field.hpp>
 
-#include "support/format.hpp"
-#include "support/watch.hpp"
-
 namespace pmns::python {
-
-using detail::formatted;
 
 void refuse_type(std::string_view what, std::string_view expected, nb::handle given) {
   const std::string message =
-      formatted("{} must be {}, not {}", what, expected, nb::inst_name(given).c_str());
+      fmt::format("{} must be {}, not {}", what, expected, nb::inst_name(given).c_str());
   throw nb::type_error(message.c_str());
 }
 
@@ -26,7 +21,7 @@ Integer integer(nb::handle object, std::string_view what, std::size_t max_bits) 
 
   const auto bits = nb::cast<std::size_t>(exact.attr("bit_length")());
   if (bits > max_bits) {
-    throw Error(formatted("{} has {} bits, over the limit of {}", what, bits, max_bits));
+    throw Error(fmt::format("{} has {} bits, over the limit of {}", what, bits, max_bits));
   }
   if (overflow < 0) exact = -exact;
   const std::size_t limbs = (bits + 63) / 64;
@@ -39,7 +34,7 @@ Integer integer(nb::handle object, std::string_view what, std::size_t max_bits) 
 
 nb::int_ to_python(const mpz_class& x) {
   if (x.fits_slong_p()) return nb::int_(x.get_si());
-  detail::WipedVector<std::uint64_t> limbs(mpz_size(x.get_mpz_t()));
+  WipedVector<std::uint64_t> limbs(mpz_size(x.get_mpz_t()));
   mpz_export(limbs.data(), nullptr, -1, 8, -1, 0, x.get_mpz_t());
   const nb::bytes bytes(limbs.data(), 8 * limbs.size());
   nb::object magnitude = nb::handle(&PyLong_Type).attr("from_bytes")(bytes, "little");
@@ -51,7 +46,7 @@ std::int64_t bounded(nb::handle object, std::string_view what, std::int64_t leas
                      std::int64_t most) {
   const mpz_class x = integer(object, what);
   if (x < least || x > most) {
-    throw Error(formatted("{} must be from {} to {}, not {}", what, least, most, abbreviated(x)));
+    throw Error(fmt::format("{} must be from {} to {}, not {}", what, least, most, abbreviated(x)));
   }
   return x.get_si();
 }
@@ -62,10 +57,11 @@ int thread_count(nb::handle object) {
 
 void check_batch(std::size_t count, std::size_t bytes) {
   if (count > kMaxBatchItems) {
-    throw Error(formatted("a batch is over the limit of {} items", kMaxBatchItems));
+    throw Error(fmt::format("a batch is over the limit of {} items", kMaxBatchItems));
   }
   if (bytes > kMaxBatchBytes) {
-    throw Error(formatted("the values of a batch are over the limit of {} bytes", kMaxBatchBytes));
+    throw Error(
+        fmt::format("the values of a batch are over the limit of {} bytes", kMaxBatchBytes));
   }
 }
 
@@ -85,9 +81,9 @@ void each_item(nb::handle iterable, std::string_view what,
 }
 
 Integers integers(nb::handle iterable, std::string_view what, std::size_t max_bits) {
-  const std::string each = formatted("each {}", what);
+  const std::string each = fmt::format("each {}", what);
   Integers values;
-  each_item(iterable, formatted("the {} list", what), [&](nb::handle item) {
+  each_item(iterable, fmt::format("the {} list", what), [&](nb::handle item) {
     return bits_of(values.emplace_back(integer(item, each, max_bits))) / 8;
   });
   return values;
@@ -109,32 +105,13 @@ ByteString bytes_of(BytesLike data) {
   return bytes;
 }
 
-// Horner's rule, on slices that are each a short division.
-void shorten(mpz_class& x, const mpz_class& modulus) {
-  constexpr std::size_t kSliceLimbs = 2 * kMaxPowmodBits / 64;
-  const std::size_t limbs = mpz_size(x.get_mpz_t());
-  if (limbs <= kSliceLimbs || modulus == 0) return;
-  x = released([&] {
-    mpz_class rest;
-    for (std::size_t end = limbs; end > 0;) {
-      detail::checkpoint();
-      const std::size_t count = std::min(end, kSliceLimbs);
-      end -= count;
-      mpz_class slice;
-      mpz_import(slice.get_mpz_t(), count, -1, 8, 0, 0, mpz_limbs_read(x.get_mpz_t()) + end);
-      rest = ((rest << (64 * count)) + slice) % modulus;
-    }
-    return mpz_class(rest * sgn(x));
-  });
-}
-
 std::string abbreviated(const mpz_class& x) {
   const std::size_t bits = bits_of(x);
   if (bits <= 128) return x.get_str();
   const mpz_class magnitude = abs(x);
   const mpz_class top = magnitude >> ((bits + 3) / 4 * 4 - 32);
-  return formatted("{}0x{:08x}...{:08x} ({} bits)", x < 0 ? "-" : "", top.get_ui(),
-                   magnitude.get_ui() & 0xffffffff, bits);
+  return fmt::format("{}0x{:08x}...{:08x} ({} bits)", x < 0 ? "-" : "", top.get_ui(),
+                     magnitude.get_ui() & 0xffffffff, bits);
 }
 
 }  // namespace pmns::python

@@ -1,10 +1,12 @@
 // Python's integers and lists to and from GMP's. GMP aborts where it cannot allocate, so every
 // size is checked here, before GMP sees it.
 #pragma once
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <cstdint>
 #include <functional>
+#include <pmns/wiping.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +14,6 @@
 
 #include "python/src/calls.hpp"
 #include "python/src/module.hpp"
-#include "support/secrets.hpp"
 
 namespace pmns::python {
 
@@ -24,9 +25,9 @@ inline constexpr std::size_t kMaxBatchItems = std::size_t{1} << 24;
 inline constexpr std::size_t kMaxBatchBytes = std::size_t{1} << 30;
 
 /// Any argument or result may be a secret, so the binding's own copies are wiped.
-using Integer = detail::Wiped<mpz_class>;
-using Integers = detail::Wiped<std::vector<mpz_class>>;
-using ByteString = detail::WipedVector<std::uint8_t>;
+using Integer = Wiped<mpz_class>;
+using Integers = Wiped<std::vector<mpz_class>>;
+using ByteString = WipedVector<std::uint8_t>;
 
 /// An argument that the function itself converts, so that an error can name its cause. `Hint` has
 /// the name for the stubs, and may turn objects away with `accepts`.
@@ -99,9 +100,6 @@ List<nb::int_> to_python(std::span<const mpz_class> values);
 
 /// A copy, since another thread may change a bytearray while the GIL is released.
 ByteString bytes_of(BytesLike data);
-
-/// Reduces an x so long that one division could not be interrupted, and leaves any other alone.
-void shorten(mpz_class& x, const mpz_class& modulus);
 
 /// For a repr: a short number in full, and a long one by its ends and its size.
 std::string abbreviated(const mpz_class& x);

@@ -9,7 +9,6 @@
 #include <pmns/generate.hpp>
 
 #include "python/src/integers.hpp"
-#include "support/format.hpp"
 
 namespace pmns::python {
 namespace {
@@ -64,7 +63,7 @@ std::string json_of(const Parameters& parameters) {
 
 auto values_of(const System& s) {
   return std::tie(s.method, s.modulus, s.external, s.gamma, s.rho, s.delta, s.basis, s.m,
-                  s.shape.digits, s.shape.digit_bits, s.shape.phi_digits, s.automatic);
+                  s.shape.digits, s.shape.digit_bits, s.shape.phi_digits, s.bases, s.automatic);
 }
 
 void bind_values(nb::class_<Parameters>& type) {
@@ -151,10 +150,9 @@ void bind_parameters(nb::module_& module) {
           nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"))
       .def("__hash__", [](const Parameters& self) { return nb::hash(to_python(self.modulus())); })
       .def("__repr__", [](const Parameters& self) {
-        return detail::formatted("<pmns.Parameters: {} for a {}-bit {}, n={}, delta={}>",
-                                 to_string(self.method()), bits_of(self.modulus()),
-                                 self.system().composite ? "composite" : "prime", self.n(),
-                                 self.delta());
+        return fmt::format("<pmns.Parameters: {} for a {}-bit {}, n={}, delta={}>",
+                           to_string(self.method()), bits_of(self.modulus()),
+                           self.system().composite ? "composite" : "prime", self.n(), self.delta());
       });
 
   module.def(

@@ -2,11 +2,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <limits>
-#include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 
 #include "python/src/integers.hpp"
-#include "support/steps.hpp"
 
 namespace pmns::python {
 namespace {
@@ -21,8 +19,10 @@ bool is_prime(Index x, Index round_count) {
       kBailliePswRounds;
   // No composite below 2^64 passes the Baillie-PSW test.
   if (bits_of(n) <= 64) return is_probable_prime(n);
-  return released(
-      [&] { return is_probable_prime(n) && detail::passes_miller_rabin(n, extra, powm); });
+  return released([&] {
+    return is_stronger_probable_prime(n,
+                                      static_cast<std::uint64_t>(std::max<std::int64_t>(extra, 0)));
+  });
 }
 
 nb::int_ prime_after(Index x, Index thread_argument) {

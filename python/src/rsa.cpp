@@ -4,7 +4,6 @@
 #include <pmns/rsa.hpp>
 
 #include "python/src/integers.hpp"
-#include "support/format.hpp"
 
 namespace pmns::python {
 namespace {
@@ -68,7 +67,7 @@ void bind_rsa(nb::module_& module) {
           },
           "inputs"_a, "Apply the key to many integers, on the key's threads.")
       .def("__repr__", [](Self self) {
-        return detail::formatted("<pmns.RsaKey of {} bits>", bits_of(self.modulus()));
+        return fmt::format("<pmns.RsaKey of {} bits>", bits_of(self.modulus()));
       });
 }
 

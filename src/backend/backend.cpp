@@ -1,53 +1,69 @@
 #include "backend/backend.hpp"
 
-#include <algorithm>
-#include <cstring>
-
-#include "support/integers.hpp"
-
 namespace pmns::detail {
 
-Backend::Backend(const MethodSpec& spec, mpz_class modulus, const Features& features)
+Backend::Backend(const MethodSpec& spec, PerLane moduli, const Features& features)
     : spec_(spec),
-      modulus_(std::move(modulus)),
-      divisor_(limbs_in_place(modulus_)),
+      moduli_(moduli.begin(), moduli.end()),
       features_(features),
-      digit_kernels_(PMNS_KERNELS_FOR(features, kDigitKernels)) {}
+      table_kernels_(PMNS_KERNELS_FOR(features, kTableKernels)) {
+  for (const LimbSpan modulus : moduli) limbs_ = std::max(limbs_, modulus.size());
+}
 
 void Backend::set_traits(BackendTraits traits) {
   traits_ = std::move(traits);
-  traits_.loose.words = std::max(traits_.loose.words, traits_.element_words);
+  for (int* words : {&traits_.loose.words, &traits_.quick.words, &traits_.compact.words}) {
+    if (*words == 0) *words = traits_.element_words;
+  }
   zero_ = Buffer(index(traits_.element_words));
 }
 
-void Backend::prepare(Word* factor, const Word* b, Form /*form*/) const { copy(factor, b); }
-
-void Backend::mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/,
-                           Threads threads) const {
-  mul(r, a, factor, threads);
+void Backend::combine(Word* r, const Word* a, const Word* b, bool subtract) const {
+  const std::vector<Limbs> x = values(a);
+  std::vector<Limbs> sums = values(b);
+  for (std::size_t lane = 0; lane < lanes(); ++lane) {
+    negate_modulo(sums[lane], divisor(lane).limbs(), subtract ? ~Mask{0} : 0);
+    sums[lane].push_back(0);
+    add_to(sums[lane], x[lane]);
+  }
+  copy(r, element(spans_of(sums)).data());
 }
 
-void Backend::settle(Word* r, const Word* a, Word /*weight*/, Threads threads) const {
-  reduce(r, a, threads);
+DirectKernels Backend::direct() const {
+  static constexpr auto self = [](const void* system) {
+    return static_cast<const Backend*>(system);
+  };
+  return {[](Word* r, const Word* a, const Word* b, const void* it) { self(it)->mul(r, a, b); },
+          [](Word* r, const Word* a, const Word*, const void* it) { self(it)->sqr(r, a); },
+          [](Word* r, const Word* a, const Word* b, bool subtract, const void* it) {
+            self(it)->combine(r, a, b, subtract);
+          },
+          this};
 }
 
-void Backend::copy(Word* r, const Word* a) const {
-  std::memmove(r, a, index(traits_.element_words) * sizeof(Word));
+Buffer Backend::copy_of(const Word* a) const {
+  Buffer r = zero_;
+  copy(r.data(), a);
+  return r;
 }
 
-void Backend::copy_if(Mask mask, Word* r, const Word* a) const {
-  digit_kernels_.copy_if(r, a, traits_.element_words, static_cast<Word>(mask));
+Buffer Backend::element(PerLane x) const {
+  Limbs all(lanes() * limbs_);
+  for (std::size_t lane = 0; lane < lanes(); ++lane) {
+    std::ranges::copy(divisor(lane)(x[lane]), &all[lane * limbs_]);
+  }
+  Buffer r = zero_;
+  from_limbs(r.data(), std::move(all));
+  return r;
 }
 
-void Backend::swap_if(Mask mask, Word* a, Word* b) const {
-  digit_kernels_.swap_if(a, b, traits_.element_words, static_cast<Word>(mask));
-}
-
-// A value has many forms, so the difference is exported.
-bool Backend::equal(const Word* a, const Word* b) const {
-  Buffer difference = element();
-  combine(difference.data(), a, b, true);
-  return zero_mask(to_limbs(difference.data())) != 0;
+std::vector<Limbs> Backend::values(const Word* a) const {
+  const Limbs all = to_limbs(a);
+  std::vector<Limbs> each(lanes());
+  for (std::size_t lane = 0; lane < lanes(); ++lane) {
+    each[lane] = limbs_of(LimbSpan(&all[lane * limbs_], divisor(lane).limbs().size()));
+  }
+  return each;
 }
 
 }  // namespace pmns::detail

@@ -5,20 +5,10 @@
 #include <cstring>
 #include <string_view>
 
-#include "field/powm.hpp"
+#include "powm/powm.hpp"
 
-using pmns::Element;
-using pmns::Field;
-using pmns::detail::assign;
-using pmns::detail::c_array;
-using pmns::detail::c_integer;
-using pmns::detail::c_integers;
-using pmns::detail::gather;
-using pmns::detail::guarded;
-using pmns::detail::make_handle;
-using pmns::detail::required;
-using pmns::detail::scatter;
-using pmns::detail::value;
+using namespace pmns;
+using namespace pmns::detail;
 
 namespace {
 
@@ -30,12 +20,12 @@ pmns_status operate(Operation operation, const pmns_field* field, Operands*... o
   return guarded([&] { (value(field).*operation)(value(operands)...); });
 }
 
-pmns::FieldOptions translate(const pmns_field_options* options) {
+FieldOptions translate(const pmns_field_options* options) {
   const pmns_field_options given = options != nullptr ? *options : pmns_field_options{};
-  pmns::FieldOptions chosen;
+  FieldOptions chosen;
   if (given.threads != 0) chosen.threads = given.threads;
-  if (given.scheduler != nullptr) chosen.scheduler = pmns::parse_scheduler(given.scheduler);
-  if (given.isa != nullptr) chosen.isa = pmns::parse_isa(given.isa);
+  if (given.scheduler != nullptr) chosen.scheduler = parse_scheduler(given.scheduler);
+  if (given.isa != nullptr) chosen.isa = parse_isa(given.isa);
   return chosen;
 }
 
@@ -52,7 +42,7 @@ pmns_status pmns_fail(pmns_status status, const char* message) {
 }
 
 pmns_status pmns_named_prime(mpz_t prime, const char* name) {
-  return guarded([&] { assign(prime, pmns::named_prime(required(name))); });
+  return guarded([&] { assign(prime, named_prime(required(name))); });
 }
 
 pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {
@@ -63,15 +53,15 @@ pmns_status pmns_powm(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz
 
 pmns_status pmns_powm_sec(mpz_t r, const mpz_t base, const mpz_t exponent, const mpz_t modulus) {
   return guarded(
-      [&] { assign(r, pmns::powm_sec(c_integer(base), c_integer(exponent), c_integer(modulus))); });
+      [&] { assign(r, powm_sec(c_integer(base), c_integer(exponent), c_integer(modulus))); });
 }
 
 pmns_status pmns_params_load(pmns_params** params, const char* file) {
-  return make_handle(params, [&] { return pmns::Parameters::load(required(file)); });
+  return make_handle(params, [&] { return Parameters::load(required(file)); });
 }
 
 pmns_status pmns_params_from_json(pmns_params** params, const char* text) {
-  return make_handle(params, [&] { return pmns::Parameters::from_json(required(text)); });
+  return make_handle(params, [&] { return Parameters::from_json(required(text)); });
 }
 
 pmns_status pmns_params_save(const pmns_params* params, const char* file) {
@@ -88,8 +78,8 @@ pmns_status pmns_field_new(pmns_field** field, const pmns_params* params,
 pmns_status pmns_field_from_modulus(pmns_field** field, const mpz_t modulus, const char* method,
                                     const pmns_field_options* options) {
   return make_handle(field, [&] {
-    pmns::FieldOptions chosen = translate(options);
-    if (method != nullptr) chosen.method = pmns::parse_method(method);
+    FieldOptions chosen = translate(options);
+    if (method != nullptr) chosen.method = parse_method(method);
     return Field(c_integer(modulus), chosen);
   });
 }
@@ -200,13 +190,13 @@ pmns_status pmns_pow_batch(const pmns_field* field, pmns_element* const* r, pmns
 
 pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p, const pmns_params* q,
                              const mpz_t d, int threads) {
-  return make_handle(key, [&] { return pmns::RsaKey(value(p), value(q), c_integer(d), threads); });
+  return make_handle(key, [&] { return RsaKey(value(p), value(q), c_integer(d), threads); });
 }
 
 pmns_status pmns_rsa_key_from_primes(pmns_rsa_key** key, const mpz_t p, const mpz_t q,
                                      const mpz_t d, int threads) {
-  return make_handle(
-      key, [&] { return pmns::RsaKey(c_integer(p), c_integer(q), c_integer(d), threads); });
+  return make_handle(key,
+                     [&] { return RsaKey(c_integer(p), c_integer(q), c_integer(d), threads); });
 }
 
 void pmns_rsa_key_free(pmns_rsa_key* key) { delete key; }

@@ -17,15 +17,8 @@ struct pmns_bases {
 
 namespace {
 
-using pmns::Point;
-using pmns::detail::assign;
-using pmns::detail::c_array;
-using pmns::detail::c_integer;
-using pmns::detail::c_integers;
-using pmns::detail::guarded;
-using pmns::detail::make_handle;
-using pmns::detail::required;
-using pmns::detail::value;
+using namespace pmns;
+using namespace pmns::detail;
 
 Point c_point(const pmns_point* point) {
   if (required(point)->infinity != 0) return {.infinity = true};
@@ -50,10 +43,9 @@ pmns_status give_point(pmns_point* r, Compute compute) {
   });
 }
 
-pmns::CurveSpec c_spec(const pmns_curve_spec& spec) {
-  using pmns::CurveForm;
+CurveSpec c_spec(const pmns_curve_spec& spec) {
   const CurveForm form =
-      spec.form == nullptr ? CurveForm::weierstrass : pmns::parse_curve_form(spec.form);
+      spec.form == nullptr ? CurveForm::weierstrass : parse_curve_form(spec.form);
   required(form == CurveForm::weierstrass ? spec.b : spec.d);
   const auto or_else = [](mpz_srcptr x, int absent) {
     return x == nullptr ? mpz_class(absent) : mpz_class(x);
@@ -84,14 +76,14 @@ void pmns_point_clear(pmns_point* point) {
 }
 
 pmns_status pmns_curve_named(pmns_curve** curve, const char* name) {
-  return make_handle(curve, [&] { return pmns::Curve(required(name)); });
+  return make_handle(curve, [&] { return Curve(required(name)); });
 }
 
 pmns_status pmns_curve_new(pmns_curve** curve, const pmns_curve_spec* spec,
                            const pmns_params* params) {
   return make_handle(curve, [&] {
-    const pmns::CurveSpec given = c_spec(*required(spec));
-    return params == nullptr ? pmns::Curve(given) : pmns::Curve(given, params->value);
+    const CurveSpec given = c_spec(*required(spec));
+    return params == nullptr ? Curve(given) : Curve(given, params->value);
   });
 }
 
@@ -185,7 +177,7 @@ pmns_status pmns_ecdsa_sign(const pmns_curve* curve, mpz_t r, mpz_t s, const mpz
     required(r);
     required(s);
     const auto bytes = c_array(digest, digest_length);
-    const pmns::Signature signature =
+    const Signature signature =
         nonce == nullptr ? value(curve).ecdsa_sign(c_integer(secret), bytes)
                          : value(curve).ecdsa_sign(c_integer(secret), bytes, c_integer(nonce));
     assign(r, signature.r);

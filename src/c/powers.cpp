@@ -1,21 +1,12 @@
 // The C interface: fixed bases, products of powers, batches and primes.
 #include "c/c_api.hpp"
-#include "field/batch_errors.hpp"
+#include "parallel/batch.hpp"
 
-using pmns::Element;
-using pmns::detail::assign;
-using pmns::detail::c_array;
-using pmns::detail::c_integer;
-using pmns::detail::c_integers;
-using pmns::detail::gather;
-using pmns::detail::guarded;
-using pmns::detail::make_handle;
-using pmns::detail::required;
-using pmns::detail::scatter;
-using pmns::detail::value;
+using namespace pmns;
+using namespace pmns::detail;
 
 struct pmns_fixed_base {
-  pmns::FixedBase value;
+  FixedBase value;
 };
 
 namespace {
@@ -24,8 +15,20 @@ namespace {
 template <class Batch>
 void assign_all(const mpz_ptr* r, std::size_t count, Batch batch) {
   for (mpz_ptr destination : c_array(r, count)) required(destination);
-  const pmns::detail::Wiped results = batch();
+  const Wiped results = batch();
   for (std::size_t i = 0; i < count; ++i) assign(r[i], results[i]);
+}
+
+template <auto Batch>
+pmns_status raise_all(const mpz_ptr* r, const mpz_srcptr* bases, size_t base_count,
+                      const mpz_srcptr* exponents, size_t exponent_count, const mpz_srcptr* moduli,
+                      size_t modulus_count, int threads) {
+  return guarded([&] {
+    assign_all(r, common_length({base_count, exponent_count, modulus_count}, true), [&] {
+      return Batch(c_integers(bases, base_count), c_integers(exponents, exponent_count),
+                   c_integers(moduli, modulus_count), threads);
+    });
+  });
 }
 
 }  // namespace
@@ -33,12 +36,15 @@ void assign_all(const mpz_ptr* r, std::size_t count, Batch batch) {
 pmns_status pmns_powm_batch(const mpz_ptr* r, const mpz_srcptr* bases, size_t base_count,
                             const mpz_srcptr* exponents, size_t exponent_count,
                             const mpz_srcptr* moduli, size_t modulus_count, int threads) {
-  return guarded([&] {
-    assign_all(r, pmns::detail::broadcast_length({base_count, exponent_count, modulus_count}), [&] {
-      return pmns::powm_batch(c_integers(bases, base_count), c_integers(exponents, exponent_count),
-                              c_integers(moduli, modulus_count), threads);
-    });
-  });
+  return raise_all<powm_batch>(r, bases, base_count, exponents, exponent_count, moduli,
+                               modulus_count, threads);
+}
+
+pmns_status pmns_powm_batch_vartime(const mpz_ptr* r, const mpz_srcptr* bases, size_t base_count,
+                                    const mpz_srcptr* exponents, size_t exponent_count,
+                                    const mpz_srcptr* moduli, size_t modulus_count, int threads) {
+  return raise_all<powm_batch_vartime>(r, bases, base_count, exponents, exponent_count, moduli,
+                                       modulus_count, threads);
 }
 
 pmns_status pmns_rsa_private_batch(const pmns_rsa_key* key, const mpz_ptr* results,
@@ -80,8 +86,8 @@ pmns_status pmns_fixed_base_new(pmns_fixed_base** fixed, const pmns_field* field
                                 const pmns_element* base, int64_t exponent_bits,
                                 size_t table_bytes) {
   return make_handle(fixed, [&] {
-    return pmns::FixedBase(value(field), value(base), exponent_bits,
-                           table_bytes != 0 ? table_bytes : pmns::kDefaultTableBytes);
+    return FixedBase(value(field), value(base), exponent_bits,
+                     table_bytes != 0 ? table_bytes : kDefaultTableBytes);
   });
 }
 
@@ -107,13 +113,17 @@ pmns_status pmns_fixed_base_pow_vartime(const pmns_fixed_base* fixed, pmns_eleme
 }
 
 pmns_status pmns_is_probable_prime(int* prime, const mpz_t n) {
+  return pmns_is_stronger_probable_prime(prime, n, 0);
+}
+
+pmns_status pmns_is_stronger_probable_prime(int* prime, const mpz_t n, uint64_t extra_rounds) {
   return guarded(
-      [&] { *required(prime) = static_cast<int>(pmns::is_probable_prime(c_integer(n))); });
+      [&] { *required(prime) = is_stronger_probable_prime(c_integer(n), extra_rounds) ? 1 : 0; });
 }
 
 pmns_status pmns_next_prime(mpz_t prime, const mpz_t n, int threads) {
   return guarded([&] {
     required(prime);
-    assign(prime, pmns::next_prime(c_integer(n), threads));
+    assign(prime, next_prime(c_integer(n), threads));
   });
 }

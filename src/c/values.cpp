@@ -3,17 +3,10 @@
 
 #include "c/c_api.hpp"
 #include "field/state.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
-using pmns::Polynomial;
-using pmns::detail::assign;
-using pmns::detail::c_array;
-using pmns::detail::c_integer;
-using pmns::detail::c_integers;
-using pmns::detail::formatted;
-using pmns::detail::guarded;
-using pmns::detail::required;
-using pmns::detail::value;
+using namespace pmns;
+using namespace pmns::detail;
 
 namespace {
 
@@ -30,7 +23,7 @@ pmns_status make_string(char** text, Make make) {
 /// Writes to no destination unless all are there.
 void assign_polynomial(const mpz_ptr* r, std::size_t count, const Polynomial& x) {
   if (count != x.size()) {
-    throw pmns::Error(formatted("the polynomial has {} coefficients, not {}", x.size(), count));
+    refuse("the polynomial has {} coefficients, not {}", x.size(), count);
   }
   for (const mpz_ptr coefficient : c_array(r, count)) required(coefficient);
   for (std::size_t i = 0; i < count; ++i) assign(r[i], x[i]);
@@ -40,7 +33,7 @@ void assign_polynomial(const mpz_ptr* r, std::size_t count, const Polynomial& x)
 template <class Make>
 pmns_status store(const pmns_field* field, pmns_element* r, Make make) {
   return guarded([&] {
-    pmns::detail::Access::state(value(field)).check_destination(value(r));
+    FieldState::of(value(field)).check_destination(value(r));
     value(r) = make(value(field));
   });
 }
@@ -70,7 +63,7 @@ pmns_status pmns_params_describe(char** text, const pmns_params* params) {
 // The names of methods and instruction sets are literals, and so end in a zero byte.
 pmns_status pmns_params_get_info(const pmns_params* params, pmns_params_info* info) {
   return guarded([&] {
-    const pmns::System& system = value(params).system();
+    const System& system = value(params).system();
     *required(info) = {.method = to_string(system.method).data(),
                        .composite = system.composite ? 1 : 0,
                        .automatic = system.automatic ? 1 : 0,
@@ -104,7 +97,7 @@ pmns_status pmns_params_base(const pmns_params* params, const mpz_ptr* r, size_t
                              size_t base) {
   return guarded([&] {
     const auto& bases = value(params).system().bases;
-    if (base >= bases.size()) throw pmns::Error(formatted("a base is 0 or 1, not {}", base));
+    if (base >= bases.size()) refuse("a base is 0 or 1, not {}", base);
     if (r != nullptr) assign_polynomial(r, *required(count), bases[base]);
     *required(count) = bases[base].size();
   });
@@ -119,7 +112,7 @@ pmns_status pmns_params_basis_row(const pmns_params* params, const mpz_ptr* r, s
   return guarded([&] {
     const auto& basis = value(params).system().basis;
     if (row >= basis.size()) {
-      throw pmns::Error(formatted("the basis has {} rows, and none at {}", basis.size(), row));
+      refuse("the basis has {} rows, and none at {}", basis.size(), row);
     }
     assign_polynomial(r, count, basis[row]);
   });
@@ -128,14 +121,14 @@ pmns_status pmns_params_basis_row(const pmns_params* params, const mpz_ptr* r, s
 pmns_status pmns_params_m(const pmns_params* params, const mpz_ptr* r, size_t count) {
   return guarded([&] {
     const Polynomial& m = value(params).system().m;
-    if (m.empty()) throw pmns::Error("the system has a basis, and no M");
+    if (m.empty()) throw Error("the system has a basis, and no M");
     assign_polynomial(r, count, m);
   });
 }
 
 pmns_status pmns_field_get_info(const pmns_field* field, pmns_field_info* info) {
   return guarded([&] {
-    const pmns::Field& inner = value(field);
+    const Field& inner = value(field);
     *required(info) = {to_string(inner.method()).data(), to_string(inner.isa()).data(),
                        inner.threads()};
   });
@@ -146,23 +139,23 @@ int pmns_element_magnitude(const pmns_element* element) {
 }
 
 pmns_status pmns_zero(const pmns_field* field, pmns_element* r) {
-  return store(field, r, [](const pmns::Field& inner) { return inner.zero(); });
+  return store(field, r, [](const Field& inner) { return inner.zero(); });
 }
 
 pmns_status pmns_one(const pmns_field* field, pmns_element* r) {
-  return store(field, r, [](const pmns::Field& inner) { return inner.one(); });
+  return store(field, r, [](const Field& inner) { return inner.one(); });
 }
 
 pmns_status pmns_copy(const pmns_field* field, pmns_element* r, const pmns_element* a) {
-  return store(field, r, [&](const pmns::Field& inner) {
-    pmns::detail::Access::state(inner).check(value(a));
+  return store(field, r, [&](const Field& inner) {
+    FieldState::of(inner).check(value(a));
     return a->value;
   });
 }
 
 pmns_status pmns_from_mpz_random(const pmns_field* field, pmns_element* r, const mpz_t x,
                                  uint64_t (*random)(void* context), void* context) {
-  return store(field, r, [&](const pmns::Field& inner) {
+  return store(field, r, [&](const Field& inner) {
     RandomBits bits{required(random), context};
     return inner.from_integer(c_integer(x), bits);
   });
@@ -175,7 +168,7 @@ pmns_status pmns_coefficients(const pmns_field* field, const mpz_ptr* r, size_t 
 
 pmns_status pmns_from_coefficients(const pmns_field* field, pmns_element* r,
                                    const mpz_srcptr* coefficients, size_t count) {
-  return store(field, r, [&](const pmns::Field& inner) {
+  return store(field, r, [&](const Field& inner) {
     return inner.from_coefficients(c_integers(coefficients, count));
   });
 }

@@ -1,20 +1,6 @@
 add_library(pmns_curves_internal STATIC
-  ../c/curves.cpp
-  bases.cpp
-  buckets.cpp
-  checks.cpp
-  coding.cpp
-  curve.cpp
-  ecdsa.cpp
-  group.cpp
-  lane_codings.cpp
-  law.cpp
-  model.cpp
-  montgomery_field.cpp
-  multiply.cpp
-  named.cpp
-  pmns_field.cpp
-  pmns_products.cpp)
+  ../c/curves.cpp arithmetic.cpp bases.cpp buckets.cpp checks.cpp curve.cpp ecdsa.cpp group.cpp law.cpp
+  model.cpp multiply.cpp named.cpp)
 pmns_add_kernels(pmns_curves_internal double_field.cpp)
 pmns_add_ifma_kernels(pmns_curves_internal ifma_field.cpp)
 target_link_libraries(pmns_curves_internal

@@ -1,11 +1,8 @@
 #include "curves/bases.hpp"
 
-#include <mutex>
-
-#include "field/batch_errors.hpp"
 #include "parallel/batch.hpp"
 #include "simd/rounding.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail::curves {
@@ -21,32 +18,19 @@ std::size_t blocks_of(std::size_t count) { return (count + kBlock - 1) / kBlock;
 
 void check_term_counts(std::size_t points, std::size_t scalars) {
   if (points != scalars) {
-    throw Error(formatted("the lists differ in length: {} points and {} scalars", points, scalars));
+    refuse("the lists differ in length: {} points and {} scalars", points, scalars);
   }
 }
 
-Bases::Bases(std::shared_ptr<const Group> group, std::span<const Point> points, int threads)
+Bases::Bases(std::shared_ptr<const Group> group, std::span<const Point> points, Threads threads)
     : group_(std::move(group)),
       neutral_(points.size()),
       records_((points.size() + kMaxLanes) * group_->bucket_law().base_stride()) {
-  std::mutex mutex;
-  std::size_t failed = points.size();
-  std::string failure;
-  for_each_index(blocks_of(points.size()), threads, Scheduler::pthread, [&](std::size_t block) {
+  for_each_in_order(blocks_of(points.size()), threads, [&](std::size_t block) {
     checkpoint();
     const std::size_t first = block * kBlock;
-    if (const std::lock_guard lock(mutex); failed < first) return;
-    try {
-      prepare(points.subspan(first, std::min(kBlock, points.size() - first)), first);
-    } catch (const Error& error) {
-      const std::lock_guard lock(mutex);
-      if (first < failed) {
-        failed = first;
-        failure = error.what();
-      }
-    }
+    prepare(points.subspan(first, std::min(kBlock, points.size() - first)), first);
   });
-  if (failed < points.size()) throw Error(failure);
 }
 
 void Bases::prepare(std::span<const Point> points, std::size_t first) {
@@ -57,7 +41,7 @@ void Bases::prepare(std::span<const Point> points, std::size_t first) {
   const auto check_subgroup = [&] {
     if (!group.needs_subgroup()) return;
     if (const auto place = group.first_outside(group.lane_law(), mapped)) {
-      refuse_item(first + *place, Error("the point is outside the generator's subgroup"));
+      refuse("at index {}, the point is outside the generator's subgroup", first + *place);
     }
   };
   for (const Point& point : points) {
@@ -65,7 +49,7 @@ void Bases::prepare(std::span<const Point> points, std::size_t first) {
       check_on_curve(group.curve(), point, "the point");
     } catch (const Error& cause) {
       check_subgroup();
-      refuse_item(first + mapped.size(), cause);
+      refuse("at index {}, {}", first + mapped.size(), cause.what());
     }
     const bool neutral = group.is_neutral(point);
     neutral_[first + mapped.size()] = static_cast<char>(neutral);
@@ -86,22 +70,22 @@ void Bases::prepare(std::span<const Point> points, std::size_t first) {
   }
 }
 
-Scalars Bases::residues(std::span<const mpz_class> scalars, int threads) const {
+Scalars Bases::reduced(std::span<const mpz_class> scalars, Threads threads) const {
   const mpz_class& exponent = group_->exponent();
   const std::size_t limbs = limbs_in_place(exponent).size();
   Scalars result{.limbs = limbs, .all = Limbs(size() * limbs)};
   std::vector<int> bits(blocks_of(size()));
-  for_each_index(bits.size(), threads, Scheduler::pthread, [&](std::size_t block) {
+  for_each_index(bits.size(), threads, [&](std::size_t block) {
     int longest = 0;
-    mpz_class residue;
+    mpz_class remainder;
     for (std::size_t i = block * kBlock; i < std::min(size(), (block + 1) * kBlock); ++i) {
       if (neutral_[i] != 0) continue;
       const bool in_range = scalars[i] >= 0 && scalars[i] < exponent;
       if (!in_range) {
         checkpoint();
-        residue = modulo(scalars[i], exponent);
+        remainder = modulo(scalars[i], exponent);
       }
-      const mpz_class& scalar = in_range ? scalars[i] : residue;
+      const mpz_class& scalar = in_range ? scalars[i] : remainder;
       std::ranges::copy(limbs_in_place(scalar), &result.all[i * limbs]);
       longest = std::max(longest, bit_length(scalar));
     }
@@ -111,15 +95,15 @@ Scalars Bases::residues(std::span<const mpz_class> scalars, int threads) const {
   return result;
 }
 
-Point Bases::sum(std::span<const mpz_class> scalars, int threads) const {
+Point Bases::sum(std::span<const mpz_class> scalars, Threads threads) const {
   check_term_counts(size(), scalars.size());
   const Group& group = *group_;
-  const Scalars reduced = residues(scalars, threads);
-  if (reduced.bits == 0) return {.infinity = true};
+  const Scalars terms = reduced(scalars, threads);
+  if (terms.bits == 0) return {.infinity = true};
   const Law& lanes = group.bucket_law();
   const Point total = group.window_law().affine(
-      sum_by_buckets(lanes, group.window_law(), records_.data(), reduced,
-                     plan_buckets(lanes, size(), reduced.bits, threads), threads));
+      sum_by_buckets(lanes, group.window_law(), records_.data(), terms,
+                     plan_buckets(lanes, size(), terms.bits, threads), threads));
   return group.from_model(group.edwards_map() ? group.edwards_map()->backward(total) : total);
 }
 

@@ -73,11 +73,7 @@ class WindowGroup {
       law_.add(running.data(), point_.data());
       law_.add(total.data(), running.data());
     }
-    const LaneRecords records;
-    law_.scatter_point(records.all(), total.data());
-    for (std::size_t lane = 0; lane < law_.lanes(); ++lane) {
-      sums[lane] = law_.decode_point(records[lane]);
-    }
+    std::ranges::move(law_.decode_points(total.data()), sums.begin());
   }
 
  private:
@@ -87,7 +83,7 @@ class WindowGroup {
 
   // Booth's digit: the window's bits, read as signed, plus the bit below. It needs no carry from
   // other windows, and is at most 2^(bits - 1) in magnitude.
-  Step step_for(std::span<const mp_limb_t> scalar) {
+  Step step_for(LimbSpan scalar) {
     Step step;
     for (std::size_t lane = 0; lane < law_.lanes(); ++lane) {
       const std::size_t first = (first_window_ + lane) * bits_;
@@ -118,10 +114,10 @@ class WindowGroup {
 
 // The unit of cost is the addition of a base. A bucket takes two additions of points, and memory to
 // set up. A window's sum is converted and added on one lane.
-BucketPlan plan_buckets(const Law& lanes, std::size_t count, int bits, int threads) {
+BucketPlan plan_buckets(const Law& lanes, std::size_t count, int bits, Threads threads) {
   constexpr double kBucketCost = 3;
   constexpr double kWindowCost = 4;
-  const auto team = index(threads);
+  const auto team = threads.size();
   BucketPlan best{};
   double least = std::numeric_limits<double>::infinity();
   for (int window_bits = 1; window_bits <= kMaxWindowBits; ++window_bits) {
@@ -147,10 +143,10 @@ BucketPlan plan_buckets(const Law& lanes, std::size_t count, int bits, int threa
 }
 
 Projective sum_by_buckets(const Law& lanes, const Law& single, const Word* bases,
-                          const Scalars& scalars, const BucketPlan& plan, int threads) {
+                          const Scalars& scalars, const BucketPlan& plan, Threads threads) {
   const std::size_t windows = plan.groups * lanes.lanes();
   std::vector<Projective> sums(plan.parts * windows);
-  for_each_index(plan.parts * plan.groups, threads, Scheduler::pthread, [&](std::size_t task) {
+  for_each_index(plan.parts * plan.groups, threads, [&](std::size_t task) {
     const DefaultRounding rounding;
     const std::size_t part = task / plan.groups;
     WindowGroup group(lanes, plan.window_bits, task % plan.groups * lanes.lanes());
@@ -160,11 +156,12 @@ Projective sum_by_buckets(const Law& lanes, const Law& single, const Word* bases
   });
 
   Slot total = single.neutral_record();
-  const Word* const z = &total[2 * single.element_words()];
+  Slot sum{};
   for (std::size_t window = windows; window-- > 0;) {
-    if (single.coding().decode_integer(z) != 0) single.twice(total.data(), plan.window_bits);
+    if (single.decode_point(total.data()).z != 0) single.twice(total.data(), plan.window_bits);
     for (std::size_t part = 0; part < plan.parts; ++part) {
-      single.add(total.data(), single.encode_point(sums[part * windows + window]).data());
+      single.encode_point(sum.data(), sums[part * windows + window]);
+      single.add(total.data(), sum.data());
     }
   }
   return single.decode_point(total.data());

@@ -14,9 +14,7 @@ struct Scalars {
   Limbs all{};
 
   [[nodiscard]] std::size_t size() const { return all.size() / limbs; }
-  std::span<const mp_limb_t> operator[](std::size_t i) const {
-    return std::span(all).subspan(i * limbs, limbs);
-  }
+  LimbSpan operator[](std::size_t i) const { return std::span(all).subspan(i * limbs, limbs); }
 };
 
 /// A task takes one window for each lane, over one part of the points.
@@ -26,10 +24,10 @@ struct BucketPlan {
   std::size_t parts;
 };
 
-BucketPlan plan_buckets(const Law& lanes, std::size_t count, int bits, int threads);
+BucketPlan plan_buckets(const Law& lanes, std::size_t count, int bits, Threads threads);
 
 /// `bases` has a record of `lanes` for each scalar. `single` is the same model on one lane.
 Projective sum_by_buckets(const Law& lanes, const Law& single, const Word* bases,
-                          const Scalars& scalars, const BucketPlan& plan, int threads);
+                          const Scalars& scalars, const BucketPlan& plan, Threads threads);
 
 }  // namespace pmns::detail::curves

@@ -3,7 +3,7 @@
 
 #include "curves/group.hpp"
 #include "simd/rounding.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail::curves {
@@ -60,8 +60,7 @@ CurveSpec checked_spec(CurveSpec spec) {
     throw Error("the curve's form is unknown");
   }
   if (bit_length(spec.p) > kMaxCurveBits) {
-    throw Error(
-        formatted("p has {} bits, and a curve's may have {}", bit_length(spec.p), kMaxCurveBits));
+    refuse("p has {} bits, and a curve's may have {}", bit_length(spec.p), kMaxCurveBits);
   }
   if (spec.p <= 3 || !is_probable_prime(spec.p)) throw Error("p must be a prime above 3");
   for (mpz_class* coefficient : {&spec.a, &spec.b, &spec.d}) {
@@ -89,9 +88,9 @@ CurveSpec checked_spec(CurveSpec spec) {
 void check_on_curve(const Model& curve, const Point& point, std::string_view what) {
   if (point.infinity) return;
   if (point.x < 0 || point.x >= curve.p || point.y < 0 || point.y >= curve.p) {
-    throw Error(formatted("{} is out of range: its coordinates must be in [0, p)", what));
+    refuse("{} is out of range: its coordinates must be in [0, p)", what);
   }
-  if (!curve.has(point.x, point.y)) throw Error(formatted("{} is not on the curve", what));
+  if (!curve.has(point.x, point.y)) refuse("{} is not on the curve", what);
 }
 
 void Group::check(const Point& point, std::string_view what) const {
@@ -99,7 +98,7 @@ void Group::check(const Point& point, std::string_view what) const {
   if (!needs_subgroup_ || is_neutral(point) || point == spec_.generator) return;
   const Point mapped = to_model(point);
   if (first_outside(law_, {&mapped, 1})) {
-    throw Error(formatted("{} is outside the generator's subgroup", what));
+    refuse("{} is outside the generator's subgroup", what);
   }
 }
 
@@ -113,15 +112,14 @@ std::optional<std::size_t> Group::first_outside(const Law& law,
   const int y_factor = edwards ? 1 : -1;
   Buffer base(law.base_words());
   Buffer chain(law.point_words());
-  const LaneRecords records;
   for (std::size_t first = 0; first < points.size(); first += law.lanes()) {
     checkpoint();
     const auto some = points.subspan(first, std::min(law.lanes(), points.size() - first));
     law.load_bases(base.data(), some);
     chain_multiple(law, chain.data(), base.data(), scalar);
-    law.scatter_point(records.all(), chain.data());
+    const std::vector<Projective> multiples = law.decode_points(chain.data());
     for (std::size_t lane = 0; lane < some.size(); ++lane) {
-      const Projective found = law.decode_point(records[lane]);
+      const Projective& found = multiples[lane];
       if (found.z == 0 || (found.x - x_factor * some[lane].x * found.z) % spec_.p != 0 ||
           (found.y - y_factor * some[lane].y * found.z) % spec_.p != 0) {
         return first + lane;

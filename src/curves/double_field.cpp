@@ -2,40 +2,25 @@
 // element of magnitude M is at most M |m| in size, with digits of at most M (2^23 + 64). A product
 // is at most (budget * |m| / R + 0.51) |m|, so R must be (2 * budget + 1) |m|. A record has two
 // digits in each double.
-#include "curves/lane_kernels.hpp"
+#include "curves/formulas.hpp"
 #include "curves/lane_records.hpp"
-#include "curves/tables.hpp"
+#include "integer/lanes/kernels.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 namespace {
 
 using curves::Context;
-using curves::DoubleModulus;
 
-constexpr double kRadix = 1 << curves::kDoubleBits;
-
-// A column has one product of digits for each digit of a, and as many from q * m, each of about
-// 2^46 times the magnitudes. It must stay within 2^53.
-constexpr int kExactBudget = 4;
-static_assert(curves::kMaxDoubleSize * (kExactBudget + 1) < 128);
+constexpr double kRadix = 1 << 24;
 
 /// The multiple of the radix that is nearest to x.
 PMNS_INLINE Reals high_part(Reals x) { return (x + kRounder * kRadix) - kRounder * kRadix; }
 
-/// Moves each digit's excess to the next, all at once. The top digit is small, since the value is.
-PMNS_INLINE void carry_once(Reals* r, const Reals* a, int size) {
-  Reals below{};
-  for (int i = 0; i + 1 < size; ++i) {
-    const Reals high = high_part(a[i]);
-    r[i] = mul_add(below, splat(1 / kRadix), a[i] - high);
-    below = high;
-  }
-  r[size - 1] = mul_add(below, splat(1 / kRadix), a[size - 1]);
-}
-
-// Since m = -1 modulo the radix, a digit of the quotient is the lowest column's own digit.
+// The back end's product, a row at a time and with carries that do not wait for each other. At
+// these sizes its blocks would make an MSM 18% to 35% slower, on Zen 5 with PMNS_ISA=avx2. Since m
+// = -1 modulo the radix, a digit of the quotient is the lowest column's own digit.
 template <int Size>
-PMNS_NOINLINE void multiply(const DoubleModulus& m, Reals* r, const Reals* a, const Reals* b) {
+PMNS_NOINLINE void multiply(const Word* m, Reals* r, const Reals* a, const Reals* b) {
   Reals sum[Size];
   PMNS_UNROLL
   for (int j = 0; j < Size; ++j) sum[j] = Reals{};
@@ -49,7 +34,7 @@ PMNS_NOINLINE void multiply(const DoubleModulus& m, Reals* r, const Reals* a, co
     for (int j = 1; j < Size; ++j) {
       Reals column = j + 1 < Size ? mul_add(digit, b[j], sum[j]) : digit * b[j];
       if (j == 1) column = mul_add(high, splat(1 / kRadix), column);
-      sum[j - 1] = mul_add(q, splat(m.digits[j]), column);
+      sum[j - 1] = mul_add(q, load<Reals>(m + j * kLanes), column);
     }
     asm("" ::: "memory");  // Hoisting b and m out of the loop would only spill them.
   }
@@ -68,43 +53,38 @@ PMNS_NOINLINE void multiply(const DoubleModulus& m, Reals* r, const Reals* a, co
   r[Size - 1] = (first + second) * (1 / kRadix);
 }
 
-template <int Choice = 0>
-PMNS_INLINE void multiply_any(const Context& c, Reals* r, const Reals* a, const Reals* b) {
-  constexpr int kSize = curves::kDoubleSizes[Choice];
-  if constexpr (kSize < curves::kMaxDoubleSize) {
-    if (c.size != kSize) return multiply_any<Choice + 1>(c, r, a, b);
-  }
-  multiply<kSize>(*static_cast<const DoubleModulus*>(c.modulus), r, a, b);
+void product(Word* r, const Word* a, const Word* b, const void* constants) {
+  const auto& system = *static_cast<const LaneSystem*>(constants);
+  const int size = system.digits;
+  const auto kernel = size == 12   ? multiply<12>
+                      : size == 16 ? multiply<16>
+                      : size == 18 ? multiply<18>
+                                   : multiply<24>;
+  kernel(system.modulus, reinterpret_cast<Reals*>(r), reinterpret_cast<const Reals*>(a),
+         reinterpret_cast<const Reals*>(b));
 }
 
 struct DoubleField {
   using Unit = Reals;
   static constexpr int kWidth = kLanes;
-  static constexpr int kCapacity = curves::kMaxDoubleSize;
+  static constexpr int kCapacity = curves::kDoubleSizes[3];
+  // A column has one product of digits for each digit of a, and as many from q * m, each of about
+  // 2^46 times the magnitudes. It must stay within 2^53.
+  static constexpr int kExactBudget = 4;
+  static_assert(kCapacity * (kExactBudget + 1) < 128);
 
   static int size(const Context& c) { return c.size; }
 
-  PMNS_NOINLINE static void product(const Context& c, Reals* r, const Reals* a, const Reals* b) {
-    multiply_any(c, r, a, b);
-  }
+  // Moves each digit's excess to the next, all at once. The top digit is small, since the value is.
   PMNS_NOINLINE static void carry(const Context& c, Reals* r, const Reals* a) {
-    carry_once(r, a, c.size);
-  }
-  template <int A, int B>
-  static void mul(const Context& c, Reals* r, const Reals* a, const Reals* b) {
-    if constexpr (A * B <= kExactBudget) {
-      product(c, r, a, b);
-    } else if constexpr (A < B) {
-      mul<B, A>(c, r, b, a);
-    } else {
-      Reals carried[kCapacity];
-      carry(c, carried, a);
-      mul<1, B>(c, r, carried, b);
+    const int top = c.size - 1;
+    Reals below{};
+    for (int i = 0; i < top; ++i) {
+      const Reals high = high_part(a[i]);
+      r[i] = mul_add(below, splat(1 / kRadix), a[i] - high);
+      below = high;
     }
-  }
-  template <int A>
-  static void sqr(const Context& c, Reals* r, const Reals* a) {
-    mul<A, A>(c, r, a, a);
+    r[top] = mul_add(below, splat(1 / kRadix), a[top]);
   }
 
   PMNS_NOINLINE static void add(const Context& c, Reals* r, const Reals* a, const Reals* b) {
@@ -162,6 +142,6 @@ struct DoubleField {
 
 }  // namespace
 
-const curves::Kernels kCurveDoubleKernels = curves::kernels_of<DoubleField>();
+const curves::Kernels kCurveDoubleKernels = curves::kKernelsOf<DoubleField, product>;
 
 }  // namespace pmns::detail::PMNS_TARGET

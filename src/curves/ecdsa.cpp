@@ -1,8 +1,8 @@
 #include "curves/ecdsa.hpp"
 
 #include "math/gcd.hpp"
-#include "support/format.hpp"
-#include "support/random.hpp"
+#include "support/limbs.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail::curves {
 namespace {
@@ -21,8 +21,8 @@ void check_digest(std::span<const std::uint8_t> digest, const mpz_class& order) 
   if (digest.empty()) throw Error("the digest is empty: pass the hash of the message");
   const std::size_t most = std::max<std::size_t>(64, index(bit_length(order) + 7) / 8);
   if (digest.size() > most) {
-    throw Error(formatted("a digest has at most {} bytes, not {}: pass the hash of the message",
-                          most, digest.size()));
+    refuse("a digest has at most {} bytes, not {}: pass the hash of the message", most,
+           digest.size());
   }
 }
 
@@ -40,32 +40,26 @@ Mask is_in_range(const Limbs& x, const mpz_class& order) {
                                            limbs_in_place(order).data(), std::ssize(x)));
 }
 
-// Two more limbs than the order has leave a bias below 2^-128.
-Limbs draw_nonce(const mpz_class& order) {
-  return reduced(random_limbs(limbs_in_place(order).size() + 2), order);
-}
-
 // (a * b + c) mod the order
-Limbs mul_add(const Limbs& a, const Limbs& b, const Limbs& c, const mpz_class& order) {
+Limbs mul_add(const Group& group, const Limbs& a, const Limbs& b, LimbSpan c) {
   Limbs sum = product(a, b);
   add_to(sum, c);
-  return reduced(sum, order);
+  return group.modulo_order(sum);
 }
 
 // r = (k G).x and s = (r * secret + e) / k.
 SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class& e,
                         const Limbs& nonce) {
-  const mpz_class& order = group.spec().order;
-  const Limbs k = reduced(nonce, order);
-  const Limbs r = reduced(group.multiply(group.spec().generator, k).x, order);
-  const Limbs numerator = mul_add(r, secret, limbs_of(e, r.size()), order);
-  return {r, mul_add(numerator, invert_modulo(k, limbs_in_place(order)).value, {}, order)};
+  const Limbs k = group.modulo_order(nonce);
+  const Limbs r = group.modulo_order(group.multiply(group.spec().generator, k).x);
+  const Limbs inverse = invert_modulo(k, limbs_in_place(group.spec().order)).value;
+  return {r, mul_add(group, mul_add(group, r, secret, limbs_in_place(e)), inverse, {})};
 }
 
 }  // namespace
 
 void refuse_range(std::string_view what) {
-  throw Error(formatted("the {} is out of range: it must be in [1, order)", what));
+  refuse("the {} is out of range: it must be in [1, order)", what);
 }
 
 SecretSignature sign(const Group& group, const Limbs& secret, std::span<const std::uint8_t> digest,
@@ -75,7 +69,8 @@ SecretSignature sign(const Group& group, const Limbs& secret, std::span<const st
   check_digest(digest, order);
   const mpz_class e = digest_value(digest, order);
   for (int i = 0; i < kAttempts; ++i) {
-    const Limbs k = nonce ? *nonce : draw_nonce(order);
+    // Two more limbs than the order has leave a bias below 2^-128.
+    const Limbs k = nonce ? *nonce : group.modulo_order(random_limbs(secret.size() + 2));
     SecretSignature signature =
         on_wiped_stack(kCurveStackLimbs, [&] { return attempt(group, secret, e, k); });
     if (!reveal(is_in_range(secret, order))) refuse_range("secret");

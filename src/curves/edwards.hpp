@@ -8,7 +8,7 @@ namespace pmns::detail::curves {
 
 /// A point, and a chain too, is (X : Y : Z : T) with T = XY/Z. A base is ((y - x)/2, (y + x)/2,
 /// dxy): the coordinates of EdMSM, halved so that a sum needs no 2Z. All have magnitude 1.
-template <CurveField Field>
+template <class Field>
 struct Edwards {
   using F = Budgeted<Field, kEdwardsBudget>;
   template <int Magnitude>

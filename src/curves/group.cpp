@@ -2,6 +2,9 @@
 
 #include <deque>
 
+#include "math/gcd.hpp"
+#include "simd/rounding.hpp"
+
 namespace pmns::detail::curves {
 namespace {
 
@@ -14,12 +17,11 @@ bool takes_every_point(const CurveSpec& spec) {
   return square_root(spec.a, spec.p) && !square_root(spec.d, spec.p);
 }
 
-std::shared_ptr<const Law> law_on_lanes(const Model& model, const SharedCoding& single,
+std::shared_ptr<const Law> law_on_lanes(const Model& model, const Arithmetic& single,
                                         const Features& features, LaneKind kind) {
-  SharedCoding coding;
-  if (kind == LaneKind::ifma) coding = ifma_coding(model.p, model.form, features);
-  if (kind == LaneKind::doubles) coding = double_coding(model.p, model.form, features);
-  return std::make_shared<Law>(model, coding ? coding : single);
+  const DefaultRounding rounding;
+  return std::make_shared<Law>(
+      model, lane_arithmetic(model.p, model.form, features, kind).value_or(single));
 }
 
 Point scaled(const Point& point, const Scale& scale, const mpz_class& p) {
@@ -29,26 +31,22 @@ Point scaled(const Point& point, const Scale& scale, const mpz_class& p) {
 
 }  // namespace
 
-LaneKind fastest_lanes(const Features& features) {
-  return features.ifma ? LaneKind::ifma : features.avx2 ? LaneKind::doubles : LaneKind::none;
-}
-
-Group::Group(CurveSpec checked, const SharedCoding& coding, const Features& features, LaneKind kind)
+Group::Group(CurveSpec checked, const Arithmetic& single, const Features& features, LaneKind kind)
     : spec_(std::move(checked)),
       curve_(model_of(spec_)),
       model_(curve_),
       scale_(shorten(model_)),
       unscale_{inverse_modulo(scale_.x, spec_.p), inverse_modulo(scale_.y, spec_.p)},
-      law_(model_, coding),
+      law_(model_, single),
       bls_(bls_structure(spec_)),
       needs_subgroup_(!takes_every_point(spec_)),
       exponent_(needs_subgroup_ ? spec_.order : spec_.order * spec_.cofactor),
       generator_(base_of(spec_.generator)),
       edwards_map_(bls_ ? EdwardsMap::of(model_, -1) : std::nullopt),
-      lane_law_(law_on_lanes(model_, coding, features, kind)),
-      bucket_law_(edwards_map_ ? law_on_lanes(edwards_map_->model(), coding, features, kind)
+      lane_law_(law_on_lanes(model_, single, features, kind)),
+      bucket_law_(edwards_map_ ? law_on_lanes(edwards_map_->model(), single, features, kind)
                                : lane_law_) {
-  if (edwards_map_) window_law_.emplace(edwards_map_->model(), coding);
+  if (edwards_map_) window_law_.emplace(edwards_map_->model(), single);
 }
 
 Point Group::to_model(const Point& point) const { return scaled(point, scale_, spec_.p); }
@@ -82,7 +80,7 @@ Point Group::add(const Point& a, const Point& b) const {
   return point_of(law_.decode_point(sum.data()));
 }
 
-Slot Group::product(const Point& point, std::span<const mp_limb_t> scalar) const {
+Slot Group::product(const Point& point, LimbSpan scalar) const {
   if (is_neutral(point)) return law_.neutral_record();
   const int bits = bit_length(exponent_);
   if (has_tables() && point == spec_.generator) {
@@ -91,36 +89,34 @@ Slot Group::product(const Point& point, std::span<const mp_limb_t> scalar) const
   return curves::multiply(law_, base_of(point).data(), scalar, bits);
 }
 
-SecretPoint Group::multiply(const Point& point, std::span<const mp_limb_t> scalar) const {
-  const Coding& field = law_.coding();
-  const std::size_t words = law_.element_words();
+SecretPoint Group::multiply(const Point& point, LimbSpan scalar) const {
+  const Backend& field = law_.backend();
   const Slot sum = product(point, scalar);
-  Slot inverse{};
-  field.invert(inverse.data(), &sum[2 * words]);
-  const auto coordinate = [&](const Word* projective, const mpz_class& unscale) {
-    Slot value{};
-    field.encode_integer(value.data(), unscale);
-    field.mul(value.data(), value.data(), projective);
+  // Zero inverts to zero.
+  const Limbs z = field.to_limbs(law_.element(sum.data(), 2).data());
+  const Buffer inverse = field.element(invert_modulo(z, field.divisor().limbs()).value);
+  const auto coordinate = [&](std::size_t place, const mpz_class& unscale) {
+    Buffer value = law_.element(sum.data(), place);
     field.mul(value.data(), value.data(), inverse.data());
-    Limbs limbs(field.limbs());
-    field.decode(limbs, value.data());
-    return limbs;
+    if (unscale != 1)
+      field.mul(value.data(), value.data(), field.element(limbs_in_place(unscale)).data());
+    return field.to_limbs(value.data());
   };
-  return {coordinate(sum.data(), unscale_.x), coordinate(&sum[words], unscale_.y)};
+  return {coordinate(0, unscale_.x), coordinate(1, unscale_.y)};
 }
 
 Point Group::sum_vartime(std::span<const Point> points, std::span<const mpz_class> scalars) const {
-  std::vector<mpz_class> residues;
-  for (const mpz_class& scalar : scalars) residues.push_back(modulo(scalar, exponent_));
+  std::vector<mpz_class> reduced;
+  for (const mpz_class& scalar : scalars) reduced.push_back(modulo(scalar, exponent_));
   if (has_tables()) {
     std::deque<OddMultiples> tables;
     std::vector<Term> terms;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (is_neutral(points[i]) || residues[i] == 0) continue;
+      if (is_neutral(points[i]) || reduced[i] == 0) continue;
       terms.push_back({points[i] == spec_.generator
                            ? generator_multiples_.get(law_, generator_.data(), kGeneratorWidth)
                            : tables.emplace_back(law_, base_of(points[i]).data(), kPointWidth),
-                       residues[i]});
+                       reduced[i]});
     }
     const Projective sum = joint_multiply_vartime(law_, terms);
     if (sum.z != 0) return point_of(sum);
@@ -128,7 +124,7 @@ Point Group::sum_vartime(std::span<const Point> points, std::span<const mpz_clas
   // The unified formulas cannot fail.
   Slot sum = law_.neutral_record();
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const Limbs scalar = limbs_of(residues[i], limbs_in_place(exponent_).size());
+    const Limbs scalar = limbs_of(reduced[i], limbs_in_place(exponent_).size());
     law_.add(sum.data(), product(points[i], scalar).data());
   }
   return point_of(law_.decode_point(sum.data()));

@@ -8,12 +8,6 @@
 
 namespace pmns::detail::curves {
 
-/// The field of the buckets. `none` is that of single points.
-enum class LaneKind { none, doubles, ifma };
-
-/// The fastest for this CPU. docs/curves.md has the figures.
-LaneKind fastest_lanes(const Features& features);
-
 /// Returns the spec with its coefficients reduced. Throws unless it is a curve that is not
 /// singular, with a point on it, and with an order that could be right. Group::check_order does the
 /// rest.
@@ -44,10 +38,10 @@ class Lazy {
   mutable std::atomic<const T*> value_ = nullptr;
 };
 
-/// An affine point in limbs, where it may be secret. Infinity is (0, 0), or (0, 1) for Edwards.
 /// Work on points takes as much stack as that modulo a number of this many limbs.
 inline constexpr std::size_t kCurveStackLimbs = 128;
 
+/// An affine point in limbs, where it may be secret. Infinity is (0, 0), or (0, 1) for Edwards.
 struct SecretPoint {
   Limbs x;
   Limbs y;
@@ -55,7 +49,7 @@ struct SecretPoint {
 
 class Group {
  public:
-  Group(CurveSpec checked, const SharedCoding& coding, const Features& features, LaneKind kind);
+  Group(CurveSpec checked, const Arithmetic& single, const Features& features, LaneKind kind);
 
   /// Throws unless the generator has the order, and the curve the cofactor.
   void check_order() const;
@@ -64,6 +58,9 @@ class Group {
   [[nodiscard]] const Law& law() const { return law_; }
   /// A multiple of the order of every point that check() allows.
   [[nodiscard]] const mpz_class& exponent() const { return exponent_; }
+  /// x modulo that, or modulo the order, in as many limbs. Constant time.
+  [[nodiscard]] Limbs modulo_exponent(LimbSpan x) const { return by_exponent_(x); }
+  [[nodiscard]] Limbs modulo_order(LimbSpan x) const { return by_order_(x); }
 
   /// These take and give the user's points. All but check() take only checked ones.
   void check(const Point& point, std::string_view what) const;
@@ -71,7 +68,7 @@ class Group {
   [[nodiscard]] Point add(const Point& a, const Point& b) const;
   [[nodiscard]] Point negated(const Point& point) const;
   /// The scalar is below exponent(), and has as many limbs.
-  [[nodiscard]] SecretPoint multiply(const Point& point, std::span<const mp_limb_t> scalar) const;
+  [[nodiscard]] SecretPoint multiply(const Point& point, LimbSpan scalar) const;
   /// For a few points. The scalars are any integers.
   [[nodiscard]] Point sum_vartime(std::span<const Point> points,
                                   std::span<const mpz_class> scalars) const;
@@ -95,7 +92,7 @@ class Group {
 
  private:
   [[nodiscard]] Slot base_of(const Point& point) const;
-  [[nodiscard]] Slot product(const Point& point, std::span<const mp_limb_t> scalar) const;
+  [[nodiscard]] Slot product(const Point& point, LimbSpan scalar) const;
   [[nodiscard]] Point point_of(const Projective& point) const;
   [[nodiscard]] bool has_tables() const { return spec_.order > kLargestMultiple; }
   void check_cofactor() const;
@@ -109,6 +106,8 @@ class Group {
   std::optional<BlsStructure> bls_;
   bool needs_subgroup_;
   mpz_class exponent_;
+  Divisor by_exponent_{limbs_in_place(exponent_)};
+  Divisor by_order_{limbs_in_place(spec_.order)};
   Slot generator_{};  // as a base
   Lazy<FixedPoint> fixed_generator_;
   Lazy<OddMultiples> generator_multiples_;

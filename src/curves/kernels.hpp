@@ -1,7 +1,8 @@
-// What the algorithms on points ask of a field: a table of functions on words. Kernel sources
-// include this, so it has only plain data.
+// The formulas, compiled for one way of laying out elements: a table of functions on words. Kernel
+// sources include this, so it has only plain data.
 #pragma once
-#include "simd/word.hpp"
+#include "backend/direct.hpp"
+#include "simd/ifma_targets.hpp"
 
 namespace pmns::detail::curves {
 
@@ -13,7 +14,7 @@ enum Constant { kZero, kOne, kA, kThreeB, kAPlusOne, kD, kTwoD, kHalf, kConstant
 
 /// An element is `size` units. A unit is a word, or a vector with a word for each lane.
 struct Context {
-  const void* modulus;  ///< of the type that the field's own functions expect
+  DirectKernels ring;  ///< the back end's
   int size;
   const Word* constants;
   Shape shape;
@@ -49,8 +50,7 @@ struct Kernels {
   void (*gather)(const Context&, Word* to, const Word* const* records, int elements);
   void (*scatter)(const Context&, Word* const* records, const Word* from, int elements);
   void (*broadcast)(const Context&, Word* to, const Word* record, int elements);
-  /// On operands of magnitude at most 2. r may be one of them.
-  void (*mul)(const Context&, Word* r, const Word* a, const Word* b);
+  decltype(DirectKernels::mul) product;  ///< If set, it serves in place of the back end's.
   Formulas weierstrass;
   Formulas edwards;
 };
@@ -62,4 +62,15 @@ inline constexpr int kEdwardsBudget = 8;
 inline constexpr int kMaxMagnitude = 8;
 inline constexpr int kMaxSubtracted = 4;
 
+/// The most words in the record of one element.
+inline constexpr int kMaxRecordWords = 16;
+/// The most digits on IFMA, and the counts of them that doubles have products for.
+inline constexpr int kMaxIfmaDigits = 12;
+inline constexpr int kDoubleSizes[] = {12, 16, 18, 24};
+
 }  // namespace pmns::detail::curves
+
+namespace pmns::detail {
+PMNS_PER_IFMA_TARGET(curves::Kernels, kCurveIfmaKernels)
+PMNS_PER_TARGET(curves::Kernels, kCurveDoubleKernels)
+}  // namespace pmns::detail

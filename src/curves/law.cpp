@@ -1,69 +1,70 @@
 #include "curves/law.hpp"
 
-#include "simd/rounding.hpp"
+#include "algorithms/inverse.hpp"
 
 namespace pmns::detail::curves {
 
-Law::Law(Model model, SharedCoding coding)
+Law::Law(Model model, Arithmetic arithmetic)
     : model_(std::move(model)),
-      coding_(std::move(coding)),
-      kernels_(coding_->kernels()),
+      arithmetic_(std::move(arithmetic)),
+      kernels_(*arithmetic_.kernels),
       formulas_(model_.form == CurveForm::weierstrass ? kernels_.weierstrass : kernels_.edwards),
-      context_(coding_->context()),
-      constants_(kConstants * element_words()),
-      neutral_(encode_point({0, 1, model_.form == CurveForm::edwards ? 1 : 0})) {
-  const DefaultRounding rounding;
+      context_{backend().direct(), arithmetic_.size, nullptr, model_.shape()},
+      constants_(kConstants * element_words()) {
   context_.constants = constants_.data();
-  context_.shape = model_.shape();
-  const auto set = [&](Constant name, const mpz_class& value) {
-    Slot record{};
-    coding_->encode_integer(record.data(), modulo(value, model_.p));
-    kernels_.broadcast(context_, constants_.data() + name * element_words(), record.data(), 1);
-  };
+  if (kernels_.product != nullptr) context_.ring.mul = context_.ring.sqr = kernels_.product;
   // kZero has magnitude 0, so it keeps the buffer's own zeros.
-  set(kOne, 1);
-  set(kA, model_.a);
-  set(kThreeB, 3 * model_.b_or_d);
-  set(kAPlusOne, model_.a + 1);
-  set(kD, model_.b_or_d);
-  set(kTwoD, 2 * model_.b_or_d);
-  set(kHalf, (model_.p + 1) / 2);
+  encode(constants_.data(), kOne, 1);
+  encode(constants_.data(), kA, model_.a);
+  encode(constants_.data(), kThreeB, 3 * model_.b_or_d);
+  encode(constants_.data(), kAPlusOne, model_.a + 1);
+  encode(constants_.data(), kD, model_.b_or_d);
+  encode(constants_.data(), kTwoD, 2 * model_.b_or_d);
+  encode(constants_.data(), kHalf, (model_.p + 1) / 2);
+  Buffer neutral(point_words());
+  encode_point(neutral.data(), {0, 1, model_.form == CurveForm::edwards ? 1 : 0});
+  scatter_point(std::vector(lanes(), neutral_.data()).data(), neutral.data());
+}
+
+void Law::encode(Word* words, std::size_t place, const mpz_class& value) const {
+  std::copy_n(backend().element(limbs_in_place(value)).data(), element_words(),
+              words + place * element_words());
+}
+
+Buffer Law::element(const Word* words, std::size_t place) const {
+  Buffer whole = backend().element();
+  std::copy_n(words + place * element_words(), element_words(), whole.data());
+  return whole;
 }
 
 void Law::load_bases(Word* base, std::span<const Point> points) const {
-  const LaneRecords records;
-  for (std::size_t lane = 0; lane < lanes(); ++lane) {
-    if (lane < points.size()) {
-      coding_->encode_integer(records[lane], points[lane].x);
-      coding_->encode_integer(records[lane] + coding_->record_words(), points[lane].y);
-    } else {
-      std::copy_n(records[lane - 1], stride(2), records[lane]);
+  const auto load = [&](mpz_class Point::*coordinate) {
+    std::vector<LimbSpan> values(lanes());
+    for (std::size_t lane = 0; lane < lanes(); ++lane) {
+      values[lane] = limbs_in_place(points[std::min(lane, points.size() - 1)].*coordinate);
     }
-  }
-  Buffer affine(2 * element_words());
-  kernels_.gather(context_, affine.data(), records.all(), 2);
-  formulas_.make_base(context_, base, affine.data(), affine.data() + element_words());
+    return backend().element(values);
+  };
+  formulas_.make_base(context_, base, load(&Point::x).data(), load(&Point::y).data());
 }
 
-Slot Law::encode_point(const Projective& point) const {
-  Slot record{};
-  const auto set = [&](int place, const mpz_class& value) {
-    coding_->encode_integer(record.data() + index(place * coding_->record_words()),
-                            value % model_.p);
-  };
+void Law::encode_point(Word* words, const Projective& point) const {
   const bool edwards = model_.form == CurveForm::edwards;
   const mpz_class factor = edwards ? point.z : 1;
-  set(0, point.x * factor);
-  set(1, point.y * factor);
-  set(2, point.z * factor);
-  if (edwards) set(3, point.x * point.y);
-  return record;
+  encode(words, 0, point.x * factor);
+  encode(words, 1, point.y * factor);
+  encode(words, 2, point.z * factor);
+  if (edwards) encode(words, 3, point.x * point.y);
 }
 
-Projective Law::decode_point(const Word* record) const {
-  const auto words = index(coding_->record_words());
-  return {coding_->decode_integer(record), coding_->decode_integer(record + words),
-          coding_->decode_integer(record + 2 * words)};
+std::vector<Projective> Law::decode_points(const Word* point) const {
+  std::vector<Projective> points(lanes());
+  std::size_t place = 0;
+  for (const auto coordinate : {&Projective::x, &Projective::y, &Projective::z}) {
+    const std::vector<Limbs> values = backend().values(element(point, place++).data());
+    for (std::size_t i = 0; i < lanes(); ++i) points[i].*coordinate = integer_of(values[i]);
+  }
+  return points;
 }
 
 Point Law::affine(const Projective& point) const {
@@ -74,28 +75,22 @@ Point Law::affine(const Projective& point) const {
   return {.x = point.x * inverse % model_.p, .y = point.y * inverse % model_.p};
 }
 
-// Montgomery's trick: one inversion serves all the points.
-std::vector<Word> Law::bases_of(std::span<const Slot> points) const {
-  const Coding& field = *coding_;
-  const std::size_t words = element_words();
-  std::vector<Word> before(points.size() * words);
-  Slot product{};
-  std::copy_n(constants_.data() + kOne * words, words, product.begin());
+Rows Law::bases_of(std::span<const Slot> points) const {
+  Rows z(backend(), points.size());
+  std::vector<Placed> placed(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
-    std::copy_n(product.begin(), words, &before[i * words]);
-    field.mul(product.data(), product.data(), &points[i][2 * words]);
+    std::copy_n(&points[i][2 * element_words()], element_words(), z[i]);
+    placed[i] = {z[i], i};
   }
-  field.encode_integer(product.data(),
-                       inverse_modulo(field.decode_integer(product.data()), model_.p));
-  std::vector<Word> bases(points.size() * base_words());
-  Slot affine{};
-  for (std::size_t i = points.size(); i-- > 0;) {
-    Word* const inverse = &before[i * words];
-    field.mul(inverse, inverse, product.data());
-    field.mul(product.data(), product.data(), &points[i][2 * words]);
-    field.mul(affine.data(), points[i].data(), inverse);
-    field.mul(&affine[words], &points[i][words], inverse);
-    formulas_.make_base(context_, &bases[i * base_words()], affine.data(), &affine[words]);
+  const Rows inverses = inverted_batch(backend(), placed, Timing::variable);
+  Rows bases(points.size(), base_words());
+  Rows affine(backend(), 2);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (const std::size_t k : {0U, 1U}) {
+      context_.ring.mul(affine[k], &points[i][k * element_words()], inverses[i],
+                        context_.ring.system);
+    }
+    formulas_.make_base(context_, bases[i], affine[0], affine[1]);
   }
   return bases;
 }

@@ -3,10 +3,9 @@
 #pragma once
 #include <array>
 
-#include "curves/coding.hpp"
+#include "algorithms/tables.hpp"
+#include "curves/arithmetic.hpp"
 #include "curves/model.hpp"
-#include "simd/buffer.hpp"
-#include "support/integers.hpp"
 
 namespace pmns::detail::curves {
 
@@ -23,13 +22,14 @@ struct Projective {
 /// kernels.hpp says what points, bases, chains and records are.
 class Law {
  public:
-  Law(Model model, SharedCoding coding);
+  Law(Model model, Arithmetic arithmetic);
   Law(const Law&) = delete;
   Law& operator=(const Law&) = delete;
   ~Law() = default;
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const Coding& coding() const { return *coding_; }
+  [[nodiscard]] const Backend& backend() const { return *arithmetic_.backend; }
+  [[nodiscard]] const std::string& name() const { return arithmetic_.name; }
   [[nodiscard]] std::size_t lanes() const { return index(kernels_.lanes); }
 
   /// The words of all lanes together.
@@ -80,47 +80,35 @@ class Law {
 
   /// Gives each lane one of the model's points, none of them infinity. Spare lanes repeat the last.
   void load_bases(Word* base, std::span<const Point> points) const;
-  [[nodiscard]] Slot encode_point(const Projective& point) const;
-  [[nodiscard]] Projective decode_point(const Word* record) const;
+  /// One of the elements from `words` on, as the back end takes it.
+  [[nodiscard]] Buffer element(const Word* words, std::size_t place) const;
+  /// Every lane gets the point.
+  void encode_point(Word* words, const Projective& point) const;
+  /// The point of each lane.
+  [[nodiscard]] std::vector<Projective> decode_points(const Word* point) const;
+  [[nodiscard]] Projective decode_point(const Word* point) const { return decode_points(point)[0]; }
   /// The model's affine point. Z may be 0 only for the Weierstrass form's infinity.
   [[nodiscard]] Point affine(const Projective& point) const;
 
-  /// For one lane: the bases of public points, end to end. No Z may be 0.
-  [[nodiscard]] std::vector<Word> bases_of(std::span<const Slot> points) const;
+  /// For one lane: the bases of public points. No Z may be 0.
+  [[nodiscard]] Rows bases_of(std::span<const Slot> points) const;
 
  private:
   [[nodiscard]] std::size_t stride(int elements) const {
-    return index(round_up(elements * coding_->record_words(), kernels_.lanes));
+    return index(round_up(elements * arithmetic_.record_words, kernels_.lanes));
   }
+  void encode(Word* words, std::size_t place, const mpz_class& value) const;
 
   Model model_;
-  SharedCoding coding_;
+  Arithmetic arithmetic_;
   const Kernels& kernels_;
   const Formulas& formulas_;
   Context context_;
   Buffer constants_;
-  Slot neutral_;
+  Slot neutral_{};
 };
 
 /// The most lanes of any field.
 inline constexpr std::size_t kMaxLanes = 8;
-
-/// One record for each lane.
-class LaneRecords {
- public:
-  LaneRecords() {
-    for (std::size_t i = 0; i < kMaxLanes; ++i) pointers_[i] = slots_[i].data();
-  }
-  LaneRecords(const LaneRecords&) = delete;
-  LaneRecords& operator=(const LaneRecords&) = delete;
-  ~LaneRecords() = default;
-
-  [[nodiscard]] Word* const* all() const { return pointers_.data(); }
-  Word* operator[](std::size_t lane) const { return pointers_[lane]; }
-
- private:
-  std::array<Slot, kMaxLanes> slots_{};
-  std::array<Word*, kMaxLanes> pointers_{};
-};
 
 }  // namespace pmns::detail::curves

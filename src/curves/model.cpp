@@ -13,12 +13,6 @@ int legendre(const mpz_class& x, const mpz_class& p) {
 
 }  // namespace
 
-mpz_class inverse_modulo(const mpz_class& x, const mpz_class& p) {
-  mpz_class r;
-  mpz_invert(r.get_mpz_t(), x.get_mpz_t(), p.get_mpz_t());
-  return r;
-}
-
 // Tonelli and Shanks. The invariant is root^2 = x * error, where the order of `error` divides
 // 2^(twos - 1) and `unit` has the order 2^twos.
 std::optional<mpz_class> square_root(const mpz_class& x, const mpz_class& p) {

@@ -50,8 +50,7 @@ class EdwardsMap {
   mpz_class f_;  // the factor of x that makes a = -1
 };
 
-/// Modulo a prime. x is not a multiple of it.
-mpz_class inverse_modulo(const mpz_class& x, const mpz_class& p);
+/// Modulo a prime.
 std::optional<mpz_class> square_root(const mpz_class& x, const mpz_class& p);
 
 }  // namespace pmns::detail::curves

@@ -18,22 +18,18 @@ struct Digit {
 
 // The digits of k | 1 in which every one is odd (Joye and Tunstall). With k_i = (k >> 5i) | 1, they
 // are k_i - 32 k_(i+1), and k_i itself at the top.
-Digit odd_digit(std::span<const mp_limb_t> k, int window, int windows) {
+Digit odd_digit(LimbSpan k, int window, int windows) {
   const mp_limb_t bits = bits_at(k, index(window * kWindow + 1), kWindow);
   const mp_limb_t negative = window + 1 == windows ? 0 : (bits >> (kWindow - 1)) ^ 1;
   return {(bits ^ -negative) & (kEntries - 1), negative};
 }
 
-// Reads all the entries.
-void select(Word* entry, const Word* table, std::size_t words, std::size_t entries,
-            mp_limb_t which) {
-  mpn_sec_tabselect(reinterpret_cast<mp_limb_t*>(entry), reinterpret_cast<const mp_limb_t*>(table),
-                    static_cast<mp_size_t>(words), static_cast<mp_size_t>(entries),
-                    static_cast<mp_size_t>(which));
+SecretTable table_for(const Law& law, std::size_t words) {
+  return {law.backend(), kEntries, round_up(static_cast<int>(words), kLine)};
 }
 
 // From (k | 1) P to k P.
-void undo_odd(const Law& law, Slot& sum, const Word* base, std::span<const mp_limb_t> k) {
+void undo_odd(const Law& law, Slot& sum, const Word* base, LimbSpan k) {
   Slot other{};
   std::copy_n(base, law.base_words(), other.begin());
   law.negate_base(other.data(), 1);
@@ -52,8 +48,9 @@ Slot point_of(const Law& law, const Word* base) {
 }
 
 // Appends P, 3P, 5P and so on.
-void append_odd_multiples(std::vector<Slot>& multiples, const Law& law, Slot point,
+void append_odd_multiples(std::vector<Slot>& multiples, const Law& law, const Slot& first,
                           std::size_t count) {
+  Slot point = first;
   Slot step = point;
   law.twice(step.data(), 1);
   multiples.push_back(point);
@@ -85,23 +82,20 @@ std::vector<int> sparse_digits(const mpz_class& k, int width) {
 }  // namespace
 
 // What is doubled is k_i P for some i > 0. That k_i is odd and below n, so it is never neutral.
-Slot multiply(const Law& law, const Word* base, std::span<const mp_limb_t> scalar, int bits) {
-  const std::size_t words = law.point_words();
+Slot multiply(const Law& law, const Word* base, LimbSpan scalar, int bits) {
   std::vector<Slot> multiples;
   multiples.reserve(kEntries);
   append_odd_multiples(multiples, law, point_of(law, base), kEntries);
-  WipedVector<Word> table(kEntries * words);
-  for (std::size_t i = 0; i < kEntries; ++i) {
-    std::copy_n(multiples[i].begin(), words, &table[i * words]);
-  }
+  SecretTable table = table_for(law, law.point_words());
+  for (std::size_t i = 0; i < kEntries; ++i) table.set(i, multiples[i].data());
 
   const int windows = windows_of(bits);
   Slot sum{};
   Slot entry{};
-  select(sum.data(), table.data(), words, kEntries, odd_digit(scalar, windows - 1, windows).entry);
+  table.read(sum.data(), odd_digit(scalar, windows - 1, windows).entry);
   for (int window = windows - 1; window-- > 0;) {
     const Digit digit = odd_digit(scalar, window, windows);
-    select(entry.data(), table.data(), words, kEntries, digit.entry);
+    table.read(entry.data(), digit.entry);
     law.negate(entry.data(), digit.negative);
     law.twice(sum.data(), kWindow);
     law.add(sum.data(), entry.data());
@@ -133,8 +127,8 @@ Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms) {
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const int digit = bit < digits[i].size() ? digits[i][bit] : 0;
       if (digit == 0) continue;
-      std::copy_n(&terms[i].multiples.bases[index(std::abs(digit) / 2) * law.base_words()],
-                  law.base_words(), base.begin());
+      std::copy_n(terms[i].multiples.bases[index(std::abs(digit) / 2)], law.base_words(),
+                  base.begin());
       if (digit < 0) law.negate_base(base.data(), 1);
       if (owed > 0) law.chain_twice(chain.data(), std::exchange(owed, 0));
       if (std::exchange(started, true)) {
@@ -149,29 +143,33 @@ Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms) {
   return law.decode_point(chain.data());
 }
 
-FixedPoint::FixedPoint(const Law& law, const Word* base, int bits)
-    : law_(law), windows_(windows_of(bits)) {
+FixedPoint::FixedPoint(const Law& law, const Word* base, int bits) : law_(law), base_(base) {
+  const auto windows = index(windows_of(bits));
   std::vector<Slot> multiples;
-  multiples.reserve(index(windows_) * kEntries);
+  multiples.reserve(windows * kEntries);
   Slot point = point_of(law, base);
-  for (int window = 0; window < windows_; ++window) {
+  for (std::size_t window = 0; window < windows; ++window) {
     append_odd_multiples(multiples, law, point, kEntries);
     law.twice(point.data(), kWindow);
   }
-  bases_ = law.bases_of(multiples);
+  const Rows bases = law.bases_of(multiples);
+  for (std::size_t i = 0; i < multiples.size(); ++i) {
+    if (i % kEntries == 0) tables_.push_back(table_for(law, law.base_words()));
+    std::copy_n(bases[i], law.base_words(), point.begin());
+    tables_.back().set(i % kEntries, point.data());
+  }
 }
 
-Slot FixedPoint::multiply(std::span<const mp_limb_t> scalar) const {
-  const std::size_t words = law_.base_words();
+Slot FixedPoint::multiply(LimbSpan scalar) const {
   Slot sum = law_.neutral_record();
   Slot entry{};
-  for (int window = 0; window < windows_; ++window) {
-    const Digit digit = odd_digit(scalar, window, windows_);
-    select(entry.data(), &bases_[index(window) * kEntries * words], words, kEntries, digit.entry);
+  for (int window = 0; const SecretTable& table : tables_) {
+    const Digit digit = odd_digit(scalar, window++, static_cast<int>(tables_.size()));
+    table.read(entry.data(), digit.entry);
     law_.negate_base(entry.data(), digit.negative);
     law_.add_base(sum.data(), entry.data());
   }
-  undo_odd(law_, sum, bases_.data(), scalar);
+  undo_odd(law_, sum, base_, scalar);
   return sum;
 }
 

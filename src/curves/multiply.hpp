@@ -10,14 +10,14 @@
 namespace pmns::detail::curves {
 
 /// Constant time in the scalar.
-Slot multiply(const Law& law, const Word* base, std::span<const mp_limb_t> scalar, int bits);
+Slot multiply(const Law& law, const Word* base, LimbSpan scalar, int bits);
 
 /// The odd multiples of a point that a width needs, as bases. None may be neutral.
 struct OddMultiples {
   OddMultiples(const Law& law, const Word* base, int digit_width);
 
   int width;  ///< Digits are odd, and below 2^width in magnitude.
-  std::vector<Word> bases;
+  Rows bases;
 };
 
 /// The widths for a point that is used once, and for the generator.
@@ -38,15 +38,16 @@ Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms);
 /// Every multiple of one point that any window needs, so that a product takes no doubling.
 class FixedPoint {
  public:
+  /// It keeps the law and the base, which must outlive it.
   FixedPoint(const Law& law, const Word* base, int bits);
 
   /// Constant time in the scalar.
-  [[nodiscard]] Slot multiply(std::span<const mp_limb_t> scalar) const;
+  [[nodiscard]] Slot multiply(LimbSpan scalar) const;
 
  private:
   const Law& law_;
-  int windows_;
-  std::vector<Word> bases_;
+  const Word* base_;
+  std::vector<SecretTable> tables_;  // for each window
 };
 
 }  // namespace pmns::detail::curves

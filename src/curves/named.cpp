@@ -1,5 +1,7 @@
 #include "curves/named.hpp"
 
+#include <pmns/primes.hpp>
+
 #include "curves/named_table.hpp"
 #include "curves/system_table.hpp"
 #include "support/integers.hpp"
@@ -17,9 +19,10 @@ CurveSpec named_spec(std::string_view name) {
   std::vector<std::string_view> names;
   for (const NamedCurve& curve : kNamedCurves) names.emplace_back(curve.name);
   const NamedCurve& curve = kNamedCurves[find_name("curve", name, names)];
+  const mpz_class p = named_prime(curve.name);
   CurveSpec spec{.form = curve.form,
-                 .p = hex(curve.p),
-                 .a = modulo(hex(curve.a), hex(curve.p)),
+                 .p = p,
+                 .a = modulo(hex(curve.a), p),
                  .generator = {hex(curve.x), hex(curve.y)},
                  .order = hex(curve.order),
                  .cofactor = hex(curve.cofactor)};
@@ -29,7 +32,7 @@ CurveSpec named_spec(std::string_view name) {
 
 std::optional<Parameters> built_in_system(const mpz_class& p) {
   for (const BuiltInSystem& entry : kBuiltInSystems) {
-    if (hex(entry.p) != p) continue;
+    if (named_prime(entry.prime) != p) continue;
     const auto n = index(entry.n);
     System system{.modulus = p,
                   .external = Polynomial(n + 1),

@@ -6,9 +6,8 @@
 namespace pmns::detail::curves {
 
 struct NamedCurve {
-  const char* name;
+  const char* name;  ///< of its prime too
   CurveForm form;
-  const char* p;
   const char* a;
   const char* b_or_d;
   const char* x;
@@ -20,7 +19,6 @@ struct NamedCurve {
 inline constexpr NamedCurve kNamedCurves[] = {
     {.name = "jubjub",
      .form = CurveForm::edwards,
-     .p = "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
      .a = "-1",
      .b_or_d = "2a9318e74bfa2b48f5fd9207e6bd7fd4292d7f6d37579d2601065fd6d6343eb1",
      .x = "926d4f32059c712d418a7ff26753b6ad5b9a7d3ef8e282747bf46920a95a753",
@@ -29,7 +27,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "8"},
     {.name = "brainpoolP256r1",
      .form = CurveForm::weierstrass,
-     .p = "a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377",
      .a = "7d5a0975fc2c3057eef67530417affe7fb8055c126dc5c6ce94a4b44f330b5d9",
      .b_or_d = "26dc5c6ce94a4b44f330b5d9bbd77cbf958416295cf7e1ce6bccdc18ff8c07b6",
      .x = "8bd2aeb9cb7e57cb2c4b482ffc81b7afb9de27e1e3bd23c23a4453bd9ace3262",
@@ -38,8 +35,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "brainpoolP384r1",
      .form = CurveForm::weierstrass,
-     .p = "8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b412b1da197fb71123acd3a729901d1a71"
-          "874700133107ec53",
      .a = "7bc382c63d8c150c3c72080ace05afa0c2bea28e4fb22787139165efba91f90f8aa5814a503ad4eb"
           "04a8c7dd22ce2826",
      .b_or_d = "4a8c7dd22ce28268b39b55416f0447c2fb77de107dcd2a62e880ea53eeb62d57cb4390295dbc9943"
@@ -53,8 +48,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "brainpoolP512r1",
      .form = CurveForm::weierstrass,
-     .p = "aadd9db8dbe9c48b3fd4e6ae33c9fc07cb308db3b3c9d20ed6639cca703308717d4d9b009bc66842"
-          "aecda12ae6a380e62881ff2f2d82c68528aa6056583a48f3",
      .a = "7830a3318b603b89e2327145ac234cc594cbdd8d3df91610a83441caea9863bc2ded5d5aa8253aa1"
           "0a2ef1c98b9ac8b57f1117a72bf2c7b9e7c1ac4d77fc94ca",
      .b_or_d = "3df91610a83441caea9863bc2ded5d5aa8253aa10a2ef1c98b9ac8b57f1117a72bf2c7b9e7c1ac4d"
@@ -68,7 +61,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "p256",
      .form = CurveForm::weierstrass,
-     .p = "ffffffff00000001000000000000000000000000ffffffffffffffffffffffff",
      .a = "-3",
      .b_or_d = "5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b",
      .x = "6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296",
@@ -77,8 +69,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "p384",
      .form = CurveForm::weierstrass,
-     .p = "fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff00000000"
-          "00000000ffffffff",
      .a = "-3",
      .b_or_d = "b3312fa7e23ee7e4988e056be3f82d19181d9c6efe8141120314088f5013875ac656398d8a2ed19d"
                "2a85c8edd3ec2aef",
@@ -91,8 +81,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "p521",
      .form = CurveForm::weierstrass,
-     .p = "1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"
-          "fffffffffffffffffffffffffffffffffffffffffffffffffff",
      .a = "-3",
      .b_or_d = "51953eb9618e1c9a1f929a21a0b68540eea2da725b99b315f3b8b489918ef109e156193951ec7e93"
                "7b1652c0bd3bb1bf073573df883d2c34f1ef451fd46b503f00",
@@ -105,7 +93,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "secp256k1",
      .form = CurveForm::weierstrass,
-     .p = "fffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f",
      .a = "0",
      .b_or_d = "7",
      .x = "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798",
@@ -114,8 +101,6 @@ inline constexpr NamedCurve kNamedCurves[] = {
      .cofactor = "1"},
     {.name = "bls12-377",
      .form = CurveForm::weierstrass,
-     .p = "1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008"
-          "508c00000000001",
      .a = "0",
      .b_or_d = "1",
      .x = "8848defe740a67c8fc6225bf87ff5485951e2caa9d41bb188282c8bd37cb5cd5481512ffcd394eea"

@@ -4,7 +4,7 @@
 namespace pmns::detail::curves {
 
 struct BuiltInSystem {
-  const char* p;
+  const char* prime;
   const char* gamma;
   int n;
   int lambda;
@@ -14,8 +14,7 @@ struct BuiltInSystem {
 
 // clang-format off
 inline constexpr BuiltInSystem kBuiltInSystems[] = {
-    // jubjub
-    {"73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
+    {"jubjub",
      "25f31cd485c7acbe55db4f2f19a4f5a2c9bb0b09747345bb3ac724c44174c328",
      5, 2, 0x1288c33908a92f,
      {0xc89ec0c92cb8, 0x2577d3a698c81, -0x51a2b7c2858e2, -0xfb322cd8bd3e,
@@ -28,8 +27,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0x4eda2347c3dbc,
       0x56f92e43c6a01, 0x4c118ecd02296, 0x3707f57e35439, -0x551f194e0d418,
       -0x361975f92cefc}},
-    // brainpoolP256r1
-    {"a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377",
+    {"brainpoolP256r1",
      "943916965b3654efdb7e8b0788bdf5234774963f26b4e3597724560d7e3e60ca",
      5, 5, 0x1264772ea34034,
      {-0x2194120f3892c, 0x562c6cd5043c5, 0x1dd98c00cea63, 0xe0003361a043,
@@ -42,9 +40,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0x2983c6841d6e7,
       -0x2124a763e515e, -0x607817de13bcd, 0x179676f8b99fb, -0x4f7bacfe644e,
       -0x953176693e2e9}},
-    // brainpoolP384r1
-    {"8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b412b1da197fb71123acd3a729901d1a71"
-     "874700133107ec53",
+    {"brainpoolP384r1",
      "2c71c73aae1521a9b14752c2c3b51b4821c67c9424d82f41d13ba14633298fcbb2a4eb8b43184043"
      "1d89d4291137e39f",
      8, -2, 0x2c21cba3f821c,
@@ -64,9 +60,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0xdd2e0263138, -0x77769146e184, -0x52daf1167dd1, -0x2bfdb28785f9,
       0x57fb650f0bf2, 0x15955b490526, 0x3fc0c8c6171f, -0xd50698de0f08,
       -0xa6653e9ff796, 0xdd2e0263138, -0x77769146e184, -0x52daf1167dd1}},
-    // brainpoolP512r1
-    {"aadd9db8dbe9c48b3fd4e6ae33c9fc07cb308db3b3c9d20ed6639cca703308717d4d9b009bc66842"
-     "aecda12ae6a380e62881ff2f2d82c68528aa6056583a48f3",
+    {"brainpoolP512r1",
      "2676756e8bdda44016a88ebe0970cb7aeb6c6ff8cfb43d58d9c25875688eef7793105ab17f3d481f"
      "422f77f8aa88440ca8845472a5db5b24c3c6a46b2d4e83d5",
      10, -2, 0x2241c3f9150c02,
@@ -100,8 +94,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0xef7985070deb, 0x30f21e0ad6728, -0x36a1acbfc32bb, 0x47eac65f849a8,
       -0x11aa87adf826, 0x2806b558b85e1, 0x267c084a6c330, 0x678090c810d50,
       0x61da2480b2e47, -0xdedd6c191236}},
-    // p256
-    {"ffffffff00000001000000000000000000000000ffffffffffffffffffffffff",
+    {"p256",
      "1da5e5debe4400f5a83678b611fbc84a2151a2f960c0fb976717dc1a1bfb68c6",
      5, 3, 0x152d1e9309a058,
      {0x315bb0b210599, 0x2efae1544629b, -0xd7559605b37e, -0x552015f0c288d,
@@ -114,9 +107,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0x3e8cf24c6dddf,
       -0x801c4d3b6b49e, -0x4b10ad4f77a9, -0x9f09afcbf1173, 0x13d8d88df4c55,
       -0x3139be9f0d672}},
-    // p384
-    {"fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff00000000"
-     "00000000ffffffff",
+    {"p384",
      "8df6a230633aff7b85c42f684f2f20006e743f43d492d9281f48658cb7c66649a217c8287da8f82a"
      "7c0423463b8bba6b",
      8, 2, 0x3a7579c2901e2,
@@ -136,9 +127,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       -0x3a6806934f9d, -0xed902f0fc177, -0x1410288a765, 0x6f74f045050a,
       0x8158a20d5954, -0x848659cfcedc, -0x20f1e90ee3c9, 0xce133ff12640,
       0x27f1205898f6, 0x36a3c592f031, -0xa247b5d929c2, -0x80e8975aaf7f}},
-    // p521
-    {"1fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"
-     "fffffffffffffffffffffffffffffffffffffffffffffffffff",
+    {"p521",
      "20000000000000000000000000000000000000000000000000000000000000000000000000000000"
      "00000000000000000000000000000000000000",
      10, 2, 0x20000000000000,
@@ -172,8 +161,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       0x20000000000000, 0, 0, 0,
       0, 0, 0, 0,
       0, -1}},
-    // secp256k1
-    {"fffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f",
+    {"secp256k1",
      "738e8640a32060003e44210f22587b00581b04735f90747673f152ba80f0476c",
      5, 2, 0x17f1a6c13668a8,
      {0x43c1080d265d3, 0x196b79d9e0721, -0x2ae8b7235c0f3, 0x2460fb82e969e,
@@ -186,9 +174,7 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
       -0x68b52c8025eb2,
       0x2fd6197666622, -0x40c02dcfcbdb3, -0x2e7cba50ccb54, 0xa2276879fb983,
       -0x24f42472ff8df}},
-    // bls12-377
-    {"1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008"
-     "508c00000000001",
+    {"bls12-377",
      "17d1725519adbe6b7e95a842ad03c9fb8a464b869c1dd51898aa5ba090077697598fccdcc030e657"
      "f2104298ece12b1",
      8, -1, 0x1b63ccb088d27,

@@ -2,27 +2,16 @@
 // and a sum or a difference has the sum of its operands'. A formula that could pass its budget, or
 // that stores more than its coordinate allows, does not compile.
 //
-// Kernel sources include this. It calls nothing but the field, and all of it depends on the field's
-// type, so no code is shared between instruction sets.
+// Products are the back end's. A field F says how elements lie in memory, and how they add without
+// being reduced. Kernel sources include this: all of it depends on F, so no code is shared between
+// instruction sets.
 #pragma once
 #include "curves/kernels.hpp"
 
 namespace pmns::detail::curves {
 
-/// What the formulas ask of a field. The template arguments are the operands' magnitudes.
-template <class F>
-concept CurveField = requires(const Context& c, typename F::Unit* r, const typename F::Unit* a) {
-  F::kCapacity;  // the most units in an element
-  F::size(c);
-  F::template mul<1, 1>(c, r, a, a);
-  F::template sqr<1>(c, r, a);
-  F::add(c, r, a, a);
-  F::template sub<1>(c, r, a, a);
-  F::copy_where(c, r, a, LaneMask{});
-};
-
 /// The field F for formulas in which no product of magnitudes passes Budget.
-template <CurveField F, int Budget>
+template <class F, int Budget>
 struct Budgeted : F {
   static constexpr int kBudget = Budget;
 };
@@ -125,21 +114,39 @@ template <Operand A>
 }
 
 template <Operand A, Operand B>
-[[gnu::always_inline]] inline auto operator*(const A& a, const B& b) {
+[[gnu::always_inline]] inline auto product_by(decltype(DirectKernels::mul) kernel, const A& a,
+                                              const B& b) {
+  Value<typename A::Field, 1> r(a.context);
+  kernel(reinterpret_cast<Word*>(r.units), reinterpret_cast<const Word*>(a.units),
+         reinterpret_cast<const Word*>(b.units), a.context.ring.system);
+  return r;
+}
+
+/// The larger operand goes first, as a PMNS needs. Past F::kExactBudget, its digits are carried.
+template <Operand A, Operand B>
+[[gnu::always_inline]] inline auto operator*(const A& a, const B& b)
+    -> Value<typename A::Field, 1> {
   using F = typename A::Field;
   static_assert(A::kMagnitude * B::kMagnitude <= F::kBudget);
-  Value<F, 1> r(a.context);
-  F::template mul<A::kMagnitude, B::kMagnitude>(a.context, r.units, a.units, b.units);
-  return r;
+  if constexpr (A::kMagnitude < B::kMagnitude) {
+    return b * a;
+  } else if constexpr (A::kMagnitude * B::kMagnitude > F::kExactBudget) {
+    Value<F, 1> carried(a.context);
+    F::carry(a.context, carried.units, a.units);
+    return carried * b;
+  } else {
+    return product_by(a.context.ring.mul, a, b);
+  }
 }
 
 template <Operand A>
 [[gnu::always_inline]] inline auto square(const A& a) {
-  using F = typename A::Field;
-  static_assert(A::kMagnitude * A::kMagnitude <= F::kBudget);
-  Value<F, 1> r(a.context);
-  F::template sqr<A::kMagnitude>(a.context, r.units, a.units);
-  return r;
+  static_assert(A::kMagnitude * A::kMagnitude <= A::Field::kBudget);
+  if constexpr (A::kMagnitude * A::kMagnitude > A::Field::kExactBudget) {
+    return a * a;
+  } else {
+    return product_by(a.context.ring.sqr, a, a);
+  }
 }
 
 }  // namespace pmns::detail::curves

@@ -7,7 +7,7 @@ namespace pmns::detail::curves {
 /// A point is (X : Y : Z) with x = X/Z, each of magnitude 2. A base is (x, y). A chain is
 /// Jacobian: (X, W, Z) with x = X/Z^2 and 2y = W/Z^3, of magnitudes 4, 2 and 1. Keeping 2y spares
 /// the multiples of 4 and 8 that would pass the budget.
-template <CurveField Field>
+template <class Field>
 struct Weierstrass {
   using F = Budgeted<Field, kWeierstrassBudget>;
   template <int Magnitude>

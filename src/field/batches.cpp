@@ -1,111 +1,90 @@
-// Field: batches.
-#include <functional>
-#include <optional>
-#include <pmns/field.hpp>
-
-#include "field/batch_errors.hpp"
-#include "field/factor.hpp"
-#include "field/inverse.hpp"
-#include "field/lane_batch.hpp"
+// Field: batches. Each checks all its arguments before it writes any result.
+#include "algorithms/inverse.hpp"
+#include "algorithms/windows.hpp"
 #include "field/state.hpp"
-#include "field/windows.hpp"
-#include "parallel/batch.hpp"
+#include "powm/powm.hpp"
 
 namespace pmns {
 
-using detail::Backend;
-using detail::Base;
-using detail::FieldState;
-using detail::Threads;
-using detail::Word;
+using namespace detail;
 
 namespace {
 
-// Checks a batch's operand before anything is written. One that overlaps the results, other than
-// element for element, is copied.
-class Operands {
- public:
-  Operands(const FieldState& state, std::span<const Element> operands, std::span<const Element> r)
-      : operands_(operands) {
-    detail::check_items(operands.size(), [&](std::size_t i) { state.check(operands[i]); });
-    const std::less<> before;
-    if (operands.data() != r.data() && before(operands.data(), r.data() + r.size()) &&
-        before(r.data(), operands.data() + operands.size())) {
-      copy_.assign(operands.begin(), operands.end());
-      operands_ = copy_;
-    }
+void check_batch(const FieldState& state, std::span<Element> r,
+                 std::initializer_list<std::size_t> lengths) {
+  common_length(lengths);
+  check_items(r.size(), [&](std::size_t i) { state.check_destination(r[i]); });
+}
+
+// Checks the operands. If they overlap the results, other than element for element, it copies them.
+std::span<const Element> apart(const FieldState& state, std::span<const Element> a,
+                               std::span<const Element> r, std::vector<Element>& copy) {
+  check_items(a.size(), [&](std::size_t i) { state.check(a[i]); });
+  const std::less<> before;
+  if (a.data() == r.data() || !before(a.data(), r.data() + r.size()) ||
+      !before(r.data(), a.data() + a.size())) {
+    return a;
   }
-  const Element& operator[](std::size_t i) const { return operands_[i]; }
-
- private:
-  std::span<const Element> operands_;
-  std::vector<Element> copy_;
-};
-
-void check_batch(const FieldState& state, std::span<Element> r, std::size_t a, std::size_t b) {
-  detail::check_lengths({r.size(), a, b});
-  detail::check_items(r.size(), [&](std::size_t i) { state.check_destination(r[i]); });
+  return copy = {a.begin(), a.end()};
 }
 
 }  // namespace
 
+std::vector<Operand> FieldState::read(std::span<const Element> a) const {
+  std::vector<Operand> operands(a.size());
+  check_items(a.size(), [&](std::size_t i) { operands[i] = read(a[i]); });
+  return operands;
+}
+
 void Field::mul_batch(std::span<Element> r, std::span<const Element> a,
                       std::span<const Element> b) const {
   const FieldState& state = *state_;
-  const Backend& backend = *state.backend;
-  check_batch(state, r, a.size(), b.size());
-  const Operands x(state, a, r);
-  const Operands y(state, b, r);
-  const int threads = detail::useful_threads(backend, r.size(), state.threads);
-  detail::for_each_index(r.size(), threads, state.scheduler,
-                         [&](std::size_t i) { state.mul(r[i], x[i], y[i], Threads::one); });
+  check_batch(state, r, {r.size(), a.size(), b.size()});
+  std::vector<Element> copies[2];
+  a = apart(state, a, r, copies[0]);
+  b = apart(state, b, r, copies[1]);
+  for_each_index(r.size(), useful_threads(*state.backend, r.size(), state.threads),
+                 [&](std::size_t i) { state.mul(r[i], a[i], &b[i]); });
 }
 
 void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
                       std::span<const mpz_class> exponents) const {
   const FieldState& state = *state_;
   const Backend& backend = *state.backend;
-  check_batch(state, r, a.size(), exponents.size());
-  const Operands x(state, a, r);
-  std::vector<detail::Settled> settled;
-  settled.reserve(r.size());
-  for (std::size_t i = 0; i < r.size(); ++i) settled.push_back(state.read(x[i]));
-  // Every inverse comes first, so that a missing one leaves all of r as it was.
-  std::vector<std::optional<Base>> bases(r.size());
-  detail::for_each_item(r.size(), state.threads, state.scheduler, [&](std::size_t i) {
-    bases[i].emplace(backend, settled[i].data(), exponents[i]);
+  check_batch(state, r, {r.size(), a.size(), exponents.size()});
+  std::vector<Element> copy;
+  a = apart(state, a, r, copy);
+  std::vector<Operand> bases(r.size());
+  std::vector<Power> powers(r.size());
+  for_each_item(r.size(), state.threads, [&](std::size_t i) {
+    bases[i] = state.base_for(a[i], exponents[i]);
+    powers[i] = {backend.divisor().limbs(), limbs_in_place(exponents[i]),
+                 state.automatic && has_rival_in_lanes(backend)};
   });
-  std::vector<detail::PowerSize> sizes;
-  sizes.reserve(r.size());
-  for (const mpz_class& e : exponents) {
-    sizes.push_back(detail::power_size(state, mpz_size(e.get_mpz_t())));
-  }
-  const auto exponent = [&](std::size_t i) { return detail::limbs_in_place(exponents[i]); };
-  detail::run_powers(
-      {sizes, backend.features(), backend.spec().kind, state.threads}, backend.features(),
-      state.threads, state.scheduler,
-      {.alone =
-           [&](std::size_t i) {
-             state.write(r[i], [&](Word* out) {
-               detail::power(backend, out, bases[i]->words(), exponent(i), 64 * exponent(i).size(),
-                             Threads::one);
-             });
-           },
-       .operands =
-           [&](std::size_t i) {
-             return detail::LanePower{backend.to_limbs(bases[i]->words()), exponent(i), &modulus()};
-           },
-       .deliver =
-           [&](std::size_t i, const detail::Limbs& power) {
-             state.write(r[i], [&](Word* out) { backend.from_limbs(out, power, Threads::one); });
-           }});
+
+  const PowerGroups groups(powers, backend.features(), backend.spec().kind, state.threads);
+  groups.for_each([&](std::size_t /*k*/, PowerGroups::Group group) {
+    if (const std::size_t i = group[0]; group.size() == 1) {
+      const LimbSpan e = powers[i].exponent;
+      return state.write(
+          r[i], [&](Word* out) { power(backend, out, bases[i].data(), e, 64 * e.size()); });
+    }
+    const std::vector<Limbs> results =
+        groups.in_lanes(group, [&](std::size_t i) { return backend.to_limbs(bases[i].data()); });
+    for (std::size_t lane = 0; lane < group.size(); ++lane) {
+      state.write(r[group[lane]], [&](Word* out) { backend.from_limbs(out, results[lane]); });
+    }
+  });
 }
 
-bool detail::pow_batch_uses_lanes(const Field& field, std::size_t count) {
-  const FieldState& state = Access::state(field);
-  const std::vector sizes(count, power_size(state, state.backend->modulus_limbs()));
-  const Backend& backend = *state.backend;
-  return PowerGroups(sizes, backend.features(), backend.spec().kind, state.threads).count() < count;
+void Field::inverse_batch(std::span<Element> r, std::span<const Element> a) const {
+  const FieldState& state = *state_;
+  check_batch(state, r, {r.size(), a.size()});
+  const std::vector<Operand> operands = state.read(a);
+  std::vector<Placed> elements(a.size());
+  for (std::size_t i = 0; i < a.size(); ++i) elements[i] = {operands[i].data(), i};
+  const Rows inverses = inverted_batch(*state.backend, elements, Timing::constant, state.threads);
+  for (std::size_t i = 0; i < r.size(); ++i) state.store(r[i], inverses[i]);
 }
 
 }  // namespace pmns

@@ -1,13 +1,51 @@
-// Field: construction, products and comparison.
-#include <pmns/field.hpp>
+// Field: construction.
+#include <atomic>
 
 #include "field/state.hpp"
-#include "field/tuned.hpp"
+#include "parameters/registry.hpp"
 
 namespace pmns {
+namespace detail {
+namespace {
 
-using detail::Threads;
-using detail::Word;
+BackendOptions backend_options(const FieldOptions& options, const Tuning& tuning) {
+  Features features = usable_features(options.isa);
+  features.ifma = features.ifma && !tuning.without_ifma;
+  return {features, {options.threads, options.scheduler}, tuning};
+}
+
+}  // namespace
+
+Field FieldState::make_field(std::unique_ptr<const Backend> backend, const FieldOptions& options,
+                             const std::optional<Parameters>& parameters) {
+  static std::atomic<std::uint64_t> last_id{0};
+  mpz_class modulus = integer_of(backend->divisor().limbs());
+  const bool automatic =
+      options.method == Method::automatic && (!parameters || parameters->system().automatic);
+  return {Field::Made{},
+          std::make_shared<const FieldState>(FieldState{++last_id,
+                                                        std::move(backend),
+                                                        std::move(modulus),
+                                                        parameters,
+                                                        {options.threads, options.scheduler},
+                                                        automatic})};
+}
+
+Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning) {
+  if (options.method != Method::automatic && options.method != parameters.method()) {
+    refuse("the options name the method {}, but the parameters are for {}",
+           to_string(options.method), to_string(parameters.method()));
+  }
+  return FieldState::make_field(pmns_backend(parameters, backend_options(options, tuning)), options,
+                                parameters);
+}
+
+Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {
+  return FieldState::make_field(
+      integer_backend(modulus, options.method, backend_options(options, tuning)), options);
+}
+
+}  // namespace detail
 
 Field::Field(const Parameters& parameters, const FieldOptions& options)
     : Field(detail::tuned_field(parameters, options, {})) {}
@@ -15,30 +53,11 @@ Field::Field(const Parameters& parameters, const FieldOptions& options)
 Field::Field(const mpz_class& modulus, const FieldOptions& options)
     : Field(detail::tuned_field(modulus, options, {})) {}
 
-Field::Field(Made /*tag*/, std::shared_ptr<const detail::FieldState> state)
-    : state_(std::move(state)) {}
-
-const mpz_class& Field::modulus() const { return state_->backend->modulus(); }
+const mpz_class& Field::modulus() const { return state_->modulus; }
 Method Field::method() const { return state_->backend->spec().method; }
 Isa Field::isa() const { return state_->backend->features().isa(); }
-int Field::threads() const { return state_->threads; }
-
-Element Field::zero() const {
-  return state_->make([](Word*) {});
-}
-
-Element Field::one() const {
-  return state_->make([&](Word* out) { state_->backend->copy(out, state_->backend->one()); });
-}
-
-void Field::mul(Element& r, const Element& a, const Element& b) const {
-  state_->mul(r, a, b, Threads::all);
-}
-
-void Field::sqr(Element& r, const Element& a) const { state_->sqr(r, a); }
-
-bool Field::equal(const Element& a, const Element& b) const {
-  return state_->backend->equal(state_->read(a).data(), state_->read(b).data());
-}
+int Field::threads() const { return state_->threads.count; }
+Element Field::zero() const { return state_->element(state_->backend->zero()); }
+Element Field::one() const { return state_->element(state_->backend->one()); }
 
 }  // namespace pmns

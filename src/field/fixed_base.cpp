@@ -1,29 +1,23 @@
 #include <atomic>
-#include <optional>
-#include <pmns/error.hpp>
 #include <pmns/fixed_base.hpp>
 
-#include "field/comb.hpp"
-#include "field/inverse.hpp"
-#include "support/format.hpp"
+#include "algorithms/comb.hpp"
+#include "algorithms/inverse.hpp"
+#include "field/state.hpp"
 
 namespace pmns {
 
-using detail::Buffer;
-using detail::Comb;
-using detail::CombShape;
-using detail::Lookup;
+using namespace detail;
 
 namespace {
 
 // `pow` sees an exponent as whole limbs.
 std::size_t covered_bits(std::int64_t bits) {
   if (bits < 0 || bits > kMaxTableExponentBits) {
-    throw Error(
-        detail::formatted("the exponents of a fixed base must have from 0 to {} bits, not {}",
-                          kMaxTableExponentBits, bits));
+    refuse("the exponents of a fixed base must have from 0 to {} bits, not {}",
+           kMaxTableExponentBits, bits);
   }
-  return 64 * detail::divide_up(static_cast<std::size_t>(bits), 64);
+  return 64 * divide_up(static_cast<std::size_t>(bits), 64);
 }
 
 }  // namespace
@@ -33,12 +27,12 @@ std::size_t covered_bits(std::int64_t bits) {
 struct FixedBase::State {
   State(const Field& owner, const Element& element, std::size_t bits, std::size_t bytes)
       : field(owner),
-        inner(detail::Access::state(field)),
+        inner(FieldState::of(field)),
         base(element),
-        scanned_shape(cheapest_comb(*inner.backend, Lookup::scan, bits, bytes / 2)),
+        scanned_shape(cheapest_comb(*inner.backend, Timing::constant, bits, bytes / 2)),
         direct_shape(
-            cheapest_comb(*inner.backend, Lookup::direct, bits, bytes - scanned_shape.bytes)),
-        scanned(inner, inner.read(base).data(), scanned_shape) {}
+            cheapest_comb(*inner.backend, Timing::variable, bits, bytes - scanned_shape.bytes)),
+        scanned(*inner.backend, inner.read(base).data(), scanned_shape, inner.threads) {}
 
   // A call that finds the table being built takes the other one. It must not wait, since it may be
   // a signal handler on the builder's own thread, or in a child that has no builder.
@@ -48,7 +42,7 @@ struct FixedBase::State {
       return stage == Stage::built ? *direct_ : scanned;
     }
     try {
-      direct_.emplace(inner, inner.read(base).data(), direct_shape);
+      direct_.emplace(*inner.backend, inner.read(base).data(), direct_shape, inner.threads);
     } catch (...) {
       stage_ = Stage::absent;
       throw;
@@ -57,17 +51,16 @@ struct FixedBase::State {
     return *direct_;
   }
 
-  void raise(Element& r, const Comb& comb, detail::LimbSpan exponent, std::size_t bits,
-             bool invert) const {
-    detail::on_wiped_stack(inner.backend->modulus_limbs(), [&] {
+  void raise(Element& r, const Comb& comb, LimbSpan exponent, std::size_t bits, bool invert) const {
+    on_wiped_stack(inner.backend->modulus_limbs(), [&] {
       Buffer power = comb.power(exponent, bits);
       if (invert) power = inverted(*inner.backend, power.data());
-      inner.write(r, [&](detail::Word* out) { inner.backend->copy(out, power.data()); });
+      inner.store(r, power.data());
     });
   }
 
   Field field;
-  const detail::FieldState& inner;
+  const FieldState& inner;
   Element base;
   CombShape scanned_shape;
   CombShape direct_shape;
@@ -89,17 +82,17 @@ FixedBase::FixedBase(const Field& field, const mpz_class& base, std::int64_t exp
     : FixedBase(field, field.from_integer(base), exponent_bits, table_bytes) {}
 
 void FixedBase::pow(Element& r, const mpz_class& exponent) const {
-  const auto limbs = detail::limbs_in_place(exponent);
+  const auto limbs = limbs_in_place(exponent);
   state_->raise(r, state_->scanned, limbs, 64 * limbs.size(), sgn(exponent) < 0);
 }
 
 void FixedBase::pow_bytes(Element& r, std::span<const std::uint8_t> exponent) const {
-  state_->raise(r, state_->scanned, detail::limbs_of(exponent), 8 * exponent.size(), false);
+  state_->raise(r, state_->scanned, limbs_of(exponent), 8 * exponent.size(), false);
 }
 
 void FixedBase::pow_vartime(Element& r, const mpz_class& exponent) const {
   const std::size_t bits = mpz_sizeinbase(exponent.get_mpz_t(), 2);
-  state_->raise(r, state_->quickest(), detail::limbs_in_place(exponent), bits, sgn(exponent) < 0);
+  state_->raise(r, state_->quickest(), limbs_in_place(exponent), bits, sgn(exponent) < 0);
 }
 
 const Field& FixedBase::field() const { return state_->field; }

@@ -1,5 +1,4 @@
 #pragma once
-#include <memory>
 #include <pmns/field.hpp>
 
 #include "backend/backend.hpp"
@@ -7,121 +6,95 @@
 namespace pmns::detail {
 
 /// The words of an element for a back end. They are the element's own, unless it is a loose sum.
-class Settled {
- public:
-  Settled(const Backend& backend, const Word* words, Word weight);
-  Settled(Settled&&) = default;
-  Settled& operator=(Settled&&) = default;
-  ~Settled() = default;
+struct Operand {
+  [[nodiscard]] const Word* data() const { return words != nullptr ? words : copy.data(); }
 
-  [[nodiscard]] const Word* data() const { return words_; }
-
- private:
-  const Word* words_;
-  Buffer copy_;
+  const Word* words;
+  Buffer copy{};
 };
 
 /// What the copies of a Field share. It is also the only code that sees inside an Element.
 struct FieldState {
-  FieldState(std::unique_ptr<const Backend> arithmetic, const FieldOptions& options);
+  /// The field of any back end of one lane. A PMNS comes with its parameters.
+  static Field make_field(std::unique_ptr<const Backend> backend, const FieldOptions& options,
+                          const std::optional<Parameters>& parameters = {});
+  static const FieldState& of(const Field& field) { return *field.state_; }
 
   /// Throws unless a is an operand of this field.
   void check(const Element& a) const {
-    if (!owns(a)) refuse(a);
+    if (!owns(a)) refuse_element(a);
+  }
+  /// Throws unless r is of this field or empty.
+  void check_destination(const Element& r) const {
+    if (r.field_ != id && !r.lines_.empty()) refuse_element(r);
   }
 
   /// Checks a. For a loose sum it allocates.
-  [[nodiscard]] Settled read(const Element& a) const {
-    check(a);
-    return {*backend, words(a), a.weight_};
+  [[nodiscard]] Operand read(const Element& a) const;
+  /// The same for each, with the index in an Error.
+  [[nodiscard]] std::vector<Operand> read(std::span<const Element> a) const;
+  /// The same for the base of a power, which is inverted for a negative exponent.
+  [[nodiscard]] Operand base_for(const Element& a, const mpz_class& exponent) const;
+
+  /// Calls fill(words of r), which leaves that magnitude. It may throw only before it writes: r
+  /// then keeps its value, or is zero if it was empty. An interruption may come later, and leaves
+  /// no meaningful value.
+  template <class Fill>
+  void write(Element& r, const Fill& fill, Word magnitude = 1) const {
+    fill(destination(r));
+    r.magnitude_ = magnitude;
+  }
+  void store(Element& r, const Word* words, Word magnitude = 1) const {
+    write(
+        r, [&](Word* out) { backend->copy(out, words); }, magnitude);
+  }
+  [[nodiscard]] Element element(const Word* words, Word magnitude = 1) const {
+    Element r;
+    store(r, words, magnitude);
+    return r;
   }
 
-  /// The ring operations, which check their arguments, and allocate only for an empty r.
-  void mul(Element& r, const Element& a, const Element& b, Threads sharing) const {
-    check(a);
-    check(b);
-    if ((a.weight_ | b.weight_) != 0) return mul_loose(r, a, &b, sharing);
-    write(r, [&](Word* out) { backend->mul(out, words(a), words(b), sharing); });
-  }
-  void sqr(Element& r, const Element& a) const {
-    check(a);
-    if (a.weight_ != 0) return mul_loose(r, a, nullptr, Threads::all);
-    write(r, [&](Word* out) { backend->sqr(out, words(a), Threads::all); });
+  /// The ring operations, which check their arguments, and allocate only for an empty r. A null b
+  /// squares.
+  void mul(Element& r, const Element& a, const Element* b) const {
+    if (!is_ready(a) || (b != nullptr && !is_ready(*b))) return mul_loose(r, a, b);
+    write(r, [&](Word* out) {
+      b != nullptr ? backend->mul(out, words(a), words(*b)) : backend->sqr(out, words(a));
+    });
   }
   template <bool Subtract>
   void add(Element& r, const Element& a, const Element& b) const;
   void neg(Element& r, const Element& a) const;
   void reduce(Element& r, const Element& a) const;
 
-  /// As `read`, into a back end's element, which may be that of a. a has been checked.
-  void copy_settled(Word* r, const Element& a) const;
-
-  /// Throws unless r is of this field or empty.
-  void check_destination(const Element& r) const {
-    if (r.field_ != id && !r.lines_.empty()) refuse(r);
-  }
-
-  /// Calls fill(words of r), which returns their magnitude, or nothing if that is 1. It may throw
-  /// only before it writes: r then keeps its value, or is zero if it was empty. An interruption may
-  /// come later, and leaves no meaningful value.
-  template <class Fill>
-  void write(Element& r, Fill fill) const {
-    Word* out = destination(r);
-    if constexpr (std::is_void_v<decltype(fill(out))>) {
-      fill(out);
-      label(r, 1, 0, 0);
-    } else {
-      label(r, fill(out), 0, 0);
-    }
-  }
-
-  /// The same for a new element, whose words start as zero.
-  template <class Fill>
-  [[nodiscard]] Element make(Fill fill) const {
-    Element r;
-    write(r, fill);
-    return r;
-  }
-
   std::uint64_t id;
   std::unique_ptr<const Backend> backend;
-  int threads;
-  Scheduler scheduler;
+  Wiped<mpz_class> modulus;
+  std::optional<Parameters> parameters;
+  Threads threads;
   bool automatic;  ///< No method was named, so a batch may take another arithmetic.
 
  private:
   [[nodiscard]] bool owns(const Element& a) const { return a.field_ == id && !a.lines_.empty(); }
+  static bool is_loose(const Element& a) { return a.magnitude_ > a.room_; }
+  [[nodiscard]] bool is_ready(const Element& a) const { return owns(a) && !is_loose(a); }
   static const Word* words(const Element& a) {
     return reinterpret_cast<const Word*>(a.lines_.data());
-  }
-  static void label(Element& r, int magnitude, int reductions, Word weight) {
-    r.magnitude_ = magnitude;
-    r.reductions_ = reductions;
-    r.weight_ = weight;
-    r.multiplied_ = {};
   }
   Word* destination(Element& r) const {
     if (!owns(r)) adopt(r);
     return reinterpret_cast<Word*>(r.lines_.data());
   }
-  /// A null b squares.
-  void mul_loose(Element& r, const Element& a, const Element* b, Threads sharing) const;
-  template <bool Subtract>
-  void add_into_empty(Element& r, const Element& a, const Element& b) const;
-  void add_and_maybe_settle(Element& r, const Element& a, const Element& b, bool subtract,
-                            int magnitude) const;
+  void mul_loose(Element& r, const Element& a, const Element* b) const;
+  void add_and_reduce(Element& r, const Element& a, const Element& b, bool subtract) const;
   void adopt(Element& r) const;
-  [[noreturn]] static void refuse(const Element& a);
+  [[noreturn]] static void refuse_element(const Element& a);
 };
 
-struct Access {
-  static const FieldState& state(const Field& field) { return *field.state_; }
-  static Field make(std::shared_ptr<const FieldState> state) {
-    return {Field::Made{}, std::move(state)};
-  }
-};
+/// With the settings of the benchmark and the tests.
+Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning);
+Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning);
 
-/// Returns the count if it is from 1 to kMaxThreads, and throws otherwise.
-int checked_threads(int threads);
+inline const Backend& backend_of(const Field& field) { return *FieldState::of(field).backend; }
 
 }  // namespace pmns::detail

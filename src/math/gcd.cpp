@@ -3,8 +3,6 @@
 // modulo n.
 #include "math/gcd.hpp"
 
-#include <bit>
-
 #include "support/digits.hpp"
 #include "support/watch.hpp"
 
@@ -135,7 +133,7 @@ Inverse invert_modulo(LimbSpan x, LimbSpan n, Timing timing) {
     const bool exists = mpz_invert(r.get_mpz_t(), r.get_mpz_t(), integer_of(n).get_mpz_t()) != 0;
     return {limbs_of(r, n.size()), exists ? ~Mask{0} : 0};
   }
-  const std::size_t bits = 64 * n.size() - index(std::countl_zero(n.back()));
+  const std::size_t bits = index(bit_length(n));
   if (reveal(n[0] & 1)) return invert_modulo_odd(x, n, bits);
   Limbs f = slice(x, 0, 64 * n.size() + 1);
   add_to(f, n);

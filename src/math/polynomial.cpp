@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <pmns/error.hpp>
 
-#include "support/format.hpp"
 #include "support/integers.hpp"
 #include "support/text.hpp"
 
@@ -65,8 +64,7 @@ class Parser {
     if (digits.empty()) fail("an exponent");
     const mpz_class power(digits, 10);
     if (power > kMaxDegree) {
-      throw Error(formatted("E = {} is too large: its degree may be at most {}", excerpt(text_),
-                            kMaxDegree));
+      refuse("E = {} is too large: its degree may be at most {}", excerpt(text_), kMaxDegree);
     }
     return power.get_ui();
   }
@@ -96,15 +94,14 @@ std::string to_string(const Polynomial& x) {
 
 void check_external(const Polynomial& external) {
   if (degree(external) < kMinDegree || degree(external) > kMaxDegree) {
-    throw Error(formatted("E has degree {}, but n must be from {} to {}",
-                          std::max(degree(external), 0), kMinDegree, kMaxDegree));
+    refuse("E has degree {}, but n must be from {} to {}", std::max(degree(external), 0),
+           kMinDegree, kMaxDegree);
   }
   if (bit_length(max_norm(external)) > 31) {
     throw Error("E is too large for the bounds: its coefficients must be small, as in 'X^189 - 2'");
   }
   if (external.back() != 1) {
-    throw Error(
-        formatted("E = {} is not monic: its leading coefficient must be 1", to_string(external)));
+    refuse("E = {} is not monic: its leading coefficient must be 1", to_string(external));
   }
 }
 

@@ -1,28 +1,31 @@
 #include "parallel/batch.hpp"
 
-#include <algorithm>
-#include <atomic>
-#include <exception>
+#include <fmt/ranges.h>
 
-#include "parallel/beacon.hpp"
-#include "parallel/openmp.hpp"
-#include "parallel/pool.hpp"
-#include "parallel/tally.hpp"
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "parallel/threads.hpp"
 #include "parallel/waiting.hpp"
 #include "simd/rounding.hpp"
+#include "support/probe.hpp"
 #include "support/watch.hpp"
 
-namespace pmns::detail {
+namespace pmns {
+namespace detail {
 namespace {
+
+constexpr std::array<std::string_view, 2> kSchedulerNames = {"pthread", "openmp"};
 
 class Batch final : public Task {
  public:
   // A chunk is small enough to balance the load, and large enough that the counter is seldom
   // contended.
-  Batch(std::size_t count, int threads, const std::function<void(std::size_t)>& body)
+  Batch(std::size_t count, std::size_t threads, const Item& body)
       : body_(body),
         count_(count),
-        chunk_(count / (16 * static_cast<std::size_t>(threads)) + 1),
+        chunk_(threads == 1 ? count + 1 : count / (16 * threads) + 1),
         next_(chunk_) {}
 
   void lead() noexcept override {
@@ -31,23 +34,25 @@ class Batch final : public Task {
   }
 
   void help() noexcept override {
-    const Watched watched(watch_);
+    Watch* const own = std::exchange(Watch::current, watch_);
     ++helping_.value;
     if (const std::size_t first = next_.fetch_add(chunk_); first < count_) {
       ++threads_;
       work_from(first);
     }
+    Watch::current = own;
     --helping_.value;
     helping_.wake();
   }
 
-  void finish() const {
-    tally().add(threads_);
+  void finish(bool shared) const {
+    if (shared) tell_probe(&Probe::shared, threads_);
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
   void work_from(std::size_t first) noexcept {
+    const bool nested = std::exchange(in_batch, in_batch || count_ > 1);
     try {
       for (std::size_t i = first; i < count_ && !failed_; i = next_.fetch_add(chunk_)) {
         for (const std::size_t end = std::min(count_, i + chunk_); i < end; ++i) {
@@ -58,6 +63,7 @@ class Batch final : public Task {
     } catch (...) {
       fail();
     }
+    in_batch = nested;
   }
 
   // Only the caller can poll, so it must do that until the last item is done.
@@ -77,10 +83,10 @@ class Batch final : public Task {
     if (!failed_.exchange(true)) failure_ = std::current_exception();
   }
 
-  const std::function<void(std::size_t)>& body_;
+  const Item& body_;
   std::size_t count_;
   std::size_t chunk_;
-  Watch* watch_ = Watched::current();
+  Watch* watch_ = Watch::current;
   std::atomic<bool> failed_{false};
   std::exception_ptr failure_;
   alignas(128) std::atomic<std::size_t> next_;
@@ -90,22 +96,61 @@ class Batch final : public Task {
 
 }  // namespace
 
-void for_each_index(std::size_t count, int threads, Scheduler scheduler,
-                    const std::function<void(std::size_t)>& body) {
-  threads = static_cast<int>(std::min(count, static_cast<std::size_t>(threads)));
-  if (threads <= 1) {
-    for (std::size_t i = 0; i < count; ++i) {
-      checkpoint();
-      body(i);
+void for_each_index(std::size_t count, Threads threads, const Item& body) {
+  threads = threads.at_most(count);
+  Batch batch(count, threads.size(), body);
+  if (threads.count == 1) {
+    batch.lead();
+  } else {
+    const DefaultRounding rounding;  // LLVM's OpenMP computes in doubles as it starts.
+    if (threads.scheduler != Scheduler::openmp || !run_with_openmp(batch, threads.count)) {
+      run_on_pool(batch, threads.count);
     }
-    return;
   }
-  const DefaultRounding rounding;  // LLVM's OpenMP computes in doubles as it starts.
-  Batch batch(count, threads, body);
-  if (scheduler != Scheduler::openmp || !run_with_openmp(batch, threads)) {
-    run_on_pool(batch, threads);
-  }
-  batch.finish();
+  batch.finish(threads.count > 1);
 }
 
-}  // namespace pmns::detail
+void for_each_in_order(std::size_t count, Threads threads, const Item& body) {
+  std::mutex mutex;
+  std::atomic<std::size_t> failed{count};
+  std::optional<Error> cause;
+  for_each_index(count, threads, [&](std::size_t i) {
+    try {
+      if (i < failed) body(i);
+    } catch (const Error& error) {
+      const std::lock_guard lock(mutex);
+      if (i > failed) return;
+      failed = i;
+      cause = error;
+    }
+  });
+  if (cause) throw Error(*cause);
+}
+
+std::size_t common_length(std::initializer_list<std::size_t> lengths, bool broadcast) {
+  std::optional<std::size_t> count;
+  for (const std::size_t length : lengths) {
+    if (broadcast && length == 1) continue;
+    if (count && length != *count) {
+      refuse(
+          "the spans of a batch must have {}equal lengths, not {} and {}: one has nothing at "
+          "index {}",
+          broadcast ? "one value or " : "", fmt::join(lengths.begin(), lengths.end() - 1, ", "),
+          lengths.end()[-1], broadcast ? std::min(*count, length) : std::min(lengths));
+    }
+    count = length;
+  }
+  return count.value_or(1);
+}
+
+}  // namespace detail
+
+std::string_view to_string(Scheduler scheduler) {
+  return detail::kSchedulerNames.at(static_cast<std::size_t>(scheduler));
+}
+
+Scheduler parse_scheduler(std::string_view name) {
+  return static_cast<Scheduler>(detail::find_name("scheduler", name, detail::kSchedulerNames));
+}
+
+}  // namespace pmns

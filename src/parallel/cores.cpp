@@ -46,7 +46,7 @@ std::filesystem::path cpu_mount(const std::filesystem::path& root) {
 }
 
 // Empty if the system does not say.
-Cores mask_of(pid_t thread) {
+Cores affinity_of(pid_t thread) {
   Cores mask{};
   sched_getaffinity(thread, sizeof mask, &mask);
   return mask;
@@ -60,7 +60,7 @@ struct Process {
 // GCC's runtime has bound the first thread before this runs, and its places are the only record of
 // the mask. LLVM's binds nothing until it is started, and asking it for its places would start it.
 Process process_at_load() {
-  Process process{mask_of(getpid()), false};
+  Process process{affinity_of(getpid()), false};
 #if defined(KMP_VERSION_MAJOR)
   const char* bind = std::getenv("OMP_PROC_BIND");
   process.bound =
@@ -98,7 +98,7 @@ int quota_cores(const std::filesystem::path& membership, const std::filesystem::
   return cores;
 }
 
-Cores allowed_cores() { return kProcess.bound ? kProcess.cores : mask_of(0); }
+Cores allowed_cores() { return kProcess.bound ? kProcess.cores : affinity_of(0); }
 
 int available_cores() {
   // The guard of a static's initialiser is a lock, which a fork could leave held.

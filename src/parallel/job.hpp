@@ -4,26 +4,28 @@
 
 namespace pmns::detail {
 
-/// A * B mod E, the quotient q, the sum with q * G, and the time spent waiting for other threads.
-enum class Phase { product, quotient, reduction, waiting };
+/// A * B mod E, the quotient q, and the sum with q * G.
+enum class Phase { product, quotient, reduction };
 
-struct Profile;
-class Exchange;
+/// How the parts of a job keep in step.
+class Exchange {
+ public:
+  /// Publishes what a part has written. It may go on working before it waits.
+  virtual void arrive(int part) = 0;
+  /// The part has done its share of a phase. With `wait`, this returns once every part has arrived
+  /// as often as this one.
+  virtual void finish(int part, Phase phase, bool wait) = 0;
 
-/// One thread's share of a job. A job that runs alone has one part and no exchange.
-struct Part {
-  int index;
-  int count;
-  Exchange* exchange;
-  Profile* profile;
+ protected:
+  ~Exchange() = default;
 };
 
-/// Publishes what this part has written. It may go on working before it waits.
-void arrive(const Part& part);
-/// Returns once every part has arrived as often as this one.
-void wait(const Part& part);
-/// Adds the time since the last lap to a phase. Needs a profile.
-void lap(const Part& part, Phase phase);
+/// One thread's share of a job. A job that runs alone has one part, and needs no exchange.
+struct Part {
+  int index = 0;
+  int count = 1;
+  Exchange* exchange = nullptr;
+};
 
 /// One multiplication. It fits in a cache line with the counter that announces it.
 struct Job {

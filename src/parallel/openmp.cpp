@@ -1,17 +1,12 @@
-#include "parallel/openmp.hpp"
 
+// The only code that starts OpenMP, and only for Scheduler::openmp.
 #include <omp.h>
 
-#include <algorithm>
-#include <atomic>
-#include <exception>
+#include <latch>
 
-#include "parallel/backoff.hpp"
-#include "parallel/cores.hpp"
-#include "parallel/fork.hpp"
-#include "parallel/team.hpp"
-#include "parallel/thread.hpp"
+#include "parallel/dispatcher.hpp"
 #include "simd/rounding.hpp"
+#include "support/signals.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -27,16 +22,28 @@ SteadyClock::duration stall_in(SteadyClock::duration overhead) {
 constexpr unsigned kSample = 16;
 constexpr int kWaryRegions = 8192;
 
+// Whether that many more threads can live at once.
+bool has_room_for(int threads) {
+  std::latch all_tried(1);
+  const auto stay = [](void* latch) -> void* {
+    return static_cast<std::latch*>(latch)->wait(), nullptr;
+  };
+  std::array<pthread_t, kMaxThreads> trial{};
+  const auto end = trial.begin() + threads;
+  auto next = trial.begin();
+  while (next != end && start_thread(*next, stay, &all_tried) == 0) ++next;
+  all_tried.count_down();
+  std::for_each(trial.begin(), next, [](pthread_t thread) { pthread_join(thread, nullptr); });
+  return next == end;
+}
+
 // OpenMP keeps the threads of each caller's last region, and ends the process if it cannot add to
-// them. So a larger region is first tried with threads of our own, whose failure is harmless.
+// them. Nor do they survive a fork.
 bool start_openmp_threads(int threads) noexcept {
   thread_local int kept = 1;
+  if (fork_count() != 0) return false;
   if (threads > kept) {
-    try {
-      const Team trial(std::min(threads, omp_get_thread_limit()), false);
-    } catch (const std::exception&) {
-      return false;
-    }
+    if (!has_room_for(std::min(threads, omp_get_thread_limit()) - 1)) return false;
     const SignalsBlocked blocked;
 #pragma omp parallel num_threads(threads)
     asm volatile("");  // An empty region would be dropped.
@@ -45,41 +52,48 @@ bool start_openmp_threads(int threads) noexcept {
   return true;
 }
 
+// One parallel region for each job. OpenMP's own barrier is not used inside it: that cannot be
+// split, and spins for milliseconds while another process has the core.
+class Regions final : public Crew {
+ public:
+  explicit Regions(int threads) : barrier_(threads) {}
+
+  std::optional<SteadyClock::duration> run(const Job& job, bool /*insist*/) noexcept override {
+    const int threads = barrier_.parts();
+    if (omp_in_parallel() != 0 || !start_openmp_threads(threads)) return std::nullopt;
+    const bool timed = count_++ % kSample == 0 || wary_ > 0;
+    const auto now = [timed] { return timed ? SteadyClock::now() : SteadyClock::time_point{}; };
+    std::optional<SteadyClock::duration> inside;
+    const auto start = now();
+#pragma omp parallel num_threads(threads)
+    if (omp_get_num_threads() == threads) {
+      const int part = omp_get_thread_num();
+      const auto entered = part == 0 ? now() : start;
+      const DefaultRounding rounding;
+      job.run(job, {part, threads, &barrier_});
+      barrier_.arrive(part);
+      barrier_.wait(part);
+      if (part == 0) inside = now() - entered;
+    }
+    if (!inside) return std::nullopt;
+    const auto stall = stall_in(now() - start - *inside) + barrier_.take_stalls();
+    wary_ = stall > kLostCore ? kWaryRegions : std::max(wary_ - 1, 0);
+    return stall;
+  }
+
+ private:
+  Barrier barrier_;
+  unsigned count_ = 0;
+  int wary_ = 0;  // The regions left that are all timed
+};
+
 }  // namespace
 
-std::optional<SteadyClock::duration> OpenMpRegions::run(const Job& job, Profile* profile) noexcept {
-  const int threads = exchange_.parts();
-  if (omp_in_parallel() != 0 || !start_openmp_threads(threads)) return std::nullopt;
-  const bool timed = count_++ % kSample == 0 || wary_ > 0;
-  const auto now = [timed] { return timed ? SteadyClock::now() : SteadyClock::time_point{}; };
-  std::optional<SteadyClock::duration> inside;
-  const auto start = now();
-#pragma omp parallel num_threads(threads)
-  if (omp_get_num_threads() == threads) {
-    const int index = omp_get_thread_num();
-    const auto entered = index == 0 ? now() : start;
-    thread_local bool pinned = false;
-    if (pin_ && index != 0 && !pinned) {
-      pin_to_core(index);
-      pinned = true;
-    }
-    const DefaultRounding rounding;
-    const Part part{index, threads, &exchange_, index == 0 ? profile : nullptr};
-    if (part.profile != nullptr) lap(part, Phase::waiting);
-    job.run(job, part);
-    arrive(part);
-    wait(part);
-    if (index == 0) inside = now() - entered;
-  }
-  if (!inside) return std::nullopt;
-  const auto stall = stall_in(now() - start - *inside) + exchange_.take_stalls();
-  wary_ = stall > kLostCore ? kWaryRegions : std::max(wary_ - 1, 0);
-  return stall;
-}
+std::unique_ptr<Crew> openmp_regions(int threads) { return std::make_unique<Regions>(threads); }
 
 bool run_with_openmp(Task& task, int threads) noexcept {
   thread_local Backoff backoff;
-  if (fork_count() != 0 || backoff.resting()) return false;
+  if (backoff.resting()) return false;
   if (omp_in_parallel() != 0) {
     task.lead();
     return true;

@@ -5,19 +5,20 @@
 #include "parameters/registry.hpp"
 #include "parameters/verify.hpp"
 #include "simd/rounding.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns {
 
 using detail::formatted;
+using detail::refuse;
 
 Parameters::Parameters(System system) {
   detail::verify(system);
   system_.reset(new System(std::move(system)), [](System* held) {
-    detail::wipe(held->modulus);
-    detail::wipe(held->gamma);
-    detail::wipe(held->basis);
-    detail::wipe(held->m);
+    wipe(held->modulus);
+    wipe(held->gamma);
+    wipe(held->basis);
+    wipe(held->m);
     delete held;
   });
 }
@@ -26,8 +27,8 @@ mpz_class Parameters::phi() const { return detail::pmns_method(method()).phi(*sy
 
 int Parameters::phi_bits() const {
   if (!system_->bases[0].empty()) {
-    throw Error(formatted("the phi of {} is a product of primes, and no power of two: use phi",
-                          to_string(method())));
+    refuse("the phi of {} is a product of primes, and no power of two: use phi",
+           to_string(method()));
   }
   return detail::bit_length(phi()) - 1;
 }

@@ -6,17 +6,7 @@
 #include <pmns/error.hpp>
 #include <tuple>
 
-#include "limbs/limbs.hpp"
-#include "math/polynomial.hpp"
-#include "mont52/mont52.hpp"
-#include "red128/red128.hpp"
-#include "red64/red64.hpp"
-#include "residue/residue.hpp"
-#include "spectral/spectral.hpp"
-#include "support/format.hpp"
-#include "support/text.hpp"
-#include "toeplitz/toeplitz.hpp"
-#include "twin/twin.hpp"
+#include "simd/rounding.hpp"
 
 namespace pmns {
 namespace detail {
@@ -52,7 +42,7 @@ const MethodSpec& spec_of(Method method) {
   for (const MethodSpec* spec : kAllMethods) {
     if (spec->method == method) return *spec;
   }
-  throw Error(formatted("no method has the number {}", static_cast<int>(method)));
+  refuse("no method has the number {}", static_cast<int>(method));
 }
 
 const PmnsMethod& pmns_method(Method method) {
@@ -61,32 +51,52 @@ const PmnsMethod& pmns_method(Method method) {
   }
   const std::string names = pmns_names_where([](auto&) { return true; });
   if (method == Method::automatic) throw Error("a system must name its method: one of " + names);
-  throw Error(formatted(
-      "{} is not a PMNS and has no parameters: Field(n) takes it. The PMNS methods are {}",
-      spec_of(method).name, names));
+  refuse("{} is not a PMNS and has no parameters: Field(n) takes it. The PMNS methods are {}",
+         spec_of(method).name, names);
 }
 
-const IntegerMethod& integer_method(Method method) {
-  for (const IntegerMethod* candidate : kIntegerMethods) {
-    if (candidate->spec.method == method) return *candidate;
+std::unique_ptr<Backend> pmns_backend(const Parameters& parameters, const BackendOptions& options) {
+  const DefaultRounding rounding;
+  const PmnsMethod& method = pmns_method(parameters.method());
+  return method.make_backend(method, parameters.system(), options);
+}
+
+std::unique_ptr<Backend> integer_backend(const mpz_class& modulus, Method method,
+                                         const BackendOptions& options) {
+  if (sgn(modulus) <= 0)
+    refuse("the modulus is {}, and must be at least 1", modulus == 0 ? "zero" : "negative");
+  const std::size_t bits = mpz_sizeinbase(modulus.get_mpz_t(), 2);
+  if (bits > kMaxFieldBits)
+    refuse("the modulus has {} bits, over the limit of {}", bits, kMaxFieldBits);
+  if (method == Method::automatic) return fastest_backend(modulus, options);
+
+  const MethodSpec& spec = spec_of(method);
+  if (spec.kind == Kind::pmns)
+    refuse("{} is a PMNS and needs Parameters, which `generate` makes", spec.name);
+  if (bits > index(spec.max_bits)) {
+    refuse("{} reaches {} bits and the modulus has {}; auto takes any modulus", spec.name,
+           spec.max_bits, bits);
   }
-  throw Error(
-      formatted("{} is a PMNS and needs Parameters, which `generate` makes", spec_of(method).name));
+  const DefaultRounding rounding;
+  const auto named = std::ranges::find(kIntegerMethods, &spec, [](auto* m) { return &m->spec; });
+  Attempt attempt = (*named)->make(modulus, options);
+  if (attempt.backend == nullptr)
+    refuse("{} {}; auto takes any modulus", spec.name, attempt.obstacle);
+  return std::move(attempt.backend);
 }
 
 void check_reach(const PmnsMethod& method, int bits) {
   if (bits <= method.spec.max_bits) return;
-  throw Error(
-      formatted("{} reaches {} bits and the modulus has {}; these methods can: {}",
-                method.spec.name, method.spec.max_bits, bits,
-                pmns_names_where([&](auto& other) { return bits <= other.spec.max_bits; })));
+  refuse("{} reaches {} bits and the modulus has {}; these methods can: {}", method.spec.name,
+         method.spec.max_bits, bits,
+         pmns_names_where([&](auto& other) { return bits <= other.spec.max_bits; }));
 }
 
 void check_suits(const PmnsMethod& method, const Polynomial& external) {
   if (method.suits(external)) return;
-  throw Error(formatted("{} needs E = {}, not {}; these methods take it: {}", method.spec.name,
-                        method.external_form, to_string(external),
-                        pmns_names_where([&](auto& other) { return other.suits(external); })));
+  refuse("{} needs E = {}, not {}; these methods take it: {}", method.spec.name,
+         method.external_form, to_string(external),
+         pmns_names_where([&](auto& other) { return other.suits(external); }));
 }
 
 }  // namespace detail

@@ -2,8 +2,8 @@
 #pragma once
 #include <span>
 
-#include "backend/integer_method.hpp"
-#include "planes/method.hpp"
+#include "integer/methods.hpp"
+#include "pmns/method.hpp"
 
 namespace pmns::detail {
 
@@ -14,7 +14,11 @@ std::span<const IntegerMethod* const> integer_methods();
 /// Method::automatic is an Error, and so is a method of another kind.
 const MethodSpec& spec_of(Method method);
 const PmnsMethod& pmns_method(Method method);
-const IntegerMethod& integer_method(Method method);
+
+std::unique_ptr<Backend> pmns_backend(const Parameters& parameters, const BackendOptions& options);
+/// The fastest within the limits of a Field, or that of a named method. What cannot be is an Error.
+std::unique_ptr<Backend> integer_backend(const mpz_class& modulus, Method method,
+                                         const BackendOptions& options);
 
 /// Both throw an Error that names the methods which would do.
 void check_reach(const PmnsMethod& method, int bits);

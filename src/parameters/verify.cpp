@@ -6,7 +6,7 @@
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
 #include "simd/rounding.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -23,10 +23,10 @@ void check_sizes(const System& system, const PmnsMethod& method) {
   }
   const auto [digits, digit_bits, phi_digits] = system.shape;
   if (!method.shaped && (digits != 0 || digit_bits != 0 || phi_digits != 0)) {
-    throw Error(formatted("{} takes no shape", method.spec.name));
+    refuse("{} takes no shape", method.spec.name);
   }
   if (method.check_bases == nullptr && !(system.bases[0].empty() && system.bases[1].empty())) {
-    throw Error(formatted("{} takes no bases of primes", method.spec.name));
+    refuse("{} takes no bases of primes", method.spec.name);
   }
   if (system.rho < 0 || bit_length(system.rho) > kMaxCoefficientBits) {
     throw Error("rho must be positive and below phi");
@@ -45,7 +45,7 @@ void check_zeros(const System& system, Zeros zeros) {
   }
   const auto check = [&](const Polynomial& row, const std::string& name) {
     if (row.size() != powers.size()) {
-      throw Error(formatted("{} has {} coefficients, not n = {}", name, row.size(), powers.size()));
+      refuse("{} has {} coefficients, not n = {}", name, row.size(), powers.size());
     }
     if (bit_length(max_norm(row)) > kMaxCoefficientBits) {
       throw Error(name + " is too large for the bounds");
@@ -74,15 +74,14 @@ void check_invertible(const System& system, const PmnsMethod& method) {
 void check_modulus_range(const mpz_class& modulus) {
   if (modulus < 3) throw Error("the modulus must be at least 3");
   if (bit_length(modulus) > kMaxModulusBits) {
-    throw Error(formatted("the modulus has {} bits, over the limit of {}", bit_length(modulus),
-                          kMaxModulusBits));
+    refuse("the modulus has {} bits, over the limit of {}", bit_length(modulus), kMaxModulusBits);
   }
   if (modulus % 2 == 0) throw Error("the modulus is even, and must be odd");
 }
 
 void check_delta(int delta) {
   if (delta < 0 || delta > kMaxDelta) {
-    throw Error(formatted("delta must be from 0 to {}, not {}", kMaxDelta, delta));
+    refuse("delta must be from 0 to {}, not {}", kMaxDelta, delta);
   }
 }
 

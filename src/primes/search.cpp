@@ -1,5 +1,3 @@
-#include "primes/search.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,13 +5,13 @@
 #include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 
-#include "choice/fastest.hpp"
-#include "field/state.hpp"
-#include "lanes/lanes.hpp"
-#include "primality/baillie_psw.hpp"
+#include "algorithms/primality.hpp"
+#include "integer/lanes/lanes.hpp"
+#include "integer/methods.hpp"
+#include "primes/primes.hpp"
 #include "primes/sieve.hpp"
 #include "simd/rounding.hpp"
-#include "support/random.hpp"
+#include "support/limbs.hpp"
 
 namespace pmns {
 namespace detail {
@@ -49,7 +47,7 @@ class Seeker {
   Seeker(std::size_t bits, const PrimeSearch& request)
       : request_(request),
         bits_(bits),
-        group_(index(lane_kernels(usable_features()).lanes * checked_threads(request.threads))),
+        group_(index(lane_kernels(usable_features()).lanes) * Threads(request.threads).size()),
         sieve_(sieve_limit(bits, request.safe), request.safe) {}
 
   /// The survivors that one round tests, and the places that nearly always hold that many.
@@ -58,18 +56,18 @@ class Seeker {
   }
   [[nodiscard]] std::size_t round_places() const {
     const std::size_t places = round_size() * (request_.safe ? 128 : 32);
-    return (places + Places::kStep - 1) / Places::kStep * Places::kStep;
+    return (places + PlaceSet::kStep - 1) / PlaceSet::kStep * PlaceSet::kStep;
   }
 
   /// The least prime among `count` candidates from `start` on. With `once`, it looks only at the
   /// first round of survivors, and takes the same time wherever among them the prime is.
   std::optional<Wiped<mpz_class>> first_prime(const Limbs& start, std::size_t count, bool once) {
     start_ = &start;
-    Places left = sieve_.survivors(start, count, request_.threads);
+    PlaceSet left = sieve_.survivors(start, count, request_.threads);
     do {
-      Places likely = passing(left, round_size(), 0);
+      PlaceSet likely = passing(left, round_size(), 0);
       do {
-        Places found =
+        PlaceSet found =
             request_.safe ? passing(likely, group_, 1) : std::exchange(likely, {count, false});
         while (reveal(found.any())) {
           const std::size_t place = found.take();
@@ -96,7 +94,7 @@ class Seeker {
 
   // Takes `count` places, and returns those that pass Fermat's test, which is all that most
   // composites need. In the form (-2)^p = -2, the length of a result does not show which passed.
-  Places passing(Places& from, std::size_t count, std::size_t shift) {
+  PlaceSet passing(PlaceSet& from, std::size_t count, std::size_t shift) {
     if (shift == 0) report(count);
     Wiped<std::vector<mpz_class>> numbers;
     WipedVector<std::pair<Mask, std::size_t>> taken;
@@ -106,7 +104,7 @@ class Seeker {
     }
     const Wiped powers =
         powm_batch(std::array<mpz_class, 1>{-2}, numbers, numbers, request_.threads);
-    Places passed(from.count(), false);
+    PlaceSet passed(from.count(), false);
     for (std::size_t i = 0; i < count; ++i) {
       Limbs sum = limbs_of(powers[i], limbs_in_place(numbers[i]).size());
       add_to(sum, Limbs{2});
@@ -149,7 +147,7 @@ mpz_class prime_above(const mpz_class& n, const PrimeSearch& request) {
   if (sgn(n) < 0 || (bits < 4 && n < least)) return least;
   // Most gaps between primes are shorter than twice the count of bits.
   const std::size_t count = std::max(request.safe ? 4 * search.round_places() : 0,
-                                     (bits / Places::kStep + 1) * Places::kStep);
+                                     (bits / PlaceSet::kStep + 1) * PlaceSet::kStep);
   return on_wiped_stack(0, [&]() -> mpz_class {
     Limbs start = limbs_of(n, bits / 64 + 2);
     add_to(start, Limbs{1});
@@ -178,9 +176,9 @@ mpz_class random_prime(std::size_t bits, const PrimeSearch& request) {
 }  // namespace detail
 
 mpz_class next_prime(const mpz_class& n, int threads) {
-  detail::checked_threads(threads);
+  const detail::Threads checked(threads);
   if (mpz_sizeinbase(n.get_mpz_t(), 2) >= detail::kLeastSieveBits) {
-    return detail::prime_above(n, {.threads = threads});
+    return detail::prime_above(n, {.threads = checked.count});
   }
   mpz_class prime;
   mpz_nextprime(prime.get_mpz_t(), n.get_mpz_t());

@@ -9,13 +9,13 @@
 
 namespace pmns::detail {
 
-Mask Places::any() const {
+Mask PlaceSet::any() const {
   std::uint32_t all = 0;
   for (const std::uint32_t word : words_) all |= word;
   return ~zero_mask(all);
 }
 
-std::size_t Places::take() {
+std::size_t PlaceSet::take() {
   std::uint64_t least = 0;
   std::uint32_t bit = 0;
   for (std::size_t i = 0; i < words_.size(); ++i) {
@@ -29,14 +29,14 @@ std::size_t Places::take() {
   return least;
 }
 
-void Places::insert_if(Mask mask, std::size_t place) {
+void PlaceSet::insert_if(Mask mask, std::size_t place) {
   for (std::size_t i = 0; i < words_.size(); ++i) {
     words_[i] |= static_cast<std::uint32_t>(mask & zero_mask(i ^ place / 32)) & 1U << place % 32;
   }
 }
 
 // Each stretch of q places has one to strike, and every word of the stretch is written.
-void Places::strike(std::uint64_t first, std::uint64_t q) {
+void PlaceSet::strike(std::uint64_t first, std::uint64_t q) {
   using Quad [[gnu::vector_size(16), gnu::may_alias, gnu::aligned(4)]] = std::uint32_t;
   auto* const quads = reinterpret_cast<Quad*>(words_.data());
   for (std::uint64_t low = 0, end = count(); low < end; low += q) {
@@ -49,7 +49,7 @@ void Places::strike(std::uint64_t first, std::uint64_t q) {
   }
 }
 
-void Places::intersect(const Places& other) {
+void PlaceSet::intersect(const PlaceSet& other) {
   for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= other.words_[i];
 }
 
@@ -76,7 +76,7 @@ Sieve::Sieve(std::uint32_t limit, bool safe) : safe_(safe) {
 }
 
 // One pass over the limbs of the start serves as many primes as have a product that fits a limb.
-void Sieve::strike(Places& places, LimbSpan start, std::size_t first, std::size_t end) const {
+void Sieve::strike(PlaceSet& places, LimbSpan start, std::size_t first, std::size_t end) const {
   while (first < end) {
     checkpoint();
     std::uint64_t product = 1;
@@ -94,15 +94,15 @@ void Sieve::strike(Places& places, LimbSpan start, std::size_t first, std::size_
   }
 }
 
-Places Sieve::survivors(LimbSpan start, std::size_t count, int threads) const {
-  std::vector shares(index(threads), Places(count, true));
-  for_each_index(shares.size(), threads, Scheduler::pthread, [&](std::size_t i) {
+PlaceSet Sieve::survivors(LimbSpan start, std::size_t count, int threads) const {
+  std::vector shares(index(threads), PlaceSet(count, true));
+  for_each_index(shares.size(), threads, [&](std::size_t i) {
     on_wiped_stack(0, [&] {
       strike(shares[i], start, primes_.size() * i / shares.size(),
              primes_.size() * (i + 1) / shares.size());
     });
   });
-  for (const Places& share : shares) shares[0].intersect(share);
+  for (const PlaceSet& share : shares) shares[0].intersect(share);
   return shares[0];
 }
 

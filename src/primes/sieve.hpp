@@ -8,11 +8,11 @@
 namespace pmns::detail {
 
 /// A secret set of the numbers below a public count, which is a multiple of kStep.
-class Places {
+class PlaceSet {
  public:
   static constexpr std::size_t kStep = 128;
 
-  Places(std::size_t count, bool full) : words_(count / 32, full ? ~std::uint32_t{0} : 0) {}
+  PlaceSet(std::size_t count, bool full) : words_(count / 32, full ? ~std::uint32_t{0} : 0) {}
 
   [[nodiscard]] std::size_t count() const { return 32 * words_.size(); }
   [[nodiscard]] Mask any() const;
@@ -21,7 +21,7 @@ class Places {
   void insert_if(Mask mask, std::size_t place);
   /// Removes every place that is `first` modulo q, where first < q.
   void strike(std::uint64_t first, std::uint64_t q);
-  void intersect(const Places& other);
+  void intersect(const PlaceSet& other);
 
  private:
   WipedVector<std::uint32_t> words_;
@@ -36,10 +36,10 @@ class Sieve {
   [[nodiscard]] std::uint64_t step() const { return safe_ ? 4 : 2; }
   /// The i below `count` for which no odd prime below the limit divides the candidate p, nor for
   /// safe primes (p - 1) / 2.
-  [[nodiscard]] Places survivors(LimbSpan start, std::size_t count, int threads) const;
+  [[nodiscard]] PlaceSet survivors(LimbSpan start, std::size_t count, int threads) const;
 
  private:
-  void strike(Places& places, LimbSpan start, std::size_t first, std::size_t end) const;
+  void strike(PlaceSet& places, LimbSpan start, std::size_t first, std::size_t end) const;
 
   bool safe_;
   std::vector<std::uint32_t> primes_;

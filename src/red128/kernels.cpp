@@ -4,7 +4,7 @@
 // product is nine sums of limb products, its diagonals, with no carry between them.
 #include "red128/kernels.hpp"
 
-#include "words/multiply.hpp"
+#include "toeplitz/multiply.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 namespace {

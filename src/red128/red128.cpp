@@ -1,6 +1,5 @@
-#include "red128/red128.hpp"
-
 #include "red128/kernels.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -28,5 +27,7 @@ const WordWidth kTwoWords = {.bits = 128,
 
 const PmnsMethod kRed128 =
     word_method<kTwoWords, 128, Zeros::basis>(Method::red128, "red128", Search::two_words);
+const PmnsMethod kToeplitz128 = word_method<kTwoWords, 128, Zeros::rotations>(
+    Method::toeplitz128, "toeplitz128", Search::two_words);
 
 }  // namespace pmns::detail

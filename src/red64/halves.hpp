@@ -90,7 +90,8 @@ class HalvesMultiplier {
   }
 
   /// In the vectors that `multiply` stores, so that no load waits for two stores.
-  static void combine(Word* r, const Word* a, const Word* b, bool subtract) {
+  static void combine(Word* r, const Word* a, const Word* b, bool subtract,
+                      const void* /*system*/) {
     PMNS_UNROLL
     for (int j = 0; j < kRoom; j += kLanes) {
       const auto x = load<Words>(a + j);

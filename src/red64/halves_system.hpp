@@ -1,6 +1,6 @@
 // What the kernel of red64/halves.hpp is given.
 #pragma once
-#include "planes/direct.hpp"
+#include "backend/direct.hpp"
 
 namespace pmns::detail {
 

@@ -1,8 +1,4 @@
-#include "red64/halves_tables.hpp"
-
-#include "math/bounds.hpp"
-#include "math/lattice.hpp"
-#include "support/secrets.hpp"
+#include "red64/small.hpp"
 
 namespace pmns::detail {
 namespace {

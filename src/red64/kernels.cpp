@@ -7,8 +7,7 @@ const WordKernels kOneWordKernels =
     WordMultiplier<OneWord>::kernels({.multiply = StreamedMultiplier::multiply,
                                       .inverse_bytes = sizeof(Word),
                                       .basis_bytes = sizeof(double) + sizeof(std::int16_t),
-                                      .pack_row = StreamedMultiplier::pack_row,
-                                      .unpack_row = StreamedMultiplier::unpack_row},
+                                      .pack_row = StreamedMultiplier::pack_row},
                                      short_multiplier<>);
 
 }  // namespace pmns::detail::PMNS_TARGET

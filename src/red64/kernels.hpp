@@ -1,5 +1,5 @@
 #pragma once
-#include "words/kernels.hpp"
+#include "toeplitz/kernels.hpp"
 
 namespace pmns::detail {
 

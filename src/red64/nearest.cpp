@@ -1,9 +1,8 @@
-#include "red64/nearest.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "red64/nearest_system.hpp"
+#include "red64/small.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,8 +1,6 @@
-#include "red64/red64.hpp"
-
 #include "red64/kernels.hpp"
-#include "red64/nearest.hpp"
 #include "red64/small.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -46,5 +44,7 @@ const WordWidth kOneWord = {.bits = 64,
 
 const PmnsMethod kRed64 =
     word_method<kOneWord, 64, Zeros::basis>(Method::red64, "red64", Search::one_word);
+const PmnsMethod kToeplitz =
+    word_method<kOneWord, 64, Zeros::rotations>(Method::toeplitz, "toeplitz", Search::one_word);
 
 }  // namespace pmns::detail

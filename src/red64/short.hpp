@@ -1,5 +1,6 @@
-// The one-word multiplication of words/multiply.hpp for a few vectors of coefficients, unrolled and
-// held in registers. At these sizes the time goes to latency, and to loads that wait for stores.
+// The one-word multiplication of toeplitz/multiply.hpp for a few vectors of coefficients, unrolled
+// and held in registers. At these sizes the time goes to latency, and to loads that wait for
+// stores.
 #pragma once
 #include "red64/halves_system.hpp"
 #include "red64/width.hpp"
@@ -12,9 +13,6 @@ class ShortMultiplier {
  public:
   static void multiply(const Job& job, const Part& part) {
     const auto& system = *static_cast<const WordSystem*>(job.system);
-    const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
-      if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);
-    };
     assert(system.n > kSize - kLanes && system.n <= kSize && system.lambda != 0);
     constexpr int kScratchWords = (4 * OneWord::kPlanes + 2) * kSize;
     alignas(64) Word scratch[static_cast<std::size_t>(kScratchWords)];
@@ -35,15 +33,15 @@ class ShortMultiplier {
     // Each channel of the high words fills the time that the next product's operand takes to
     // arrive.
     high_channel(c, a, b, 0);
-    finish_phase(Phase::product);
+    finish_phase(part, Phase::product);
 
     const auto quotient = times<Wrapping>(q, system.inverse, 0, system);
     each([&](int j) PMNS_LAMBDA {
       OneWord::lift({{masked(quotient.sums[0][j].plane[0], j, system)}}).write(q, j * kLanes);
     });
-    finish_phase(Phase::quotient);
+    finish_phase(part, Phase::quotient);
     high_channel(c, a, b, 1);
-    finish_phase(Phase::product);
+    finish_phase(part, Phase::product);
 
     const auto qg = times<EstimateAndResidue>(q.from_plane(1), system.basis, 1, system);
     each([&](int j) PMNS_LAMBDA {
@@ -51,7 +49,7 @@ class ShortMultiplier {
                                      load<Reals>(c.at(1, j * kLanes)) + qg.sums[1][j].plane[0]);
       store(job.r + j * kLanes, masked(as<Bits>(r.plane[0]), j, system));
     });
-    finish_phase(Phase::reduction);
+    finish_phase(part, Phase::reduction);
   }
 
   /// The same with no residues, for the rotations of an M so short that the estimate is within 1/2.
@@ -59,9 +57,6 @@ class ShortMultiplier {
   static void multiply_and_round(const Job& job, const Part& part) {
     static_assert(kSize % (4 * Vectors) == 0, "each half of a vector must hold pairs of rows");
     const auto& system = *static_cast<const WordSystem*>(job.system);
-    const auto finish_phase = [&](Phase phase) PMNS_LAMBDA {
-      if (__builtin_expect(part.profile != nullptr, 0)) lap(part, phase);
-    };
     assert(system.n > kSize - kLanes && system.n <= kSize && system.lambda != 0 && !system.dense);
     constexpr int kScratchWords = (2 * OneWord::kPlanes + 2) * kSize;
     alignas(64) Word scratch[static_cast<std::size_t>(kScratchWords)];
@@ -80,7 +75,7 @@ class ShortMultiplier {
     });
     Tile<OneChannel, Vectors> c[2]{};
     add_alternately(c, a, b.from_plane(1), 0, kLanes / 2);
-    finish_phase(Phase::product);
+    finish_phase(part, Phase::product);
 
     Tile<Wrapping, Vectors> quotient{};
     PMNS_ROLLED
@@ -90,9 +85,9 @@ class ShortMultiplier {
     each([&](int j) PMNS_LAMBDA {
       store(q.at(0, j * kLanes), to_reals(masked(quotient.sums[0][j].plane[0], j, system)));
     });
-    finish_phase(Phase::quotient);
+    finish_phase(part, Phase::quotient);
     add_alternately(c, a, b.from_plane(1), kLanes / 2, kLanes);
-    finish_phase(Phase::product);
+    finish_phase(part, Phase::product);
 
     Tile<OneChannel, Vectors> qm[2]{};
     add_alternately(qm, q, matrix_view(system.basis, system).from_plane(1), 0, kLanes);
@@ -100,10 +95,14 @@ class ShortMultiplier {
       const Reals rounded = mul_add(joined(c, j) + joined(qm, j), splat(0x1p-64), splat(kRounder));
       store(job.r + j * kLanes, masked(as<Bits>(rounded) - kRounderBits, j, system));
     });
-    finish_phase(Phase::reduction);
+    finish_phase(part, Phase::reduction);
   }
 
  private:
+  static PMNS_INLINE void finish_phase(const Part& part, Phase phase) {
+    if (__builtin_expect(part.exchange != nullptr, 0)) part.exchange->finish(0, phase, false);
+  }
+
   static constexpr int kSize = Vectors * kLanes;
 
   struct OneChannel : EstimateAndResidue {

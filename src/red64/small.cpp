@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "backend/backend.hpp"
-#include "red64/halves_tables.hpp"
 #include "red64/scalar_system.hpp"
-#include "words/words.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -20,7 +19,7 @@ class SmallEngine final : public Engine {
   SmallEngine(int n, std::shared_ptr<const void> tables, DirectKernels kernels)
       : tables_(std::move(tables)) {
     direct = kernels;
-    system = tables_.get();
+    direct.system = tables_.get();
     layout = {n, round_up(n, kLine), 1, 64};
     prepared_words = layout.stride;
     // A scalar square saves nearly half of the first of three products.
@@ -75,7 +74,8 @@ struct ScalarKernels {
   }
 
   // A word at a time: a vector load would wait for the scalar stores of a product.
-  static void combine(Word* r, const Word* a, const Word* b, bool subtract) {
+  static void combine(Word* r, const Word* a, const Word* b, bool subtract,
+                      const void* /*system*/) {
 #pragma GCC unroll 16
     for (int i = 0; i < N; ++i) {
       Word x = subtract ? a[i] - b[i] : a[i] + b[i];
@@ -91,11 +91,11 @@ struct ScalarKernels {
     const Constants constants = make_scalar_system<N, Scaled>(system);
     if (is_binomial(system.external)) {
       return std::make_unique<SmallEngine>(N, make_wiped<Constants>(constants),
-                                           DirectKernels{mul, sqr, combine});
+                                           DirectKernels{mul, sqr, combine, nullptr, N});
     }
     return std::make_unique<SmallEngine>(
         N, make_wiped<Folded>(Folded{constants, folds_of(system.external)}),
-        DirectKernels{mul_folded, mul_folded, combine});
+        DirectKernels{mul_folded, mul_folded, combine, nullptr, N});
   }
 };
 
@@ -109,6 +109,54 @@ std::unique_ptr<Engine> scalar_engine(const System& system) {
   return nullptr;
 }
 
+// Section II-D of MPHELL: for P-521, E = X^10 - 2 and M = 2^52 X - 1. Then -1/M = 2^52 X + 1 modulo
+// 2^64, and the reduction is shifts. It gives the coefficients that scalar_mul would, in a third of
+// the time.
+constexpr int kSparseDegree = 10;
+constexpr int kSparseShift = 52;
+
+bool is_sparse(const System& system, Zeros zeros) {
+  Polynomial external(kSparseDegree + 1);
+  external.front() = -2;
+  external.back() = 1;
+  if (system.external != external) return false;
+  Matrix rotations(kSparseDegree, Polynomial(kSparseDegree));
+  for (std::size_t i = 0; i < kSparseDegree; ++i) {
+    rotations[i][i] = -1;
+    rotations[i][(i + 1) % kSparseDegree] = power_of_two(kSparseShift + (i + 1 == kSparseDegree));
+  }
+  return zeros_of(system, zeros) == rotations;
+}
+
+template <bool Square>
+void sparse_product(Word* r, const Word* a, const Word* b, const void* /*system*/) {
+  constexpr int kN = kSparseDegree;
+  scalar::Wide c[kN];
+  Word q[kN];
+#pragma GCC unroll 16
+  for (int j = 0; j < kN; ++j) {
+    c[j] = 0;
+#pragma GCC unroll 16
+    for (int i = 0; i < kN; ++i) {
+      const int k = (kN + j - i) % kN;
+      if (Square && i > k) continue;
+      c[j] += scalar::product(Square && i < k ? 2 * a[i] : a[i], i <= j ? b[k] : 2 * b[k]);
+    }
+  }
+#pragma GCC unroll 16
+  for (int j = 0; j < kN; ++j) {
+    q[j] = static_cast<Word>(c[j] + (c[(j + kN - 1) % kN] << (kSparseShift + (j == 0))));
+  }
+  // The low words of c and of the shifted q add up to q, which M takes away.
+#pragma GCC unroll 16
+  for (int j = 0; j < kN; ++j) {
+    const auto shifted = static_cast<scalar::Wide>(q[(j + kN - 1) % kN])
+                         << (kSparseShift + (j == 0));
+    r[j] = static_cast<Word>((c[j] + shifted) >> 64) - (q[j] >> 63);
+  }
+  ScalarKernels<kN, false>::clear_padding(r);
+}
+
 DirectKernels halves_kernels(int n, Zeros zeros, Features features) {
   if (features.quick_scalar && n == kMinHalvesDegree) return {};
   features.avx512 = features.avx512 && n > kMinHalvesDegree;
@@ -120,6 +168,12 @@ DirectKernels halves_kernels(int n, Zeros zeros, Features features) {
 std::unique_ptr<Engine> make_small_engine(const System& system, Zeros zeros,
                                           const Features& features) {
   const int n = degree(system.external);
+  if (is_sparse(system, zeros)) {
+    return std::make_unique<SmallEngine>(
+        n, nullptr,
+        DirectKernels{sparse_product<false>, sparse_product<true>,
+                      ScalarKernels<kSparseDegree, false>::combine, nullptr, n});
+  }
   if (const DirectKernels kernels = halves_kernels(n, zeros, features); kernels.mul != nullptr) {
     if (auto tables = make_halves_system(system, zeros_of(system, zeros))) {
       return std::make_unique<SmallEngine>(n, std::move(tables), kernels);

@@ -1,8 +1,9 @@
-// The one-word multiplication for a basis and E = X^n - lambda. It is that of words/multiply.hpp,
-// with the high words of A * B riding on the two dense products: see red64/strips.hpp.
+// The one-word multiplication for a basis and E = X^n - lambda. It is that of
+// toeplitz/multiply.hpp, with the high words of A * B riding on the two dense products: see
+// red64/strips.hpp.
 #pragma once
 #include "red64/strips.hpp"
-#include "words/multiply.hpp"
+#include "toeplitz/multiply.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
 
@@ -33,18 +34,6 @@ class StreamedMultiplier : WordMultiplier<OneWord> {
   }
 
   // A double is within 2^10 of its entry, and the residue settles the rest.
-  static void unpack_row(Word* basis_row, int row, const WordSystem& system) {
-    const Strips basis = Strips::of_basis(system.basis, system.n);
-    for (int j = 0; j < system.n; j += kLanes) {
-      const auto shorts = load<Shorts>(basis.at(Strips::rows(system.n) + row / kShortsPerLane, j));
-      Reals residues{};
-      for (int lane = 0; lane < kLanes; ++lane) {
-        residues[lane] = shorts[lane * kShortsPerLane + row % kShortsPerLane];
-      }
-      OneWord::divide(load<Reals>(basis.at(row, j)) * 0x1p64, residues).write({basis_row, 0}, j);
-    }
-  }
-
  private:
   PMNS_INLINE StreamedMultiplier(const Job& job, const Part& part) : WordMultiplier(job, part) {}
 

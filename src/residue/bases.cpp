@@ -7,7 +7,7 @@
 #include <pmns/error.hpp>
 
 #include "math/polynomial.hpp"
-#include "support/format.hpp"
+#include "support/text.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail::residue {
@@ -157,15 +157,15 @@ void check_bases(const System& system) {
     for (const Size size : kSizes) {
       if (size.n == n) counts.push_back(size.primes);
     }
-    throw Error(formatted("residue with n = {} needs two bases of {} primes each, not {} and {}", n,
-                          fmt::join(counts, " or "), primes, system.bases[1].size()));
+    refuse("residue with n = {} needs two bases of {} primes each, not {} and {}", n,
+           fmt::join(counts, " or "), primes, system.bases[1].size());
   }
   for (const int base : {0, 1}) {
     const std::vector<mpz_class>& all = system.bases[index(base)];
     for (std::size_t k = 0; k < primes; ++k) {
       const auto why =
           std::ranges::count(all, all[k]) > 1 ? "is repeated" : obstacle(system, base, all[k]);
-      if (why) throw Error(formatted("entry {} of base {} {}", k + 1, base + 1, *why));
+      if (why) refuse("entry {} of base {} {}", k + 1, base + 1, *why);
     }
   }
 }

@@ -1,7 +1,7 @@
 #include "residue/conversions.hpp"
 
 #include "math/polynomial.hpp"
-#include "planes/row_table.hpp"
+#include "pmns/row_table.hpp"
 #include "support/digits.hpp"
 
 namespace pmns::detail::residue {

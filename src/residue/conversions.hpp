@@ -1,7 +1,7 @@
 // Integers to and from the residue method's elements, in constant time. Each is one sum of the rows
 // of a table. "Conversions" in docs/residue.md has the bounds.
 #pragma once
-#include "math/bounds.hpp"
+#include "pmns/bounds.hpp"
 #include "residue/tables.hpp"
 #include "support/limbs.hpp"
 

@@ -4,7 +4,6 @@
 #include <cassert>
 
 #include "math/polynomial.hpp"
-#include "planes/randomiser.hpp"
 #include "residue/conversions.hpp"
 
 namespace pmns::detail {
@@ -23,46 +22,41 @@ Bounds residue_bounds(const System& system) {
           }};
 }
 
-class ResidueBackend final : public Backend, Representatives {
+class ResidueBackend final : public PmnsBackend {
  public:
   ResidueBackend(const System& system, const BackendOptions& options, residue::Cut cut)
-      : Backend(kResidue.spec, system.modulus, options.features),
-        Representatives(system),
+      : PmnsBackend(kResidue.spec, system.modulus, options.features),
         tables_(system, residue_kernels(options), cut.piece_bits),
         importer_(tables_, system, cut),
-        exporter_(tables_, system),
-        randomiser_(nullptr, system, Zeros::rotations) {
-    // "Reduction" in docs/residue.md bounds both weights.
+        exporter_(tables_, system) {
+    // "Reduction" in docs/residue.md bounds both magnitudes.
     const mpz_class alpha = operand_bound(system.rho, system.delta);
     const auto at_most = [](const mpz_class& x) {
       return std::min<mpz_class>(x, power_of_two(60)).get_si();
     };
     // The costs come from `pmns bench --methods residue --op mul,pow`.
-    const FactorTraits factor{
-        .words = tables_.element_words(), .prepare_cost = 80, .mul_cost = 960, .scan_cost = 55};
-    set_traits({.element_words = tables_.element_words(),
-                .max_magnitude = system.delta + 1,
-                .loose = {.max_weight = at_most(alpha * (system.delta + 1) * n)},
-                .quick = factor,
-                .compact = factor});
+    set_traits(
+        {.element_words = tables_.element_words(),
+         .max_magnitude = system.delta + 1,
+         .loose = {.max_magnitude = at_most(alpha * (system.delta + 1) * degree(system.external))},
+         .quick = {.prepare_cost = 80, .mul_cost = 960, .scan_cost = 55}});
     Buffer one = element();
     tables_.multiply(one.data(), importer_.phi(), importer_.over_phi());
-    weight_of_one_product_ =
+    most_for_one_product_ =
         at_most(alpha * (system.delta + 1) / max_norm(tables_.coefficients(one.data())));
     set_one(std::move(one));
   }
 
-  void mul(Word* r, const Word* a, const Word* b, Threads /*threads*/) const override {
+  void mul(Word* r, const Word* a, const Word* b) const override {
     assert(tables_.holds(a) && tables_.holds(b));
     tables_.multiply(r, a, b);
   }
-  void sqr(Word* r, const Word* a, Threads threads) const override { mul(r, a, a, threads); }
+  void sqr(Word* r, const Word* a) const override { mul(r, a, a); }
   void prepare(Word* factor, const Word* b, Form /*form*/) const override {
     assert(tables_.holds(b));
     tables_.run(tables_.kernels().prepare, factor, b, tables_.primes());
   }
-  void mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/,
-                    Threads /*threads*/) const override {
+  void mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/) const override {
     assert(tables_.holds(a));
     tables_.multiply(r, a, factor, residue::Task::prepared);
   }
@@ -70,35 +64,28 @@ class ResidueBackend final : public Backend, Representatives {
     assert(tables_.holds(a) && tables_.holds(b));
     tables_.combine(r, a, b, subtract);
   }
-  void reduce(Word* r, const Word* a, Threads threads) const override {
-    settle(r, a, 2 * Word{traits().max_magnitude}, threads);
+  void reduce(Word* r, const Word* a) const override {
+    settle(r, a, 2 * Word{traits().max_magnitude});
   }
-  void settle(Word* r, const Word* a, Word weight, Threads /*threads*/) const override {
-    if (weight <= weight_of_one_product_) return tables_.multiply(r, a, one());
+  void settle(Word* r, const Word* a, Word magnitude) const override {
+    if (magnitude <= most_for_one_product_) return tables_.multiply(r, a, one());
     tables_.multiply(r, a, importer_.over_phi());
     tables_.multiply(r, r, importer_.phi());
   }
-  void from_limbs(Word* r, Limbs x, Threads /*threads*/) const override { importer_(r, x); }
+  void from_limbs(Word* r, Limbs x) const override { importer_(r, x); }
   [[nodiscard]] Limbs to_limbs(const Word* a) const override { return exporter_(a); }
-
-  [[nodiscard]] const Representatives* representatives() const override { return this; }
-
- private:
   [[nodiscard]] Polynomial coefficients(const Word* a) const override {
     return tables_.coefficients(a);
   }
-  void set_coefficients(Word* r, const Polynomial& coefficients) const override {
-    copy(r, tables_.element_of(coefficients).data());
-  }
-  [[nodiscard]] Polynomial randomised(const Polynomial& x, const Random& random) const override {
-    return randomiser_(x, random);
+  [[nodiscard]] Buffer element_of(const Polynomial& coefficients) const override {
+    return tables_.element_of(coefficients);
   }
 
+ private:
   residue::Tables tables_;
   residue::Importer importer_;
   residue::Exporter exporter_;
-  Randomiser randomiser_;
-  Word weight_of_one_product_ = 0;
+  Word most_for_one_product_ = 0;
 };
 
 }  // namespace

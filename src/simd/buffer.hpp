@@ -8,6 +8,9 @@ namespace pmns::detail {
 
 constexpr int round_up(int x, int step) { return (x + step - 1) / step * step; }
 
+inline const mp_limb_t* as_limbs(const Word* x) { return reinterpret_cast<const mp_limb_t*>(x); }
+inline mp_limb_t* as_limbs(Word* x) { return reinterpret_cast<mp_limb_t*>(x); }
+
 /// Words that start on a cache line. They start as zero, and are wiped at the end.
 class Buffer {
  public:

@@ -114,52 +114,6 @@ void cut_wide(Word* low, Word* high, const Word* a, bool wide, int bits, int str
   }
 }
 
-constexpr int kBlock = 8 * kLanes;
-
-void insert(Word* table, int entries, int words, int index, const Word* entry) {
-  for (int i = 0; i < words;) {
-    const int size = i + kBlock <= words ? kBlock : kLine;
-    __builtin_memcpy(table + i * entries + index * size, entry + i,
-                     sizeof(Word) * static_cast<std::size_t>(size));
-    i += size;
-  }
-}
-
-template <int Size>
-PMNS_INLINE void select_block(Word* r, const Word* table, int entries, Word index) {
-  Words chosen[static_cast<std::size_t>(Size / kLanes)] = {};
-  for (int entry = 0; entry < entries; ++entry, table += Size) {
-    Word mask = ((index ^ entry) - 1) >> 63;
-    asm("" : "+r"(mask));  // hides that the mask is all or nothing, so that it cannot be a branch
-    PMNS_UNROLL
-    for (int j = 0; j < Size; j += kLanes) chosen[j / kLanes] |= load<Words>(table + j) & mask;
-  }
-  PMNS_UNROLL
-  for (int j = 0; j < Size; j += kLanes) store(r + j, chosen[j / kLanes]);
-}
-
-void select(Word* r, const Word* table, int entries, int words, Word index) {
-  int i = 0;
-  for (; i + kBlock <= words; i += kBlock)
-    select_block<kBlock>(r + i, table + i * entries, entries, index);
-  for (; i < words; i += kLine) select_block<kLine>(r + i, table + i * entries, entries, index);
-}
-
-void copy_if(Word* r, const Word* a, int words, Word mask) {
-  for (int i = 0; i < words; i += kLanes) {
-    store(r + i, (load<Words>(r + i) & ~mask) | (load<Words>(a + i) & mask));
-  }
-}
-
-void swap_if(Word* a, Word* b, int words, Word mask) {
-  for (int i = 0; i < words; i += kLanes) {
-    const auto x = load<Words>(a + i);
-    const auto y = load<Words>(b + i);
-    store(a + i, x ^ ((x ^ y) & mask));
-    store(b + i, y ^ ((x ^ y) & mask));
-  }
-}
-
 // Halves of limbs times thirds of factors have 54 bits, so they add up with no carries.
 void add_rows(std::uint64_t* sum, const Word* table, const std::uint64_t* factors, int rows,
               int limbs) {
@@ -207,10 +161,6 @@ const DigitKernels kDigitKernels = {
                   {{add_wide<true, false, false>, add_wide<true, false, true>},
                    {add_wide<true, true, false>, add_wide<true, true, true>}}}},
     .cut_wide = cut_wide,
-    .insert = insert,
-    .select = select,
-    .copy_if = copy_if,
-    .swap_if = swap_if,
     .add_rows = add_rows};
 
 }  // namespace pmns::detail::PMNS_TARGET

@@ -1,4 +1,4 @@
-// Operations that treat the elements of every method alike.
+// Sums and cuts of the digits that several methods hold.
 #pragma once
 #include "simd/word.hpp"
 
@@ -42,14 +42,6 @@ struct DigitKernels {
   void (*cut_wide)(Word* low, Word* high, const Word* a, bool wide, int bits, int stride,
                    int shift);
 
-  /// Stores entry `index` of a table whose entries are interleaved, so that `select` reads it in
-  /// order. `words` is a multiple of kLine.
-  void (*insert)(Word* table, int entries, int words, int index, const Word* entry);
-  /// Copies entry `index` of such a table, reading every entry.
-  void (*select)(Word* r, const Word* table, int entries, int words, Word index);
-  /// Each acts if the mask is all ones, and not if it is zero.
-  void (*copy_if)(Word* r, const Word* a, int words, Word mask);
-  void (*swap_if)(Word* a, Word* b, int words, Word mask);
   /// sum += the sum of factors[i] * row i, as numbers of `limbs` limbs, a multiple of kLine. The
   /// table holds the first line of each of at most kMaxRows rows, then the second, and so on. The
   /// result must fit.

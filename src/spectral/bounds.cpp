@@ -10,8 +10,8 @@
 #include "math/polynomial.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/kernels.hpp"
-#include "support/format.hpp"
 #include "support/integers.hpp"
+#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -139,9 +139,8 @@ void check_shape(const Shape& shape) {
   if (!within(shape.digits, kMinDigits, kMaxDigits) ||
       !within(shape.digit_bits, kMinDigitBits, kMaxDigitBits) ||
       !within(shape.phi_digits, shape.digits, shape.digits + 1)) {
-    throw Error(formatted(
-        "a spectral shape has {} to {} digits of {} to {} bits, and as many in phi or one more",
-        kMinDigits, kMaxDigits, kMinDigitBits, kMaxDigitBits));
+    refuse("a spectral shape has {} to {} digits of {} to {} bits, and as many in phi or one more",
+           kMinDigits, kMaxDigits, kMinDigitBits, kMaxDigitBits);
   }
 }
 

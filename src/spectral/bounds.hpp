@@ -1,7 +1,7 @@
 #pragma once
 #include <pmns/parameters.hpp>
 
-#include "planes/method.hpp"
+#include "pmns/method.hpp"
 
 namespace pmns::detail {
 

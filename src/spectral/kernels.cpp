@@ -32,7 +32,7 @@ constexpr BothPhis kPointwise[kMaxDigits - kMinDigits + 1] = {
 
 // Several parts share the digit planes of step 1 and the frequencies of steps 2 and 5. The carries
 // run through all the planes, so part 0 does the other steps alone. A plain job has one part and no
-// profile.
+// exchange.
 template <int N, bool Plain>
 PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
   constexpr int kVectors = N / (2 * kLanes);
@@ -48,11 +48,9 @@ PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
     return alone ? total * index : total * (part.index + index) / part.count;
   };
   const auto finish = [&](Phase phase, bool exchange) PMNS_LAMBDA {
-    if (!Plain && part.profile != nullptr) lap(part, phase);
-    if (exchange && !alone) {
-      arrive(part);
-      wait(part);
-    }
+    if (Plain) return;
+    if (exchange) part.exchange->arrive(part.index);
+    part.exchange->finish(part.index, phase, exchange);
   };
 
   const Spectra v{reinterpret_cast<Complex*>(job.shared), 2 * s};
@@ -94,8 +92,7 @@ PMNS_NOINLINE void take_steps(const Job& job, const Part& part) {
 
 template <int N>
 void multiply(const Job& job, const Part& part) {
-  const bool plain = part.count == 1 && part.profile == nullptr;
-  (plain ? take_steps<N, true> : take_steps<N, false>)(job, part);
+  (part.exchange == nullptr ? take_steps<N, true> : take_steps<N, false>)(job, part);
 }
 
 decltype(Job::run) multiplier(int n) {

@@ -3,7 +3,7 @@
 
 #include "fft/tables.hpp"
 #include "math/polynomial.hpp"
-#include "planes/backend.hpp"
+#include "pmns/method.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/operations.hpp"
@@ -48,7 +48,7 @@ class SpectralEngine final : public Engine {
              .prepare = share(operations.preparation),
              .scan = kScanCost};
     // A second core does not pay for its exchanges: see docs/performance.md.
-    parts = options.tuning.always_partition ? options.threads : 1;
+    parts = options.tuning.always_partition ? options.threads.count : 1;
     run = kernels_.multiplier(n);
     system = &system_;
   }

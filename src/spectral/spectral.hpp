@@ -1,10 +1,8 @@
 #pragma once
-#include "planes/method.hpp"
+#include "pmns/method.hpp"
 #include "spectral/kernels.hpp"
 
 namespace pmns::detail {
-
-extern const PmnsMethod kSpectral;
 
 /// The method's engine on any build of its kernels, such as the one that the tests trace.
 std::unique_ptr<Engine> make_spectral_engine(const System& system, const SpectralKernels& kernels,

@@ -8,7 +8,7 @@ namespace pmns::detail {
 /// Cuts an integer into digits in [-2^(bits - 1), 2^(bits - 1)).
 class BalancedDigits {
  public:
-  BalancedDigits(std::span<const mp_limb_t> x, int bits) : x_(x), bits_(bits) {}
+  BalancedDigits(LimbSpan x, int bits) : x_(x), bits_(bits) {}
 
   std::int64_t next() {
     const std::int64_t sum = rest();
@@ -23,7 +23,7 @@ class BalancedDigits {
   }
 
  private:
-  std::span<const mp_limb_t> x_;
+  LimbSpan x_;
   int bits_;
   std::size_t first_ = 0;
   std::int64_t carry_ = 0;

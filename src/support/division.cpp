@@ -6,7 +6,7 @@
 
 namespace pmns::detail {
 
-Divisor::Divisor(LimbSpan n) : n_(n), shift_(std::countl_zero(n.back())) {
+Divisor::Divisor(LimbSpan n) : n_(limbs_of(n)), shift_(std::countl_zero(n.back())) {
   const Uint128 top = leading(n) >> 2;
   Uint128 rest = Uint128{1} << 125;
   for (int bit = 0; bit <= 72; ++bit, rest <<= 1) {

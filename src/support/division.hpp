@@ -8,7 +8,7 @@ namespace pmns::detail {
 
 class Divisor {
  public:
-  /// n's top limb is not zero, and its limbs outlive this. Its length in bits is public.
+  /// n's top limb is not zero. Its length in bits is public.
   explicit Divisor(LimbSpan n);
 
   /// x mod n, in as many limbs as n has.
@@ -18,6 +18,7 @@ class Divisor {
   /// In place, where x is longer than n, and its top limbs as long as n are below n.
   void reduce(std::span<mp_limb_t> x) const;
 
+  [[nodiscard]] const Limbs& limbs() const { return n_; }
   [[nodiscard]] int bits() const { return static_cast<int>(64 * n_.size()) - shift_; }
   /// 2^(71 + bits()) / n, to within 1.
   [[nodiscard]] Uint128 reciprocal() const { return reciprocal_; }
@@ -25,7 +26,7 @@ class Divisor {
  private:
   [[nodiscard]] Uint128 leading(LimbSpan x) const;
 
-  LimbSpan n_;
+  Limbs n_;
   int shift_;  ///< the zeros above n's top bit
   Uint128 reciprocal_ = 0;
 };

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "support/steps.hpp"
-
 namespace pmns::detail {
 
 __extension__ using Int128 = __int128;
@@ -15,6 +13,11 @@ __extension__ using Uint128 = unsigned __int128;
 static_assert(GMP_NUMB_BITS == 64 && sizeof(long) == 8, "pmns needs a 64-bit platform");
 
 constexpr std::size_t index(int i) { return static_cast<std::size_t>(i); }
+
+template <class Integer>
+constexpr Integer divide_up(Integer x, std::type_identity_t<Integer> y) {
+  return (x + y - 1) / y;
+}
 
 /// Of the magnitude.
 inline int bit_length(const mpz_class& x) {
@@ -29,7 +32,7 @@ inline double log2_of(const mpz_class& x) {
 
 inline mpz_class power_of_two(int exponent) { return mpz_class(1) << index(exponent); }
 
-/// In [0, modulus).
+/// In [0, |modulus|).
 inline mpz_class modulo(const mpz_class& x, const mpz_class& modulus) {
   mpz_class r;
   mpz_mod(r.get_mpz_t(), x.get_mpz_t(), modulus.get_mpz_t());
@@ -39,12 +42,19 @@ inline mpz_class modulo(const mpz_class& x, const mpz_class& modulus) {
 inline mpz_class power_mod(const mpz_class& x, const mpz_class& exponent,
                            const mpz_class& modulus) {
   mpz_class r;
-  power_in_gmp(r.get_mpz_t(), x.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  mpz_powm(r.get_mpz_t(), x.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  return r;
+}
+
+/// For public values. x is prime to the modulus.
+inline mpz_class inverse_modulo(const mpz_class& x, const mpz_class& modulus) {
+  mpz_class r;
+  mpz_invert(r.get_mpz_t(), x.get_mpz_t(), modulus.get_mpz_t());
   return r;
 }
 
 /// GMP's Baillie-PSW test and one more round of Miller-Rabin.
-inline bool is_prime(const mpz_class& x) { return prime_in_gmp(x, 25); }
+inline bool is_prime(const mpz_class& x) { return mpz_probab_prime_p(x.get_mpz_t(), 25) != 0; }
 
 /// Returns x's low digit, in [-2^(bits - 1), 2^(bits - 1)), and leaves the rest in x.
 inline mpz_class take_digit(mpz_class& x, int bits) {

@@ -1,5 +1,10 @@
 #include "support/limbs.hpp"
 
+#include <sys/random.h>
+
+#include <pmns/error.hpp>
+#include <system_error>
+
 namespace pmns::detail {
 
 mpz_class integer_of(LimbSpan limbs) {
@@ -41,13 +46,9 @@ Limbs product(LimbSpan a, LimbSpan b) {
   return r;
 }
 
-// mpn_add and mpn_sub stop where the carry does.
+// mpn_add stops where the carry does.
 void add_to(Limbs& x, LimbSpan y) {
   mpn_add_n(x.data(), x.data(), slice(y, 0, 64 * x.size()).data(), std::ssize(x));
-}
-
-void subtract_from(Limbs& x, LimbSpan y) {
-  mpn_sub_n(x.data(), x.data(), slice(y, 0, 64 * x.size()).data(), std::ssize(x));
 }
 
 // n - x is the complement of x - n - 1, and so of x + ~n.
@@ -59,6 +60,18 @@ void negate_modulo(Limbs& x, LimbSpan n, Mask negate) {
     x[i] = static_cast<mp_limb_t>(sum) ^ negate;
     carry = static_cast<mp_limb_t>(sum >> 64);
   }
+}
+
+// It gives at most 256 bytes at a time.
+Limbs random_limbs(std::size_t count) {
+  Limbs random(count);
+  for (std::size_t i = 0; i < count; i += 32) {
+    if (getentropy(&random[i], std::min<std::size_t>(count - i, 32) * sizeof(mp_limb_t)) != 0) {
+      throw Error("the operating system gave no randomness: " +
+                  std::generic_category().message(errno));
+    }
+  }
+  return random;
 }
 
 }  // namespace pmns::detail

@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -16,7 +17,7 @@ using Bytes = WipedVector<std::uint8_t>;
 using LimbSpan = std::span<const mp_limb_t>;
 
 /// The limbs of the magnitude, in place.
-inline std::span<const mp_limb_t> limbs_in_place(const mpz_class& x) {
+inline LimbSpan limbs_in_place(const mpz_class& x) {
   return {mpz_limbs_read(x.get_mpz_t()), mpz_size(x.get_mpz_t())};
 }
 
@@ -29,6 +30,8 @@ inline Limbs limbs_of(const mpz_class& x, std::size_t count) {
 }
 
 inline Limbs limbs_of(LimbSpan x) { return {x.begin(), x.end()}; }
+
+inline std::vector<LimbSpan> spans_of(const std::vector<Limbs>& x) { return {x.begin(), x.end()}; }
 
 mpz_class integer_of(LimbSpan limbs);
 
@@ -48,11 +51,16 @@ inline void write_bytes(std::span<std::uint8_t> bytes, const Limbs& limbs) {
 }
 
 /// `count` bits of x, below 64, from bit `first` on. Past its end they are zero.
-inline mp_limb_t bits_at(std::span<const mp_limb_t> x, std::size_t first, std::size_t count) {
+inline mp_limb_t bits_at(LimbSpan x, std::size_t first, std::size_t count) {
   const auto limb = [&](std::size_t i) { return i < x.size() ? x[i] : 0; };
   const std::size_t shift = first % 64;
   const mp_limb_t bits = limb(first / 64) >> shift | limb(first / 64 + 1) << 1 << (63 - shift);
   return bits & ((mp_limb_t{1} << count) - 1);
+}
+
+/// The top limb is not zero. Its length in bits shows.
+inline int bit_length(LimbSpan x) {
+  return static_cast<int>(64 * x.size()) - std::countl_zero(x.back());
 }
 
 /// As bits_at, for any count.
@@ -67,11 +75,13 @@ inline Mask zero_mask(LimbSpan x) { return equal_mask(x, {}); }
 /// In as many limbs as the two have together. Neither is empty.
 Limbs product(LimbSpan a, LimbSpan b);
 
-/// x += y, or x -= y, modulo the length of x.
+/// x += y, modulo the length of x.
 void add_to(Limbs& x, LimbSpan y);
-void subtract_from(Limbs& x, LimbSpan y);
 
 /// x = -x mod n if the mask is set, for an x below n and of as many limbs.
 void negate_modulo(Limbs& x, LimbSpan n, Mask negate);
+
+/// From the operating system.
+Limbs random_limbs(std::size_t count);
 
 }  // namespace pmns::detail

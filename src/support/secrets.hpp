@@ -26,22 +26,6 @@ inline Mask zero_mask(std::uint64_t x) { return mask_of((~x & (x - 1)) >> 63); }
 /// branch on a secret nowhere else.
 bool reveal(std::uint64_t x);
 
-void wipe(mpz_class& x);
-template <class T>
-void wipe(std::vector<T>& values) {
-  for (T& value : values) wipe(value);
-}
-
-/// An integer or a vector of them that is wiped at the end. An integer must not grow.
-template <class T>
-struct Wiped : T {
-  Wiped() = default;
-  Wiped(T value) : T(std::move(value)) {}
-  Wiped(const Wiped&) = default;
-  Wiped(Wiped&&) = default;
-  ~Wiped() { wipe(static_cast<T&>(*this)); }
-};
-
 /// A base for the classes that hold parts of a modulus in their own members.
 struct WipedOnDelete {
   static void* operator new(std::size_t bytes) { return ::operator new(bytes); }

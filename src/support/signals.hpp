@@ -1,25 +1,23 @@
 #pragma once
-#include <array>
 #include <csignal>
+#include <initializer_list>
 
 namespace pmns::detail {
 
-/// The signals by which a user, a supervisor or a resource limit ends a process.
-inline constexpr std::array kEndingSignals = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT,
-                                              SIGALRM, SIGXCPU, SIGXFSZ};
-
-/// While it lives, they wait or go to another thread.
-class HeldSignals {
+/// While it lives, this thread blocks every signal but those that report its own faults. They wait
+/// or go to another thread. Threads that it starts meanwhile inherit that.
+class SignalsBlocked {
  public:
-  HeldSignals() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : kEndingSignals) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  SignalsBlocked() {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) {
+      sigdelset(&blocked, fault);
+    }
+    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
   }
-  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  SignalsBlocked(const SignalsBlocked&) = delete;
 
  private:
   sigset_t before_{};

@@ -7,9 +7,11 @@
 #include <cctype>
 #include <pmns/error.hpp>
 
-#include "support/format.hpp"
-
 namespace pmns::detail {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
 
 // iconv reads the byte order of UTF-16 from its mark.
 std::string decode_text(std::string_view bytes) {
@@ -100,8 +102,7 @@ std::size_t find_name(std::string_view kind, std::string_view name,
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (lower_case(names[i]) == wanted) return i;
   }
-  throw Error(formatted("unknown {} {}; the valid ones are {}", kind, excerpt(name),
-                        fmt::join(names, ", ")));
+  refuse("unknown {} {}; the valid ones are {}", kind, excerpt(name), fmt::join(names, ", "));
 }
 
 }  // namespace pmns::detail

@@ -1,9 +1,11 @@
-// The names and numbers that users type, and their text in messages.
+// Messages, and the names and numbers that users type.
 #pragma once
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <cstddef>
 #include <optional>
+#include <pmns/error.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +15,21 @@ namespace pmns::detail {
 
 inline constexpr std::string_view kBlanks = " \t\f\v\r\n";
 inline constexpr std::string_view kDecimalDigits = "0123456789";
+
+/// fmt is used header-only, so that the library's users do not need it. Calling it through one
+/// function compiles it once, and not in every file.
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments);
+
+template <class... Values>
+std::string formatted(fmt::format_string<Values...> pattern, Values&&... values) {
+  return format_arguments(pattern, fmt::make_format_args(values...));
+}
+
+/// Throws the Error of that message.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> pattern, Values&&... values) {
+  throw Error(format_arguments(pattern, fmt::make_format_args(values...)));
+}
 
 /// Text as UTF-8 with no byte-order mark, from UTF-8, or from UTF-16 that has one.
 std::string decode_text(std::string_view bytes);

@@ -1,8 +1,7 @@
-#include "support/watch.hpp"
-
 #include <ctime>
+#include <pmns/watch.hpp>
 
-namespace pmns::detail {
+namespace pmns {
 namespace {
 
 // A quarter of the cost of steady_clock, and right to a few milliseconds.
@@ -14,8 +13,15 @@ std::chrono::nanoseconds coarse_now() {
 
 }  // namespace
 
+constinit thread_local Watch* Watch::current = nullptr;
+
 Watch::Watch(std::function<void()> poll)
-    : poll_(std::move(poll)), owner_(std::this_thread::get_id()), due_(coarse_now() + kInterval) {}
+    : poll_(std::move(poll)),
+      before_(current),
+      owner_(std::this_thread::get_id()),
+      due_(coarse_now() + kInterval) {
+  current = poll_ ? this : nullptr;
+}
 
 void Watch::check() {
   if (stopped_) std::rethrow_exception(cause_);
@@ -30,4 +36,4 @@ void Watch::check() {
   due_ = coarse_now() + kInterval;
 }
 
-}  // namespace pmns::detail
+}  // namespace pmns

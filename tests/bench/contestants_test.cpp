@@ -6,7 +6,6 @@
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
 #include "bench/entrant.hpp"
-#include "bench/seeded_prime.hpp"
 #include "simd/features.hpp"
 
 namespace pmns::bench {
@@ -114,7 +113,7 @@ TEST(Contestant, EveryMethodAgreesWithGmpOnEveryOperation) {
       if (method == "mont52" && !detail::usable_features().ifma) continue;
       Entrant entrant(spec, store);
       entrant.trial().run(std::min(steps_for(op), 20L));
-      EXPECT_TRUE(entrant.agrees_with_gmp()) << spec.name();
+      EXPECT_FALSE(entrant.finish({}).wrong) << spec.name();
     }
   }
 }
@@ -127,7 +126,7 @@ TEST(Contestant, AFunctionSaysWhatDidItsWork) {
         {.op = op, .subject = subject, .method = kFunction, .workload = {.exponent_bits = 2}},
         store);
     entrant.trial().run(1);
-    return entrant.setup()->arithmetic;
+    return entrant.finish({}).setup->arithmetic;
   };
   EXPECT_EQ(arithmetic(Op::powm), "gmp");
   EXPECT_EQ(arithmetic(Op::powm_sec), to_string(Field(subject.modulus).method()));

@@ -210,7 +210,15 @@ TEST_F(Bench, DrawsEverySavedReportAgain) {
 TEST_F(Bench, DrawsTheFirstReleasesReports) {
   const std::string from = "pmns bench --plot p.svg --from '" PMNS_FIRST_REPORTS "'/";
   EXPECT_THAT(output(from + "sweep.json"),
-              testing::AllOf(HasSubstr("mul_batch of 5,"), HasSubstr("saved with no interval")));
+              testing::AllOf(HasSubstr("mul_batch of 5,"), HasSubstr("360-885")));
+  // What is saved again is in the present form, and has lost nothing.
+  output(from + "sweep.json --format json -o new.json");
+  const json before = json::parse(output("cat '" PMNS_FIRST_REPORTS "'/sweep.json"))["results"];
+  const json after = json::parse(read("new.json"))["results"];
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    for (const auto& [key, value] : before[i].items()) EXPECT_EQ(after.at(i).at(key), value) << key;
+  }
+  EXPECT_EQ(output("pmns bench --from new.json"), output(from + "sweep.json"));
   EXPECT_THAT(output(from + "choose.json"), HasSubstr("Winner: "));
   EXPECT_THAT(output(from + "table.json"), HasSubstr("Table 1: "));
   EXPECT_THAT(read("p.svg"), testing::AllOf(HasSubstr("Meloni"), HasSubstr(">0.98<")));
@@ -237,9 +245,9 @@ TEST_F(Bench, ReadsASavedReportWholeOrNotAtAll) {
       {good + '\0' + good, "zero byte"},
       {R"({"benchmarks": []})", "no report"},
       {R"({"a": 1, "a": 2})", "twice"},
-      {"[1e999]", "out of range"},
+      {"[1e999]", "large or hex number"},
       {std::string(100000, '['), "nested"},
-      {many, "10000 results"},
+      {many, "10000 records"},
       {with("ns", 0), "result 2: 'ns' must be a number"},
       {with("ns", nullptr), "'ns' is missing"},
       {with("bits", 1e9), "'bits' must be"},

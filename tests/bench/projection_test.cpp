@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "bench/compare.hpp"
-#include "bench/plot/plot.hpp"
-#include "bench/report/saved.hpp"
 #include "bench/studies/studies.hpp"
 #include "tests/bench/made_up.hpp"
 
@@ -42,8 +40,8 @@ TEST(Projection, AddsAGrowingExchangeToAShare) {
   EXPECT_DOUBLE_EQ(row.timing->least, 1400 + 3 * 500);
   EXPECT_DOUBLE_EQ(*row.speedup, 4);
   const Projection& model = *row.projection;
-  EXPECT_DOUBLE_EQ(model.ns->low, 1400 + 400);
-  EXPECT_DOUBLE_EQ(model.ns->high, 1400 + 7 * 500);
+  EXPECT_DOUBLE_EQ(model.ns.low, 1400 + 400);
+  EXPECT_DOUBLE_EQ(model.ns.high, 1400 + 7 * 500);
   EXPECT_DOUBLE_EQ(row.speedup_range->low, 11600.0 / 4900);
   EXPECT_DOUBLE_EQ(*model.base_model_ns, 4900);
   EXPECT_DOUBLE_EQ(model.serial, 400);
@@ -54,8 +52,8 @@ TEST(Projection, AddsAGrowingExchangeToAShare) {
 TEST(Projection, ASlowPairOfCoresWidensTheIntervalAndLeavesTheEstimate) {
   const Row row = on_eight(evidence(5400));
   EXPECT_DOUBLE_EQ(row.timing->least, 2900);
-  EXPECT_DOUBLE_EQ(row.projection->ns->low, 1400 + 500);
-  EXPECT_DOUBLE_EQ(row.projection->ns->high, 1400 + 7 * 1000);
+  EXPECT_DOUBLE_EQ(row.projection->ns.low, 1400 + 500);
+  EXPECT_DOUBLE_EQ(row.projection->ns.high, 1400 + 7 * 1000);
 }
 
 TEST(Projection, ExtendsTheMostCoresThatWereMeasured) {
@@ -65,7 +63,7 @@ TEST(Projection, ExtendsTheMostCoresThatWereMeasured) {
   rows.back().oversubscribed = true;
   const Row row = on_eight(rows);
   EXPECT_DOUBLE_EQ(row.timing->least, 1400 + 600 * 1.5);
-  EXPECT_DOUBLE_EQ(row.projection->ns->high, 1400 + 600 * 7.0 / 3);
+  EXPECT_DOUBLE_EQ(row.projection->ns.high, 1400 + 600 * 7.0 / 3);
 }
 
 TEST(Projection, IsNotRankedWithinItsInterval) {

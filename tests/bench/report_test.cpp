@@ -6,8 +6,6 @@
 
 #include "bench/compare.hpp"
 #include "bench/memory.hpp"
-#include "bench/plot/plot.hpp"
-#include "bench/report/verdict.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 #include "bench/timer.hpp"

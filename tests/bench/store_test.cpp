@@ -5,7 +5,6 @@
 #include <fstream>
 #include <pmns/pmns.hpp>
 
-#include "bench/seeded_prime.hpp"
 #include "tests/cli/workspace.hpp"
 
 namespace pmns::bench {
@@ -32,13 +31,11 @@ class Cache : public testing::Test, protected cli::Workspace {
   }
 };
 
-TEST(SeededPrime, IsTheFirstFromItsStart) {
+TEST_F(Cache, GivesTheFirstPrimeFromASeededStart) {
   for (const int bits : {257, 300, 640}) {
-    const mpz_class start = seeded_number(bits, 1), before = start - 1;
-    mpz_class next;
-    mpz_nextprime(next.get_mpz_t(), before.get_mpz_t());
-    EXPECT_EQ(start + distance_to_prime(start, [](double) {}), next);
-    EXPECT_EQ(mpz_sizeinbase(next.get_mpz_t(), 2), bits);
+    EXPECT_EQ(open().subject_of_size(bits).modulus,
+              gmp_next_prime(random_subject(bits).modulus - 1));
+    EXPECT_EQ(open().subject_of_size(bits).bits(), bits);
   }
 }
 
@@ -52,10 +49,8 @@ TEST_F(Cache, SeededPrimesNeverChange) {
 }
 
 TEST(SeededPrime, RecordedOnesPassFermatsTest) {
-  for (int bits = kLeastBits; bits <= kMaxModulusBits; ++bits) {
-    const auto distance = recorded_distance(bits);
-    if (!distance) continue;
-    const mpz_class p = seeded_number(bits, static_cast<unsigned>(bits)) + *distance;
+  for (const auto& [bits, distance] : kRecordedDistances) {
+    const mpz_class p = random_subject(bits).modulus + distance;
     mpz_class x = 2;
     mpz_powm(x.get_mpz_t(), x.get_mpz_t(), p.get_mpz_t(), p.get_mpz_t());
     EXPECT_EQ(x, 2) << bits;

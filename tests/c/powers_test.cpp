@@ -110,6 +110,10 @@ TEST(CBatches, RaiseIntegersInPlace) {
   x.out[1] = x.values[1].get_mpz_t();
   EXPECT_EQ(run(), PMNS_OK);
   EXPECT_THAT(x.values, testing::ElementsAre(32, 43));
+  EXPECT_EQ(pmns_powm_batch_vartime(x.out.data(), x.in.data(), 2, five.in.data(), 1,
+                                    moduli.in.data(), 2, 2),
+            PMNS_OK);
+  EXPECT_THAT(x.values, testing::ElementsAre(32, 43 * 43 * 43 * 43 * 43 % 200));
 }
 
 TEST(CBatches, Decrypt) {
@@ -134,7 +138,7 @@ TEST(CPrimes, TestAndSearch) {
   EXPECT_EQ(pmns_next_prime(n.get_mpz_t(), n.get_mpz_t(), 0), PMNS_ERROR_INPUT);
   EXPECT_EQ(pmns_next_prime(n.get_mpz_t(), n.get_mpz_t(), 2), PMNS_OK);
   EXPECT_EQ(n, 2053);
-  EXPECT_EQ(pmns_is_probable_prime(&prime, n.get_mpz_t()), PMNS_OK);
+  EXPECT_EQ(pmns_is_stronger_probable_prime(&prime, n.get_mpz_t(), 3), PMNS_OK);
   EXPECT_EQ(prime, 1);
 }
 

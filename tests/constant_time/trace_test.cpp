@@ -9,12 +9,11 @@
 #include <pmns/generate.hpp>
 #include <pmns/pmns.hpp>
 
-#include "choice/fastest.hpp"
+#include "algorithms/windows.hpp"
 #include "field/state.hpp"
-#include "field/tuned.hpp"
-#include "lanes/lanes.hpp"
+#include "integer/lanes/lanes.hpp"
+#include "integer/methods.hpp"
 #include "parameters/registry.hpp"
-#include "simd/buckets.hpp"
 
 namespace pmns::test {
 namespace {
@@ -62,22 +61,21 @@ void check_every_operation(const Field& field) {
 
 // At large sizes, where a conversion takes many times the steps. The secret selects the operand.
 void check_products(const Field& field) {
-  const detail::Backend& backend = *detail::Access::state(field).backend;
+  const detail::Backend& backend = *detail::FieldState::of(field).backend;
   const int words = backend.traits().element_words;
-  detail::Buffer table(2 * static_cast<std::size_t>(words));
+  detail::SecretTable table(backend, 2, words);
   const Element value = field.from_integer(field.modulus() / 3);
-  backend.digit_kernels().insert(table.data(), 2, words, 1,
-                                 detail::Access::state(field).read(value).data());
+  table.set(1, detail::FieldState::of(field).read(value).data());
   detail::Buffer x = backend.element();
   detail::Buffer factor(static_cast<std::size_t>(
       std::max(backend.traits().quick.words, backend.traits().compact.words)));
   expect_constant_time(name_of(field), 1, [&](Secret secret) {
-    backend.digit_kernels().select(x.data(), table.data(), 2, words, (secret[0] + 255) >> 8);
-    backend.mul(x.data(), x.data(), x.data(), detail::Threads::one);
-    backend.sqr(x.data(), x.data(), detail::Threads::one);
+    table.read(x.data(), (secret[0] + 255U) >> 8);
+    backend.mul(x.data(), x.data(), x.data());
+    backend.sqr(x.data(), x.data());
     for (const detail::Form form : {detail::Form::quick, detail::Form::compact}) {
       backend.prepare(factor.data(), x.data(), form);
-      backend.mul_prepared(x.data(), x.data(), factor.data(), form, detail::Threads::one);
+      backend.mul_prepared(x.data(), x.data(), factor.data(), form);
     }
   });
 }
@@ -169,7 +167,8 @@ TEST_F(Trace, OfASecretModulusIsTheSameForAnySecret) {
     mpz_limbs_modify(modulus.get_mpz_t(), 1)[0] |= 1;
     assign(x, secret);
     x.get_mpz_t()->_mp_size *= 1 - 2 * ((secret[0] + 255) >> 8);
-    static_cast<void>(detail::secret_backend(modulus)->element(x));
+    const auto backend = detail::secret_backend(modulus);
+    backend->from_limbs(backend->element().data(), backend->divisor()(x));
   });
 }
 
@@ -181,9 +180,11 @@ TEST_F(Trace, OfLanesIsTheSameForAnySecret) {
     features.ifma = ifma;
     expect_constant_time(ifma ? "lanes on IFMA" : "lanes on doubles", 40, [&](Secret secret) {
       const detail::Limbs exponent = detail::limbs_of(secret.first(8));
-      const std::vector powers(
-          2, detail::LanePower{detail::limbs_of(secret.subspan(8)), exponent, &modulus});
-      detail::lane_powers(detail::lane_kernels(features), powers);
+      const auto lanes =
+          detail::lane_backend(std::vector(2, detail::limbs_in_place(modulus)), features);
+      detail::Buffer x = lanes->element(detail::limbs_of(secret.subspan(8)));
+      power(*lanes, x.data(), x.data(), std::vector<detail::LimbSpan>(2, exponent), 64);
+      static_cast<void>(lanes->values(x.data()));
     });
   }
 }
@@ -194,8 +195,8 @@ TEST_F(Trace, OfTheBucketsIsTheSameForAnySecret) {
   detail::Buffer table(std::size_t{detail::kBuckets} * kWords);
   detail::Buffer x(kWords);
   expect_constant_time("buckets", 2, [&](Secret secret) {
-    detail::avx512::kBucketKernels.trade(
-        x.data(), table.data(), kWords, secret[0] % detail::kBuckets, secret[1] % detail::kBuckets);
+    detail::avx512::kTableKernels.trade(x.data(), table.data(), kWords,
+                                        secret[0] % detail::kBuckets, secret[1] % detail::kBuckets);
   });
 }
 

@@ -53,11 +53,11 @@ struct Terms {
 // Each field for the buckets that this CPU can run, with IFMA emulated too.
 std::vector<std::shared_ptr<const curves::Group>> groups_of(const CurveSpec& spec) {
   const auto system = curves::built_in_system(spec.p);
-  const auto coding = system ? curves::pmns_coding(*system, detail::usable_features())
-                             : curves::montgomery_coding(spec.p);
+  const auto arithmetic = system ? curves::pmns_arithmetic(*system, detail::usable_features())
+                                 : curves::limbs_arithmetic(spec.p, {});
   std::vector<std::shared_ptr<const curves::Group>> groups;
   const auto push = [&](Isa cap, curves::LaneKind kind) {
-    groups.push_back(std::make_shared<curves::Group>(curves::checked_spec(spec), coding,
+    groups.push_back(std::make_shared<curves::Group>(curves::checked_spec(spec), arithmetic,
                                                      detail::usable_features(cap), kind));
   };
   push(Isa::portable, curves::LaneKind::none);
@@ -77,7 +77,7 @@ TEST_P(EachMsm, IsRightOnEveryField) {
   const Point expected = terms.sum();
   for (const auto& group : groups_of(terms.spec)) {
     EXPECT_EQ(curves::Bases(group, terms.points, 1).sum(terms.scalars, 1), expected)
-        << group->bucket_law().coding().name();
+        << group->bucket_law().name();
   }
 }
 
@@ -85,17 +85,17 @@ INSTANTIATE_TEST_SUITE_P(Curves, EachMsm, testing::ValuesIn(test_curves()), kCur
 
 // Digits at their extremes, for the largest prime that each size takes.
 TEST(Msm, LanesMultiplyExtremeValues) {
-  for (const int bits : {252, 255, 281, 304, 354, 377, 408, 425, 546, 564}) {
+  for (const int bits : {252, 255, 281, 304, 354, 377, 408, 425, 512, 546, 564, 576}) {
     mpz_class p = (mpz_class(1) << detail::index(bits)) - 1;
     while (!detail::is_prime(p)) p -= 2;
     for (const CurveForm form : {CurveForm::weierstrass, CurveForm::edwards}) {
       const auto features = detail::usable_features();
-      for (const auto& coding :
-           {curves::ifma_coding(p, form, features), curves::double_coding(p, form, features)}) {
-        if (!coding) continue;
+      for (const auto kind : {curves::LaneKind::ifma, curves::LaneKind::doubles}) {
+        const auto arithmetic = curves::lane_arithmetic(p, form, features, kind);
+        if (!arithmetic) continue;
         const curves::Model model{form, p, p - 2, p - 5};
-        const curves::Law lanes(model, coding);
-        const curves::Law single(model, curves::montgomery_coding(p));
+        const curves::Law lanes(model, *arithmetic);
+        const curves::Law single(model, curves::limbs_arithmetic(p, features));
         // The formulas are polynomials, so the two agree on any values.
         const auto run = [&](const curves::Law& law) {
           detail::Buffer base(law.base_words());
@@ -113,11 +113,9 @@ TEST(Msm, LanesMultiplyExtremeValues) {
             law.add(point.data(), point.data());
             law.add_base(point.data(), base.data());
           }
-          const curves::LaneRecords records;
-          law.scatter_point(records.all(), point.data());
-          return law.decode_point(records[law.lanes() - 1]).x;
+          return law.decode_points(point.data()).back().x;
         };
-        EXPECT_EQ(run(lanes), run(single)) << bits << " bits, " << coding->name();
+        EXPECT_EQ(run(lanes), run(single)) << bits << " bits, " << arithmetic->name;
       }
     }
   }
@@ -180,7 +178,7 @@ TEST_F(Unmasked, MsmOnEveryField) {
     const Point expected = terms.sum();
     for (const auto& group : groups_of(terms.spec)) {
       EXPECT_EQ(curves::Bases(group, terms.points, 1).sum(terms.scalars, 1), expected)
-          << name << ' ' << group->bucket_law().coding().name();
+          << name << ' ' << group->bucket_law().name();
     }
   }
 }

@@ -19,22 +19,22 @@ TEST_P(TraceCurve, IsTheSameForAnySecret) {
   const detail::Features features = detail::usable_features();
   if (!features.avx512) GTEST_SKIP() << "needs AVX-512";
   const CurveSpec spec = named_spec(GetParam());
-  const Group group(spec, pmns_coding(built_in_system(spec.p).value(), features), features,
+  const Group group(spec, pmns_arithmetic(built_in_system(spec.p).value(), features), features,
                     LaneKind::none);
   const Law& law = group.law();
-  const Coding& coding = law.coding();
-  const Comparison comparison = compare_traces(8 * coding.limbs(), [&](Secret secret) {
-    detail::Limbs x = reduced(detail::limbs_of(secret), spec.p);
+  const detail::Backend& field = law.backend();
+  const Comparison comparison = compare_traces(8 * field.modulus_limbs(), [&](Secret secret) {
+    const detail::Buffer x = field.element(detail::limbs_of(secret));
     Slot other{};
     for (std::size_t at = 0; at < law.point_words(); at += law.element_words()) {
-      coding.encode(other.data() + at, x);
+      std::copy_n(x.data(), law.element_words(), &other[at]);
     }
     Slot point = other;
     law.twice(point.data(), 1);
     law.negate(point.data(), secret[0] != 0);
     law.add(point.data(), other.data());
     law.add_base(point.data(), other.data());
-    coding.decode(x, point.data());
+    static_cast<void>(field.to_limbs(law.element(point.data(), 0).data()));
   });
   EXPECT_EQ(comparison.difference, "") << GetParam();
   EXPECT_GT(comparison.steps, 1000) << GetParam();

@@ -20,12 +20,12 @@ endfunction()
 
 add_executable(pmns_tracing_tests
   ../spectral/tracing_test.cpp
-  ../twin/tracing_test.cpp
+  ../integer/twin/tracing_test.cpp
   lemmas.cpp
   trace.cpp
   trace_test.cpp)
 pmns_add_traced_kernels(spectral/kernels.cpp)
-pmns_add_traced_kernels(twin/kernels.cpp)
+pmns_add_traced_kernels(integer/twin/kernels.cpp)
 target_link_libraries(pmns_tracing_tests
   PRIVATE pmns_gen_internal GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_options(pmns_tracing_tests PRIVATE -O0 -ffp-contract=off)

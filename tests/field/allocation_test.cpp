@@ -6,7 +6,7 @@
 
 #include "math/polynomial.hpp"
 #include "parameters/registry.hpp"
-#include "planes/scratch.hpp"
+#include "pmns/scratch.hpp"
 #include "tests/support.hpp"
 
 namespace {
@@ -72,18 +72,19 @@ TEST(Allocation, ScratchGrowsOnlyWithTheThreadsThatNeedItAtOnce) {
   const detail::ScratchPool pool(100);
   const auto allocations_of_two_leases = [&] {
     const long before = allocations;
-    const detail::ScratchPool::Lease first(pool);
-    const detail::ScratchPool::Lease second(pool);
-    return first.words() == second.words() ? -1 : allocations - before;
+    auto &first = pool.take(), &second = pool.take();
+    first.give_back();
+    second.give_back();
+    return &first == &second ? -1 : allocations - before;
   };
   EXPECT_GT(allocations_of_two_leases(), 0);
   EXPECT_EQ(allocations_of_two_leases(), 0);
   std::thread([&] { EXPECT_EQ(allocations_of_two_leases(), 0); }).join();
 
-  const detail::ScratchPool::Lease first(pool);
-  const detail::ScratchPool::Lease second(pool);
+  pool.take();
+  pool.take();
   calls_until_failure = 1;
-  EXPECT_NE(detail::ScratchPool::Lease(pool).words(), nullptr);
+  EXPECT_NE(pool.take().words.data(), nullptr);
   EXPECT_EQ(calls_until_failure, 0);
 }
 

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "field/comb.hpp"
+#include "algorithms/comb.hpp"
 #include "support/watch.hpp"
 #include "tests/field/every_method.hpp"
 
@@ -39,13 +39,13 @@ TEST_P(FixedBases, MatchGmpForAnyExponentAndTableSize) {
 
 TEST_P(FixedBases, WorkInEveryShape) {
   const Field field = make_field();
-  const detail::FieldState& state = detail::Access::state(field);
+  const detail::FieldState& state = detail::FieldState::of(field);
   const mpz_class g = random_below(p);
-  for (const auto lookup : {detail::Lookup::scan, detail::Lookup::direct}) {
+  for (const auto timing : {detail::Timing::constant, detail::Timing::variable}) {
     for (const auto form : {detail::Form::quick, detail::Form::compact}) {
       for (const std::size_t spacing : {1UL, 2UL, 23UL}) {
-        const detail::Comb comb(state, state.read(field.from_integer(g)).data(),
-                                {lookup, form, 3, spacing, 2});
+        const detail::Comb comb(*state.backend, state.read(field.from_integer(g)).data(),
+                                {timing, form, 3, spacing, 2}, {});
         const mpz_class exponent = random_bits(139);
         const detail::Buffer r = comb.power(detail::limbs_in_place(exponent), 139);
         EXPECT_EQ(detail::integer_of(state.backend->to_limbs(r.data())), power_mod(g, exponent, p));
@@ -97,15 +97,14 @@ TEST(FixedBase, ServesThreadsThatRaceToBuildATable) {
 // A watch's poll is where Python runs its signal handlers.
 TEST(FixedBase, ServesAHandlerThatInterruptsTheBuildingOfATable) {
   const FixedBase fixed(Field(named_prime("p521")), 3, 521, 500'000);
-  detail::Watch watch([&] {
-    const detail::Watched unwatched(nullptr);
-    expect_powers(fixed, 3, 12345);
-    throw std::range_error("interrupted");
-  });
-  std::this_thread::sleep_for(detail::Watch::kInterval * 5 / 4);
   Element r;
   {
-    const detail::Watched watched(&watch);
+    Watch watch([&] {
+      Watch suspended(nullptr);
+      expect_powers(fixed, 3, 12345);
+      throw std::range_error("interrupted");
+    });
+    std::this_thread::sleep_for(Watch::kInterval * 5 / 4);
     EXPECT_THROW(fixed.pow_vartime(r, 5), std::range_error);
   }
   expect_powers(fixed, 3, 54321);

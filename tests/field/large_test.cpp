@@ -1,5 +1,5 @@
 // The sizes that take seconds to generate. Builds with sanitizers leave these out.
-#include "bench/heap.hpp"
+#include "bench/memory.hpp"
 #include "tests/stack.hpp"
 #include "tests/support.hpp"
 

@@ -2,10 +2,10 @@
 #include <thread>
 
 #include "field/state.hpp"
-#include "math/bounds.hpp"
-#include "math/digits.hpp"
 #include "math/polynomial.hpp"
 #include "math/quotient.hpp"
+#include "pmns/bounds.hpp"
+#include "pmns/planes.hpp"
 #include "tests/field/every_method.hpp"
 #include "tests/spectral/shapes.hpp"
 
@@ -13,34 +13,34 @@ namespace pmns::test {
 namespace {
 
 using detail::Backend;
+using detail::backend_of;
 using detail::Buffer;
 using detail::index;
 using detail::power_of_two;
 using detail::Summand;
-using detail::Threads;
 using detail::Word;
 
-const Backend& backend_of(const Field& field) { return *detail::Access::state(field).backend; }
-
-// Settles the heaviest loose sum of a, and that of -a. Returns the results.
-std::vector<Buffer> check_heaviest(const Backend& backend, const Word* a) {
-  const Word weight = backend.traits().loose.max_weight;
+// Settles the largest loose sum of a, and that of -a. Returns the results.
+std::vector<Buffer> check_largest(const Backend& backend, const Word* a) {
+  const Word magnitude = backend.traits().loose.max_magnitude;
   const mpz_class x = detail::integer_of(backend.to_limbs(a));
+  const mpz_class n = detail::integer_of(backend.divisor().limbs());
   std::vector<Buffer> results;
   for (const bool subtract : {false, true}) {
     Buffer sum(index(backend.traits().loose.words));
     const Summand so_far{sum.data(), true};
-    for (int bit = detail::bit_length(weight); bit-- > 0;) {
+    for (int bit = detail::bit_length(magnitude); bit-- > 0;) {
       backend.add_loosely(sum.data(), so_far, so_far, false);
-      if ((weight >> bit & 1) != 0) backend.add_loosely(sum.data(), so_far, {a, false}, subtract);
+      if ((magnitude >> bit & 1) != 0)
+        backend.add_loosely(sum.data(), so_far, {a, false}, subtract);
     }
     Word* r = results.emplace_back(backend.element()).data();
     std::fill_n(r, backend.traits().element_words, -1);
-    backend.settle(r, sum.data(), weight, Threads::one);
-    const mpz_class value = modulo(x * (subtract ? -weight : weight), backend.modulus());
+    backend.settle(r, sum.data(), magnitude);
+    const mpz_class value = modulo(x * (subtract ? -magnitude : magnitude), n);
     EXPECT_EQ(detail::integer_of(backend.to_limbs(r)), value);
-    backend.sqr(sum.data(), r, Threads::one);
-    EXPECT_EQ(detail::integer_of(backend.to_limbs(sum.data())), value * value % backend.modulus());
+    backend.sqr(sum.data(), r);
+    EXPECT_EQ(detail::integer_of(backend.to_limbs(sum.data())), value * value % n);
   }
   return results;
 }
@@ -75,16 +75,16 @@ void check_chains(const Field& field, const Element& start, int steps,
   }
 }
 
-// Returns the largest weight.
+// Returns the largest magnitude.
 Word check_system(const Parameters& parameters) {
   SCOPED_TRACE(parameters.describe());
   const mpz_class reduced = parameters.system().rho - 1;
   std::vector<Polynomial> first;
-  Word weight = 0;
+  Word magnitude = 0;
   for (const Isa isa : isas()) {
     const Field field(parameters, {.isa = isa});
     const Backend& backend = backend_of(field);
-    weight = backend.traits().loose.max_weight;
+    magnitude = backend.traits().loose.max_magnitude;
     std::vector<Polynomial> seen;
     for (Polynomial extreme : extreme_operands(parameters)) {
       if (seen.empty()) {
@@ -94,18 +94,18 @@ Word check_system(const Parameters& parameters) {
           EXPECT_LE(detail::max_norm(seen.back()), reduced * x.magnitude());
         });
       }
-      if (weight == 0) continue;
+      if (magnitude == 0) continue;
       for (mpz_class& c : extreme) c /= parameters.delta() + 1;
       const Element a = field.from_coefficients(extreme);
-      for (const Buffer& r : check_heaviest(backend, detail::Access::state(field).read(a).data())) {
-        seen.push_back(backend.representatives()->coefficients(r.data()));
+      for (const Buffer& r : check_largest(backend, detail::FieldState::of(field).read(a).data())) {
+        seen.push_back(dynamic_cast<const detail::PmnsBackend&>(backend).coefficients(r.data()));
         EXPECT_LE(detail::max_norm(seen.back()), reduced);
       }
     }
     if (first.empty()) first = seen;
     EXPECT_TRUE(seen == first) << to_string(isa);
   }
-  return weight;
+  return magnitude;
 }
 
 // The same system with the least rho that passes, so that a product leaves next to no slack.
@@ -165,7 +165,7 @@ TEST_P(IntegerSums, StayExactAtEachEdgeOfADigit) {
             detail::tuned_field(n, {.isa = isa, .method = GetParam()}, {.emulate_ifma = true});
         for (const mpz_class& x : Polynomial{n - 1, random_below(n)}) {
           const Element a = field.from_integer(x);
-          check_heaviest(backend_of(field), detail::Access::state(field).read(a).data());
+          check_largest(backend_of(field), detail::FieldState::of(field).read(a).data());
           if (n == 2 * least - 1 && bits < 5000) check_chains(field, a, 150, [](const Element&) {});
         }
       }
@@ -182,7 +182,7 @@ TEST(Sums, SettleTheLargestElementOfMont52) {
     for (Word* digit = a.data(); rest != 0; rest >>= 52) {
       *digit++ = mpz_class(rest % power_of_two(52)).get_si();
     }
-    check_heaviest(backend_of(field), a.data());
+    check_largest(backend_of(field), a.data());
   }
 }
 
@@ -208,15 +208,15 @@ class LooseSum : public OnEveryMethod {
     const mpz_class& n = field.modulus();
     Element x = field.from_integer(value * power_mod(2, -kDoublings, n));
     for (int i = 0; i < kDoublings; ++i) field.add(x, x, x);
-    // One of two sums in a row may have just been settled.
-    if (!is_loose(field, x)) field.add(x, x, field.zero());
+    // It may have just been settled.
+    for (int i = 0; i < 5000 && !is_loose(field, x); ++i) field.add(x, x, field.zero());
     EXPECT_TRUE(is_loose(field, x));
     return x;
   }
 
   // Only a loose sum is read through a copy.
   static bool is_loose(const Field& field, const Element& x) {
-    const detail::FieldState& state = detail::Access::state(field);
+    const detail::FieldState& state = detail::FieldState::of(field);
     return state.read(x).data() != state.read(x).data();
   }
 
@@ -289,29 +289,24 @@ TEST_P(LooseSum, IsSharedByThreads) {
   other.join();
 }
 
-// A product of a loose sum repeats its reduction, so one that keeps meeting them must not stay so.
-TEST_P(LooseSum, IsLeftToLongRunsThatAreNotMultiplied) {
+TEST_P(LooseSum, IsOnlyASumThatIsWrittenOverOneOfItsTerms) {
   const Field field = make_field();
-  Element counter = field.one();
-  for (int i = 0; i < 8; ++i) field.add(counter, counter, counter);
-  EXPECT_FALSE(is_loose(field, counter));
-
   const Element one = field.one();
-  for (const bool offset : {false, true}) {
-    counter = loose(field, offset ? -1 : 0);
-    Element product = one;
+  Element x = one;
+  Element y = loose(field, 0);
+  for (int i = 0; i < 100; ++i) {
     Element next;
-    const Element& factor = offset ? next : counter;
-    int loose_factors = 0;
-    for (int i = 0; i < 100; ++i) {
-      field.add(counter, counter, one);
-      if (offset) field.add(next, counter, one);
-      loose_factors += is_loose(field, factor) ? 1 : 0;
-      field.mul(product, product, factor);
-    }
-    EXPECT_EQ(field.to_integer(product), mpz_class::factorial(100) % p);
-    EXPECT_LE(loose_factors, 12);
+    field.add(next, x, i == 50 ? y : x);
+    EXPECT_FALSE(is_loose(field, next));
+    x = next;
   }
+  EXPECT_EQ(field.to_integer(x), power_of_two(99) % p);
+  Element product = one;
+  for (int i = 0; i < 100; ++i) {
+    field.add(y, y, one);
+    field.mul(product, product, y);
+  }
+  EXPECT_EQ(field.to_integer(product), mpz_class::factorial(100) % p);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Measures glibc's heap. Builds with sanitizers leave this out.
 #include <thread>
 
-#include "bench/heap.hpp"
+#include "bench/memory.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {

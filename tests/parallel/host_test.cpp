@@ -10,7 +10,6 @@
 
 #include "parallel/batch.hpp"
 #include "parallel/cores.hpp"
-#include "parallel/tally.hpp"
 #include "tests/parallel/process.hpp"
 #include "tests/support.hpp"
 
@@ -39,7 +38,7 @@ bool on_a_worker(Scheduler scheduler, const std::function<bool()>& ask) {
   std::atomic<bool> asked = false;
   bool answer = false;
   bool helped = false;
-  detail::for_each_index(2, 2, scheduler, [&](std::size_t i) {
+  detail::for_each_index(2, {2, scheduler}, [&](std::size_t i) {
     if (i == 0) {
       helped = soon([&] { return asked.load(); });
     } else {
@@ -72,7 +71,7 @@ TEST(Host, CanUseOpenMpInAChildAfterABatch) {
 TEST(Host, CanForkWhileAnotherThreadRunsBatches) {
   const Field field(saved("spectral"), {.threads = 3});
   const std::jthread other([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) detail::for_each_index(9, 3, Scheduler::pthread, [](auto) {});
+    while (!stop.stop_requested()) detail::for_each_index(9, 3, [](auto) {});
   });
   for (int i = 0; i < 10; ++i) EXPECT_TRUE(holds_in_a_child([&] { return batch_is_right(field); }));
 }
@@ -80,9 +79,13 @@ TEST(Host, CanForkWhileAnotherThreadRunsBatches) {
 TEST(Host, GetsItsResultsWhenNoThreadCanStart) {
   expect_in_a_new_process([] {
     forbid_threads();
-    return batch_is_right(Field(saved("spectral"), {4, Scheduler::pthread})) &&
-           batch_is_right(Field(saved("spectral"), {4, Scheduler::openmp})) && rsa_is_right() &&
-           detail::tally().shared == 0;
+    bool right = false;
+    return tally_of([&] {
+             right = batch_is_right(Field(saved("spectral"), {4, Scheduler::pthread})) &&
+                     batch_is_right(Field(saved("spectral"), {4, Scheduler::openmp})) &&
+                     rsa_is_right();
+           }).together == 0 &&
+           right;
   });
 }
 
@@ -186,7 +189,9 @@ TEST(Host, MayLimitOpenMpToOneThread) {
   const Variable limit("OMP_THREAD_LIMIT", "1");
   expect_in_a_new_process([] {
     const Field field(saved("red64"), {2, Scheduler::openmp});
-    return batch_is_right(field) && detail::tally().alone > 0 && detail::tally().most_threads == 1;
+    bool right = false;
+    const bench::Tally tally = tally_of([&] { right = batch_is_right(field); });
+    return right && tally.alone > 0 && tally.most_threads == 1;
   });
 }
 

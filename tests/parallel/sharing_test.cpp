@@ -6,7 +6,6 @@
 #include "parallel/batch.hpp"
 #include "parallel/cores.hpp"
 #include "parallel/dispatcher.hpp"
-#include "parallel/tally.hpp"
 #include "tests/parallel/process.hpp"
 #include "tests/support.hpp"
 
@@ -18,7 +17,7 @@ using detail::for_each_index;
 
 bool visits_each_once(std::size_t count, int threads) {
   std::vector<int> visits(count);
-  for_each_index(count, threads, Scheduler::pthread, [&](std::size_t i) { ++visits[i]; });
+  for_each_index(count, threads, [&](std::size_t i) { ++visits[i]; });
   return visits == std::vector<int>(count, 1);
 }
 
@@ -32,20 +31,18 @@ TEST(Pool, VisitsEachIndexOnce) {
 
 TEST(Pool, UsesAsManyThreadsAsAsked) {
   std::atomic<int> arrived = 0;
-  detail::tally() = {};
-  for_each_index(5, 5, Scheduler::pthread, [&](std::size_t) {
+  const auto body = [&](std::size_t) {
     ++arrived;
     EXPECT_TRUE(soon([&] { return arrived == 5; }));
-  });
-  EXPECT_EQ(detail::tally().most_threads, 5);
+  };
+  EXPECT_EQ(tally_of([&] { for_each_index(5, 5, body); }).most_threads, 5);
 }
 
 TEST(Pool, ServesManyCallersAndBatchesWithinBatches) {
   std::vector<std::jthread> callers(4);
   for (auto& caller : callers) {
-    caller = std::jthread([] {
-      for_each_index(100, 3, Scheduler::pthread, [](auto) { EXPECT_TRUE(visits_each_once(9, 4)); });
-    });
+    caller = std::jthread(
+        [] { for_each_index(100, 3, [](auto) { EXPECT_TRUE(visits_each_once(9, 4)); }); });
   }
 }
 
@@ -57,7 +54,7 @@ TEST(Pool, RethrowsFromEitherSideAndStaysUsable) {
       EXPECT_TRUE(soon([&] { return arrived == 2; }));
       if (i == thrower) throw Error("from a body");
     };
-    EXPECT_EQ(error_of([&] { for_each_index(2, 2, Scheduler::pthread, body); }), "from a body");
+    EXPECT_EQ(error_of([&] { for_each_index(2, 2, body); }), "from a body");
   }
 }
 
@@ -103,10 +100,10 @@ void check_rests_and_resumes(Scheduler scheduler) {
     return made;
   };
   const detail::Job prompt = job([](const detail::Job&, const detail::Part&) {});
-  detail::Dispatcher dispatcher(2, scheduler, false, false);
+  detail::Dispatcher dispatcher({2, scheduler}, false, false);
   const auto runs_soon = [&](const detail::Job& what) {
     const auto end = detail::SteadyClock::now() + 30s;
-    while (!dispatcher.run(what, nullptr)) {
+    while (!dispatcher.run(what)) {
       if (detail::SteadyClock::now() > end) return false;
     }
     return true;
@@ -115,7 +112,7 @@ void check_rests_and_resumes(Scheduler scheduler) {
   bool rested = false;
   for (int attempt = 0; attempt < 10 && !rested; ++attempt) {
     ASSERT_TRUE(runs_soon(job(late)));
-    rested = !dispatcher.run(prompt, nullptr);
+    rested = !dispatcher.run(prompt);
   }
   EXPECT_TRUE(rested);
   EXPECT_TRUE(runs_soon(prompt));
@@ -130,10 +127,13 @@ TEST(Team, IsMostlyLeftOutOnOneCore) {
     detail::pin_to_core(0);
     const Field field(parameters, {.threads = 2});
     Element a = field.from_integer(3);
-    const detail::Tally& tally = detail::tally();
+    bench::Tally tally;
     int squarings = 0;
-    for (; tally.alone < tally.shared + 1000 && squarings < 200000; ++squarings) field.sqr(a, a);
-    EXPECT_GT(tally.alone, tally.shared);
+    tally.watch([&] {
+      for (; tally.alone < tally.together + 1000 && squarings < 200000; ++squarings)
+        field.sqr(a, a);
+    });
+    EXPECT_GT(tally.alone, tally.together);
     EXPECT_EQ(field.to_integer(a), power_mod(3, detail::power_of_two(squarings), field.modulus()));
   }).join();
 }

@@ -23,7 +23,7 @@ void check_thread_counts(const Parameters& parameters, Scheduler scheduler) {
   for (const Isa isa : isas()) {
     for (const int threads : {2, 3, 6, 8}) {
       const Field field = divided(parameters, {threads, scheduler, isa});
-      EXPECT_EQ(detail::threads_per_multiplication(field),
+      EXPECT_EQ(detail::backend_of(field).traits().parts,
                 parameters.method() == Method::residue ? 1 : threads);
       EXPECT_TRUE(check_field(field, parameters, 5) == alone) << threads << ' ' << to_string(isa);
     }
@@ -129,23 +129,18 @@ TEST(Threads, WorkInAChildAfterFork) {
 
 TEST(Threads, ThatCannotStartAreAnError) {
   const Parameters parameters = small_system();
-  for (const Scheduler scheduler : {Scheduler::pthread, Scheduler::openmp}) {
-    EXPECT_TRUE(holds_in_a_child([&] {
-      forbid_threads();
-      return error_of([&] {
-               (void)Field(parameters, {4, scheduler});
-             })
-          .starts_with("cannot start thread");
-    }));
-  }
+  EXPECT_TRUE(holds_in_a_child([&] {
+    forbid_threads();
+    return error_of([&] { (void)Field(parameters, {.threads = 4}); })
+        .starts_with("cannot start thread");
+  }));
 }
 
 TEST(Threads, AreNotUsedWhereTheyWouldBeSlower) {
   const mpz_class p = named_prime("modp1024");
   for (const Method method : {Method::automatic, Method::spectral}) {
-    EXPECT_EQ(
-        detail::threads_per_multiplication(Field(generate(p, {.method = method}), {.threads = 4})),
-        1);
+    const Field field(generate(p, {.method = method}), {.threads = 4});
+    EXPECT_EQ(detail::backend_of(field).traits().parts, 1);
   }
 }
 

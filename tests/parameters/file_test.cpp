@@ -3,7 +3,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "parameters/checksum.hpp"
+#include "parameters/version_1.hpp"
 #include "support/files.hpp"
 #include "tests/support.hpp"
 

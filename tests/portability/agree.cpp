@@ -3,7 +3,7 @@
 #include <iostream>
 #include <pmns/pmns.hpp>
 
-#include "field/tuned.hpp"
+#include "field/state.hpp"
 #include "parameters/registry.hpp"
 #include "support/integers.hpp"
 

@@ -1,5 +1,4 @@
-#include "primes/search.hpp"
-
+#include "primes/primes.hpp"
 #include "primes/sieve.hpp"
 #include "tests/field/every_method.hpp"
 
@@ -21,7 +20,7 @@ TEST(Sieve, LeavesJustTheNumbersWithNoSmallFactor) {
       const mpz_class start = random_bits(200) | 3;
       mpz_class primes;
       mpz_primorial_ui(primes.get_mpz_t(), std::max(limit, 1U) - 1);
-      detail::Places left = sieve.survivors(detail::limbs_in_place(start), 1536, 2);
+      detail::PlaceSet left = sieve.survivors(detail::limbs_in_place(start), 1536, 2);
       for (std::size_t i = 0; i < left.count(); ++i) {
         const mpz_class n = start + sieve.step() * i;
         if (gcd(primes, safe ? n * (n / 2) : n) == 1) {

@@ -1,7 +1,7 @@
 // The kernel of red64/short.hpp that leaves out the residues.
-#include "red64/red64.hpp"
 #include "tests/stretched.hpp"
 #include "tests/support.hpp"
+#include "toeplitz/engine.hpp"
 
 namespace pmns::test {
 namespace {

@@ -1,9 +1,7 @@
 #include "red64/small.hpp"
 
-#include "math/bounds.hpp"
 #include "parameters/registry.hpp"
-#include "red64/halves_tables.hpp"
-#include "red64/nearest.hpp"
+#include "pmns/bounds.hpp"
 #include "red64/scalar_system.hpp"
 #include "tests/stretched.hpp"
 #include "tests/support.hpp"

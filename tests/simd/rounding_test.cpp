@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "parameters/registry.hpp"
-#include "primes/search.hpp"
+#include "primes/primes.hpp"
 #include "tests/simd/unmasked.hpp"
 #include "tests/support.hpp"
 

@@ -4,7 +4,7 @@
 #include <pmns/generate.hpp>
 #include <pmns/primes.hpp>
 
-#include "math/digits.hpp"
+#include "pmns/planes.hpp"
 #include "spectral/bounds.hpp"
 #include "spectral/constants.hpp"
 #include "spectral/spectral.hpp"
@@ -197,8 +197,7 @@ double trace_kernel(const System& system, const detail::SpectralKernels& kernels
       if (prepared) engine->prepare(factor.data(), b.data());
       const detail::Word* second = square ? nullptr : prepared ? factor.data() : b.data();
       engine->run(
-          {engine->run, engine->system, r.data(), a.data(), second, scratch.data(), prepared},
-          {0, 1, nullptr, nullptr});
+          {engine->run, engine->system, r.data(), a.data(), second, scratch.data(), prepared}, {});
       EXPECT_TRUE(planes_of(r, layout) == digits);
       EXPECT_TRUE(trace::take_roundings() == counted)
           << "The kernel's operations are not those of the proof, with square = " << square

@@ -33,7 +33,7 @@ Remains* recording = nullptr;
   unsigned char below[kStackBytes];
   asm volatile("" : "=m"(below));
   for (std::size_t i = 0; i < kStackBytes; ++i) to[i] = below[i];
-  detail::wipe(below, kStackBytes);
+  wipe(below, kStackBytes);
 }
 
 [[noreturn]] void leave(Remains& remains, const Action& action, std::size_t secret) {
@@ -85,7 +85,7 @@ void expect_no_remains(const std::string& name, const Action& action) {
 
 template <class T>
 void discard(T result) {
-  detail::wipe(result);
+  wipe(result);
 }
 
 std::array<mpz_class, 2> secrets(std::size_t bits) {

@@ -8,8 +8,8 @@
 #include <pmns/pmns.hpp>
 #include <sstream>
 
-#include "math/bounds.hpp"
 #include "math/polynomial.hpp"
+#include "pmns/bounds.hpp"
 #include "support/integers.hpp"
 #include "tests/cli/workspace.hpp"
 #include "tests/stretched.hpp"

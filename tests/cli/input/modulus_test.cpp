@@ -75,7 +75,7 @@ TEST(ModulusText, RefusesTwoCandidates) {
 TEST(ModulusText, NamesOtherFaults) {
   expect_refused(
       R"({"x": )" + std::string(30'000, '[') + R"("kty")" + std::string(30'000, ']') + "}",
-      "nested too deeply");
+      "nested more than");
   const std::string rfc = as_in_an_rfc(named_prime("modp768"));
   expect_refused("", "empty");
   expect_refused(" \r\n", "empty");

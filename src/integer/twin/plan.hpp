@@ -1,0 +1,39 @@
+// The sizes of the twin method's transforms, and the twiddles that all fields of one size and digit
+// share.
+#pragma once
+#include <array>
+#include <vector>
+
+#include "fft/tables.hpp"
+#include "integer/twin/kernels.hpp"
+
+namespace pmns::detail {
+
+/// The values of P: the powers of two, and between them three times a power of two.
+inline constexpr std::array kTwinPoints = {32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
+
+TwinPlan twin_plan(int points, const TwinKernels& kernels);
+
+inline int points_of(const TwinPlan& plan) { return plan.head * plan.columns * plan.lanes; }
+
+/// Visits the word of each digit, from the lowest.
+template <class Visit>
+void each_place(const TwinPlan plan, Visit visit) {
+  const int vector = 2 * plan.lanes;
+  for (const int part : {0, plan.lanes}) {
+    for (int row = 0; row < plan.head; ++row) {
+      for (int lane = 0; lane < plan.lanes; ++lane) {
+        const int first = row * plan.columns * vector + part + lane;
+        for (int column = 0; column < plan.columns; ++column) visit(first + column * vector);
+      }
+    }
+  }
+}
+
+/// The radices of the layers that follow the head, in order.
+std::vector<int> tail_radices(const TwinPlan& plan);
+
+/// Made on first use, and kept for the life of the process.
+std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused);
+
+}  // namespace pmns::detail

@@ -1,0 +1,89 @@
+#include "simd/tables.hpp"
+
+#include "simd/lanes.hpp"
+
+namespace pmns::detail::PMNS_TARGET {
+namespace {
+
+// `held` hides that a lane is all or nothing, so that a load cannot be masked or skipped.
+PMNS_INLINE Words mask_if_equal(Words indices, int entry) {
+  return held(-as<Words>(as<Bits>((indices ^ entry) - 1) >> 63));
+}
+
+constexpr int kBlock = 8 * kLanes;
+
+void insert(Word* table, int entries, int words, int index, const Word* entry) {
+  for (int i = 0; i < words;) {
+    const int size = i + kBlock <= words ? kBlock : kLine;
+    __builtin_memcpy(table + i * entries + index * size, entry + i,
+                     sizeof(Word) * static_cast<std::size_t>(size));
+    i += size;
+  }
+}
+
+template <int Size>
+PMNS_INLINE void select_block(Word* r, const Word* table, int entries, const Word* indices) {
+  Words chosen[static_cast<std::size_t>(Size / kLanes)] = {};
+  for (int entry = 0; entry < entries; ++entry, table += Size) {
+    PMNS_UNROLL
+    for (int i = 0; i < kLine; i += kLanes) {
+      const Words mask = mask_if_equal(load<Words>(indices + i), entry);
+      PMNS_UNROLL
+      for (int j = i; j < Size; j += kLine) chosen[j / kLanes] |= load<Words>(table + j) & mask;
+    }
+  }
+  PMNS_UNROLL
+  for (int j = 0; j < Size; j += kLanes) store(r + j, chosen[j / kLanes]);
+}
+
+void select(Word* r, const Word* table, int entries, int words, const Word* indices) {
+  int i = 0;
+  for (; i + kBlock <= words; i += kBlock) {
+    select_block<kBlock>(r + i, table + i * entries, entries, indices);
+  }
+  for (; i < words; i += kLine) select_block<kLine>(r + i, table + i * entries, entries, indices);
+}
+
+void trade(Word* x, Word* table, int words, Word put, Word take) {
+  Words is_put[kBuckets];
+  Words is_taken[kBuckets];
+  for (int k = 0; k < kBuckets; ++k) {
+    is_put[k] = mask_if_equal(splat(put), k);
+    is_taken[k] = mask_if_equal(splat(take), k);
+  }
+  for (int line = 0; line < words; line += kLine, table += kBuckets * kLine) {
+    for (int i = 0; i < kLine; i += kLanes) {
+      const auto given = load<Words>(x + line + i);
+      Words taken{};
+      PMNS_UNROLL
+      for (int k = 0; k < kBuckets; ++k) {
+        auto entry = load<Words>(table + k * kLine + i);
+        entry ^= (entry ^ given) & is_put[k];
+        store(table + k * kLine + i, entry);
+        taken |= entry & is_taken[k];
+      }
+      store(x + line + i, taken);
+    }
+  }
+}
+
+void copy_if(Word* r, const Word* a, int words, Word mask) {
+  for (int i = 0; i < words; i += kLanes) {
+    store(r + i, (load<Words>(r + i) & ~mask) | (load<Words>(a + i) & mask));
+  }
+}
+
+void swap_if(Word* a, Word* b, int words, Word mask) {
+  for (int i = 0; i < words; i += kLanes) {
+    const auto x = load<Words>(a + i);
+    const auto y = load<Words>(b + i);
+    store(a + i, x ^ ((x ^ y) & mask));
+    store(b + i, y ^ ((x ^ y) & mask));
+  }
+}
+
+}  // namespace
+
+const TableKernels kTableKernels = {insert, select, trade, copy_if, swap_if};
+
+}  // namespace pmns::detail::PMNS_TARGET
