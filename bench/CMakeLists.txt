@@ -10,7 +10,7 @@ target_link_libraries(pmns_bench
 
 # The sources with timed loops keep -O3, and each is compiled alone, so that no neighbour changes
 # what is inlined. The rest time nothing but whole calls to a library.
-file(GLOB timed contestants/*.cpp curves/products.cpp entrant.cpp timer.cpp)
+file(GLOB timed contestants/*.cpp curves/products.cpp session.cpp timer.cpp)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(pmns_bench PRIVATE -O1)
   # GCC 12 crashes on a header that was precompiled at another level.

@@ -1,9 +1,5 @@
 #include "bench/case.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "parameters/registry.hpp"
 
 namespace pmns::bench {

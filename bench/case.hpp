@@ -1,12 +1,7 @@
 // What can be measured: an operation, a modulus and a contestant with its settings.
 #pragma once
-#include <gmpxx.h>
 
-#include <optional>
 #include <pmns/field.hpp>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "bench/op.hpp"
 

@@ -1,7 +1,5 @@
 #include "bench/compare.hpp"
 
-#include <fmt/format.h>
-
 #include <tuple>
 
 #include "bench/contestants/baselines.hpp"

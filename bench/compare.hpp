@@ -1,6 +1,5 @@
 // What rows say about each other.
 #pragma once
-#include <string>
 
 #include "bench/row.hpp"
 

@@ -1,11 +1,9 @@
 #include "bench/op.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <pmns/error.hpp>
 
 namespace pmns::bench {
 namespace {

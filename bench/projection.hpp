@@ -1,7 +1,5 @@
 // Estimates for core counts that were not measured. docs/benchmark.md states the model.
 #pragma once
-#include <array>
-#include <vector>
 
 #include "bench/row.hpp"
 

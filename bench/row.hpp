@@ -1,10 +1,6 @@
 // The outcome of one case. Times are nanoseconds for one operation, also within a batch.
 #pragma once
 #include <algorithm>
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "bench/case.hpp"
 
@@ -40,6 +36,9 @@ struct Interval {
 
   [[nodiscard]] bool overlaps(const Interval& other) const {
     return low <= other.high && other.low <= high;
+  }
+  [[nodiscard]] Interval with(std::optional<Interval> other) const {
+    return other ? Interval{std::min(low, other->low), std::max(high, other->high)} : *this;
   }
 };
 

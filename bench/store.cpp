@@ -1,7 +1,5 @@
 #include "bench/store.hpp"
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <ctime>

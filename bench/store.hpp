@@ -1,12 +1,4 @@
 #pragma once
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <memory>
-#include <pmns/error.hpp>
-#include <pmns/parameters.hpp>
-#include <string>
-#include <string_view>
 #include <variant>
 
 #include "bench/case.hpp"

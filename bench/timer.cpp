@@ -1,15 +1,11 @@
 #include "bench/timer.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <map>
-#include <pmns/error.hpp>
 #include <sstream>
 
 #include "support/files.hpp"

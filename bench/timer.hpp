@@ -1,11 +1,5 @@
 // The only user of Google Benchmark.
 #pragma once
-#include <filesystem>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "bench/row.hpp"
 #include "bench/store.hpp"

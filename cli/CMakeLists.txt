@@ -9,7 +9,7 @@ add_library(pmns_cli STATIC ${sources})
 target_include_directories(pmns_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(pmns_cli
   PUBLIC pmns_gen_internal pmns_internal
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto pmns_warnings)
+  PRIVATE FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto pmns_warnings)
 
 add_executable(pmns ${program})
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)

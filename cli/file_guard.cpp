@@ -1,13 +1,10 @@
 #include "cli/file_guard.hpp"
 
-#include <fmt/format.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <fstream>
-#include <vector>
 
 #include "cli/errors.hpp"
 #include "cli/pattern.hpp"

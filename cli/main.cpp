@@ -1,5 +1,4 @@
 #include <cerrno>
-#include <cstring>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/options.hpp"
@@ -22,19 +21,19 @@ std::string names_of(detail::Kind kind) {
 /// Returns the --modulus option.
 CLI::Option* add_system_options(CLI::App& command, SystemRequest& request,
                                 const std::string& methods) {
-  CLI::Option* modulus =
-      command
-          .add_option("--modulus", request.modulus,
-                      "A name such as modp2048, a decimal or 0x number, an expression\n"
-                      "such as 2^4423-1, or a file (text, PEM, DER, JWK)")
-          ->type_name("M");
-  command
-      .add_option("--factors", request.factors,
-                  "The prime factors, which a PMNS needs for a composite")
-      ->type_name("P,Q")
+  CLI::Option* modulus = add(command, "--modulus", "M", request.modulus,
+                             "A name such as modp2048, a decimal or 0x number, an expression\n"
+                             "such as 2^4423-1, or a file (text, PEM, DER, JWK)");
+  add(command, "--factors", "P,Q", request.factors,
+      "The prime factors, which a PMNS needs for a composite")
       ->needs(modulus);
-  command.add_option("--method", request.method, "auto (default), " + methods)->type_name("NAME");
+  add(command, "--method", "NAME", request.method, "auto (default), " + methods);
   return modulus;
+}
+
+void add_output(CLI::App& command, std::string& file) {
+  add(command, "-o,--output", "FILE", file, "The file to write, or - for standard output")
+      ->required();
 }
 
 void add_gen(CLI::App& app) {
@@ -45,19 +44,14 @@ void add_gen(CLI::App& app) {
   CLI::Option* n = command.add_option("--n", options.n, "The degree of E (default: the fastest)")
                        ->transform(whole_number<int>());
   command.add_flag("--least-n", options.least_n, "Look for the least n instead")->excludes(n);
-  command.add_option("--external", options.external, "The polynomial E, such as 'X^189-2'")
-      ->type_name("E");
-  command
-      .add_option("--gamma", request->gamma,
-                  "The root of E to use. Alone, it implies X^n - lambda.")
-      ->type_name("G");
+  add(command, "--external", "E", options.external, "The polynomial E, such as 'X^189-2'");
+  add(command, "--gamma", "G", request->gamma,
+      "The root of E to use. Alone, it implies X^n - lambda.");
   command.add_option("--delta", options.delta, "Additions that an operand may hold unreduced")
       ->transform(whole_number<int>());
   command.add_option("--seed", options.seed, "Another seed gives another system (default: 0)")
       ->transform(whole_number<std::uint64_t>());
-  command.add_option("-o,--output", request->output, "The file to write, or - for standard output")
-      ->type_name("FILE")
-      ->required();
+  add_output(command, request->output);
   command.add_flag("--force", request->force,
                    "Replace a file that is no parameter file, nor a key");
   command.callback([request] { run_gen(*request); });
@@ -66,7 +60,7 @@ void add_gen(CLI::App& app) {
 void add_verify(CLI::App& app) {
   const auto request = std::make_shared<VerifyRequest>();
   CLI::App& command = *app.add_subcommand("verify", "Check a parameter file and describe it");
-  command.add_option("FILE", request->file, "A file from pmns gen")->type_name("")->required();
+  add(command, "FILE", "", request->file, "A file from pmns gen")->required();
   command.add_flag("--full", request->full, "Also print gamma, the basis or M, and its inverse");
   command.callback([request] { run_verify(*request); });
 }
@@ -74,14 +68,11 @@ void add_verify(CLI::App& app) {
 void add_emit(CLI::App& app) {
   const auto request = std::make_shared<EmitRequest>();
   CLI::App& command = *app.add_subcommand("emit", "Write self-contained C for a parameter file");
-  command.add_option("FILE", request->parameter_file, "A red64 or toeplitz file from pmns gen")
-      ->type_name("")
+  add(command, "FILE", "", request->parameter_file, "A red64 or toeplitz file from pmns gen")
       ->required();
-  command.add_option("--prefix", request->prefix, "What every C name starts with (default: field)")
-      ->type_name("NAME");
-  command.add_option("-o,--output", request->output, "The file to write, or - for standard output")
-      ->type_name("FILE")
-      ->required();
+  add(command, "--prefix", "NAME", request->prefix,
+      "What every C name starts with (default: field)");
+  add_output(command, request->output);
   command.callback([request] { run_emit(*request); });
 }
 
@@ -92,17 +83,15 @@ void add_arithmetic(CLI::App& command, const std::string& first, const std::stri
       add_system_options(command, request->system,
                          names_of(detail::Kind::integer) + ", or a PMNS to generate:\n" +
                              names_of(detail::Kind::pmns));
-  command.add_option("--params", request->parameter_file, "A file from pmns gen")
-      ->type_name("FILE")
+  add(command, "--params", "FILE", request->parameter_file, "A file from pmns gen")
       ->excludes(modulus);
   command.add_option("--threads", request->threads, "Threads for each multiplication (default: 1)")
       ->transform(whole_number(1, kMaxThreads));
-  command.add_option("--scheduler", request->scheduler, "pthread (default) or openmp")
-      ->type_name("NAME");
+  add(command, "--scheduler", "NAME", request->scheduler, "pthread (default) or openmp");
   command.add_flag("--hex", request->hex, "Print the result in hex, after 0x");
   const std::string help = "A decimal or 0x number of any size and sign, or a file that holds one";
-  command.add_option(first, request->first, help)->type_name("")->required();
-  command.add_option(second, request->second, help)->type_name("")->required();
+  add(command, first, "", request->first, help)->required();
+  add(command, second, "", request->second, help)->required();
   command.callback([request, modulus, run] {
     if (modulus->empty() && !request->parameter_file) {
       throw CLI::RequiredError("--modulus or --params");
@@ -115,8 +104,7 @@ void add_prime(CLI::App& app, int& status) {
   const auto request = std::make_shared<PrimeRequest>();
   CLI::App& command = *app.add_subcommand("prime", "Test a number, or find a prime");
   CLI::Option* number =
-      command.add_option("NUMBER", request->number, "The number to test, in any form of a modulus")
-          ->type_name("");
+      add(command, "NUMBER", "", request->number, "The number to test, in any form of a modulus");
   CLI::Option* bits =
       command.add_option("--bits", request->bits, "Find a random prime of this size")
           ->transform(whole_number(2, kMaxFieldBits))

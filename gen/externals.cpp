@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "spectral/bounds.hpp"
+#include "spectral/spectral.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {

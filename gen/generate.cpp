@@ -7,7 +7,6 @@
 #include "gen/search.hpp"
 #include "math/polynomial.hpp"
 #include "parameters/registry.hpp"
-#include "parameters/verify.hpp"
 #include "simd/features.hpp"
 #include "simd/rounding.hpp"
 #include "support/text.hpp"

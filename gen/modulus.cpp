@@ -4,7 +4,7 @@
 #include <pmns/primes.hpp>
 #include <set>
 
-#include "parameters/verify.hpp"
+#include "parameters/registry.hpp"
 #include "support/integers.hpp"
 #include "support/text.hpp"
 

@@ -8,9 +8,8 @@
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
 #include "math/lattice.hpp"
-#include "spectral/bounds.hpp"
 #include "spectral/kernels.hpp"
-#include "spectral/operations.hpp"
+#include "spectral/spectral.hpp"
 #include "support/text.hpp"
 
 namespace pmns::detail {

@@ -8,7 +8,7 @@
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
 #include "math/lattice.hpp"
-#include "red64/halves_system.hpp"
+#include "red64/kernels.hpp"
 #include "support/text.hpp"
 
 namespace pmns::detail {

@@ -1,7 +1,7 @@
 # Kernel sources are compiled once for each target. The rest of these folders is compiled once.
 set(kernels
-  integer/lanes/doubles.cpp integer/twin/kernels.cpp red128/kernels.cpp red64/halves_kernels.cpp
-  red64/kernels.cpp red64/nearest_kernels.cpp residue/doubles.cpp simd/digits.cpp simd/tables.cpp
+  integer/lanes/doubles.cpp integer/twin/kernels.cpp red128/kernels.cpp red64/kernels.cpp
+  red64/nearest_kernels.cpp residue/doubles.cpp simd/digits.cpp simd/tables.cpp
   spectral/kernels.cpp)
 set(ifma_kernels integer/lanes/ifma.cpp integer/mont52/kernels.cpp residue/ifma.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)

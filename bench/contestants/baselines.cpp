@@ -1,9 +1,7 @@
 #include "bench/contestants/baselines.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <pmns/error.hpp>
 
 namespace pmns::bench {
 namespace {
@@ -49,7 +47,7 @@ constexpr auto kBaselines = std::to_array<Baseline>({
 
 template <class Predicate>
 const Baseline& first_baseline(Predicate matches) {
-  const auto* found = std::find_if(kBaselines.begin(), kBaselines.end(), matches);
+  const auto* found = std::ranges::find_if(kBaselines, matches);
   if (found == kBaselines.end()) throw Error("no such baseline");
   return *found;
 }

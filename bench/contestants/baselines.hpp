@@ -1,10 +1,5 @@
 // The arithmetic that the library is compared with.
 #pragma once
-#include <functional>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "bench/contestants/contestant.hpp"
 

@@ -1,11 +1,7 @@
 // Makes a Contestant of any arithmetic that has the shape of Field: from_integer, to_integer, and
 // const, destination-first mul, sqr and add. So ours and the baselines run in the same loop.
 #pragma once
-#include <memory>
-#include <optional>
-#include <pmns/error.hpp>
 #include <utility>
-#include <vector>
 
 #include "bench/contestants/contestant.hpp"
 #include "bench/memory.hpp"

@@ -4,8 +4,6 @@
 #include <cpuid.h>
 #endif
 
-#include <utility>
-
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
 #include "bench/contestants/limbs.hpp"

@@ -1,5 +1,4 @@
 #pragma once
-#include <optional>
 
 #include "bench/contestants/operands.hpp"
 

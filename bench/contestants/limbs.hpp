@@ -1,17 +1,12 @@
 // Fixed-length limb arrays, shared by the baselines that work at GMP's mpn level.
 #pragma once
-#include <gmpxx.h>
 
 #include <algorithm>
-#include <array>
 #include <pmns/field.hpp>
-#include <vector>
 
 #include "support/integers.hpp"
 
 namespace pmns::bench {
-
-static_assert(GMP_NUMB_BITS == 64);
 
 using Limbs = std::vector<mp_limb_t>;
 

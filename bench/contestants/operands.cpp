@@ -1,8 +1,6 @@
 #include "bench/contestants/operands.hpp"
 
 #include <algorithm>
-#include <pmns/error.hpp>
-#include <random>
 
 #include "support/integers.hpp"
 

@@ -1,9 +1,7 @@
 // The inputs of a case, and what GMP makes of them.
 #pragma once
-#include <gmpxx.h>
 
 #include <map>
-#include <vector>
 
 #include "bench/case.hpp"
 

@@ -1,7 +1,6 @@
-#include "bench/contestants/pieces.hpp"
-
 #include <numeric>
 
+#include "bench/contestants/library.hpp"
 #include "parallel/dispatcher.hpp"
 #include "parameters/registry.hpp"
 #include "pmns/planes.hpp"

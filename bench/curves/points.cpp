@@ -1,10 +1,8 @@
-#include <fmt/format.h>
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/evp.h>
 #include <openssl/objects.h>
 
-#include <map>
 #include <pmns/curves.hpp>
 
 #include "bench/contestants/openssl.hpp"

@@ -1,6 +1,5 @@
 // The figures are those of "PMNS arithmetic for elliptic curve cryptography": cycles on an Intel
 // i5-1135G7 with GCC 9.4.
-#include <fmt/format.h>
 
 #include <pmns/curves.hpp>
 #include <pmns/field.hpp>

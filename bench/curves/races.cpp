@@ -1,12 +1,7 @@
 #include "bench/curves/races.hpp"
 
-#include <fmt/format.h>
-
-#include <array>
-
 #include "bench/report/views.hpp"
 #include "parallel/cores.hpp"
-#include "support/text.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -26,20 +21,6 @@ constexpr Heading kHeadings[] = {
     {"verify", "ECDSA: verifying", "us", 1e3},
     {"prepare", "Checking and converting the points of an MSM", "ms", 1e6},
     {"msm", "An MSM of prepared points", "ms", 1e6}};
-
-std::string trial_name(const Race& race, const Runner& runner) {
-  return fmt::format("{}/{}/{}", race.op, race.subject, runner.name);
-}
-
-std::optional<double> speedup(const Race& race, const Runner& runner) {
-  if (!race.has_reference) return std::nullopt;
-  return race.runners[0].timing->least / runner.timing->least;
-}
-
-std::optional<double> paper_ratio(const Race& race, const Runner& runner) {
-  if (!race.has_reference || runner.paper_cycles == 0) return std::nullopt;
-  return static_cast<double>(race.runners[0].paper_cycles) / runner.paper_cycles;
-}
 
 }  // namespace
 
@@ -64,40 +45,37 @@ Races curve_races(const std::vector<std::string>& names, int points) {
   return races;
 }
 
-std::string run_races(Races& races, Timer& timer) {
+std::string run_races(const Races& races, Timer& timer, std::vector<Finish>& finishes) {
   std::vector<Trial> trials;
   for (const Race& race : races) {
     for (const Runner& runner : race.runners) {
-      trials.push_back(
-          {.name = trial_name(race, runner), .run = runner.run, .prepare = [] { return nullptr; }});
+      trials.push_back({.name = fmt::format("{}/{}/{}", race.op, race.subject, runner.name),
+                        .run = runner.run,
+                        .prepare = [] { return nullptr; }});
     }
   }
   const auto timings = timer.run(trials);
-  auto timing = timings.begin();
+  std::size_t i = 0;
   std::string wrong;
-  for (Race& race : races) {
-    for (Runner& runner : race.runners) {
-      runner.timing = *timing++;
-      if (runner.timing && !runner.is_right()) {
-        wrong = trial_name(race, runner);
-        runner.field = "WRONG RESULT";
+  for (const Race& race : races) {
+    const Timing* reference = race.has_reference && timings[i] ? &*timings[i] : nullptr;
+    for (const Runner& runner : race.runners) {
+      const std::optional<Timing>& timing = timings[i++];
+      if (!timing) continue;
+      Finish finish{race.op, race.subject, runner.name, runner.field, *timing};
+      if (reference != nullptr) finish.speedup = reference->least / timing->least;
+      if (reference != nullptr && runner.paper_cycles != 0) {
+        finish.paper_ratio =
+            static_cast<double>(race.runners[0].paper_cycles) / runner.paper_cycles;
       }
+      if (!runner.is_right()) {
+        wrong = trials[i - 1].name;
+        finish.field = "WRONG RESULT";
+      }
+      finishes.push_back(finish);
     }
-    if (!race.runners[0].timing) race.has_reference = false;
-    std::erase_if(race.runners, [](const Runner& runner) { return !runner.timing; });
   }
   return wrong;
-}
-
-Report report_of(const Races& races) {
-  Report report{.study = Study::curves};
-  for (const Race& race : races) {
-    for (const Runner& runner : race.runners) {
-      report.finishes.push_back({race.op, race.subject, runner.name, runner.field, *runner.timing,
-                                 speedup(race, runner), paper_ratio(race, runner)});
-    }
-  }
-  return report;
 }
 
 bool is_race(std::string_view op) {

@@ -1,9 +1,5 @@
 // The benchmark of pmns::curves. A race is one task, and the runners that do it.
 #pragma once
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "bench/report/report.hpp"
 #include "bench/timer.hpp"
@@ -17,7 +13,6 @@ struct Runner {
   std::function<bool()> is_right;
   std::string field{};  ///< The arithmetic, if it is ours
   int paper_cycles = 0;
-  std::optional<Timing> timing{};
 };
 
 struct Race {
@@ -39,11 +34,9 @@ Races msm_races(int count, const std::vector<int>& threads);
 /// unknown one is an Error.
 Races curve_races(const std::vector<std::string>& names, int points);
 
-/// Times the runners, and drops those that the timer's filter leaves out. Returns the name of one
-/// whose result was wrong, or "".
-std::string run_races(Races& races, Timer& timer);
-
-Report report_of(const Races& races);
+/// Times the runners, and adds a finish for each that the timer's filter lets through. Returns the
+/// name of one whose result was wrong, or "".
+std::string run_races(const Races& races, Timer& timer, std::vector<Finish>& finishes);
 
 /// Whether a race has this `op`.
 bool is_race(std::string_view op);

@@ -1,9 +1,5 @@
 #include "bench/plot/canvas.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <sstream>
 

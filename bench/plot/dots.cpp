@@ -1,8 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "bench/plot/chart.hpp"
+#include "bench/plot/canvas.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -14,14 +10,12 @@ constexpr std::size_t kChartsInOneColumn = 4;
 void their_mark(Canvas& canvas, double x, double y) { canvas.line(x, y - 7, x, y + 7, "black", 2); }
 
 Axis entry_axis(const DotChart& chart, double left) {
-  double least = chart.entries[0].theirs, most = least;
+  Interval all = Value{chart.entries[0].theirs}.extent();
   for (const DotChart::Entry& entry : chart.entries) {
-    const Value ours = entry.ours.value_or(Value{entry.theirs});
-    const Interval range = ours.range.value_or(Interval{ours.estimate, ours.estimate});
-    least = std::min({least, entry.theirs, ours.estimate, range.low});
-    most = std::max({most, entry.theirs, ours.estimate, range.high});
+    all = all.with(Value{entry.theirs}.extent());
+    if (entry.ours) all = all.with(entry.ours->extent());
   }
-  return {least, most, left, left + kAxisWidth, 10};
+  return {all.low, all.high, left, left + kAxisWidth, 10};
 }
 
 Canvas dot_panel(const DotChart& chart, double left, double our_width) {

@@ -1,21 +1,10 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
-#include <map>
-
-#include "bench/plot/chart.hpp"
+#include "bench/plot/canvas.hpp"
 
 namespace pmns::bench {
 namespace {
 
 constexpr double kLeft = 64, kRight = 560, kTop = 40, kLeastHeight = 340;
-constexpr double kLabelLeft = kRight + 40, kLabelStep = 16, kMarkerRoom = 10;
-
-Interval extent_of(const Value& value) {
-  const Interval range = value.range.value_or(Interval{value.estimate, value.estimate});
-  return {std::min(range.low, value.estimate), std::max(range.high, value.estimate)};
-}
+constexpr double kLabelLeft = kRight + 40, kLabelStep = 16;
 
 // Moves ascending positions as little as it takes to put kLabelStep between them, within bounds.
 void spread_out(std::vector<double>& positions, double first, double last) {
@@ -45,12 +34,9 @@ void spread_out(std::vector<double>& positions, double first, double last) {
 }
 
 Axis value_axis(const LineChart& chart, double bottom) {
-  Interval all = extent_of(chart.series[0].samples[0].y);
+  Interval all = chart.series[0].samples[0].y.extent();
   for (const Series& series : chart.series) {
-    for (const Series::Sample& sample : series.samples) {
-      const Interval extent = extent_of(sample.y);
-      all = {std::min(all.low, extent.low), std::max(all.high, extent.high)};
-    }
+    for (const Series::Sample& sample : series.samples) all = all.with(sample.y.extent());
   }
   return {all.low, all.high, bottom, kTop, 12};
 }
@@ -109,21 +95,6 @@ class LineDrawing {
     canvas_.height = bottom_ + 46;
   }
 
-  // The nearest place to its own where a marker and its interval cover no other.
-  double free_place(const Series::Sample& sample) {
-    const Interval extent = extent_of(sample.y);
-    const Interval span{y_.at(extent.high) - kMarkerRoom / 2, y_.at(extent.low) + kMarkerRoom / 2};
-    for (const int slot : {0, 1, -1, 2, -2, 3, -3}) {
-      std::vector<Interval>& taken = taken_[{sample.x, slot}];
-      const auto covers = [&](const Interval& other) { return span.overlaps(other); };
-      if (std::any_of(taken.begin(), taken.end(), covers)) continue;
-      taken.push_back(span);
-      moved_ |= slot != 0;
-      return x_.at(sample.x) + slot * (kMarkerRoom - 1);
-    }
-    return x_.at(sample.x);
-  }
-
   void curve(const Series& series) {
     const Style& style = series.style;
     std::optional<End> before;
@@ -131,7 +102,7 @@ class LineDrawing {
     double x = 0, y = 0;
     for (const Series::Sample& sample : series.samples) {
       const Value& value = sample.y;
-      x = free_place(sample);
+      x = x_.at(sample.x);
       y = y_.at(value.estimate);
       if (value.range)
         markers_.whisker(x, y_.at(value.range->low), x, y_.at(value.range->high), style.colour);
@@ -180,7 +151,6 @@ class LineDrawing {
       text += "A bar is a projection's interval: where bars overlap, no order is claimed. ";
     }
     if (oversubscribed_) text += "Faint markers are oversubscribed: more threads than cores. ";
-    if (moved_) text += "Markers that would overlap are moved sideways.";
     canvas_.footnote(kLeft, text);
   }
 
@@ -189,8 +159,7 @@ class LineDrawing {
   Axis x_, y_;
   Canvas canvas_, markers_;
   std::vector<End> ends_;
-  std::map<std::pair<int, int>, std::vector<Interval>> taken_;  // by x and slot
-  bool projected_ = false, oversubscribed_ = false, moved_ = false;
+  bool projected_ = false, oversubscribed_ = false;
 };
 
 }  // namespace

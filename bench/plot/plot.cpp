@@ -1,14 +1,11 @@
 // Which rows become which charts.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
-#include <set>
 #include <tuple>
 #include <utility>
 
 #include "bench/contestants/baselines.hpp"
-#include "bench/plot/chart.hpp"
+#include "bench/plot/canvas.hpp"
 #include "bench/report/views.hpp"
 #include "bench/studies/studies.hpp"
 

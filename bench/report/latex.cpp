@@ -1,8 +1,6 @@
 // Tables for \input in any LaTeX document. They need no package.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <map>
 
 #include "bench/report/report.hpp"

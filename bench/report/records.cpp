@@ -1,5 +1,4 @@
 // Rows as flat records, in JSON and in CSV.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>

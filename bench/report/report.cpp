@@ -1,13 +1,11 @@
 #include "bench/report/report.hpp"
 
 #include <flint/flint.h>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/crypto.h>
 #include <sys/utsname.h>
 
 #include <fstream>
-#include <pmns/error.hpp>
 
 #include "bench/contestants/ifma_kernel.hpp"
 #include "parallel/cores.hpp"
@@ -64,12 +62,8 @@ Machine this_machine() {
 }
 
 Format parse_format(std::string_view name) {
-  if (name == "table") return Format::table;
-  if (name == "json") return Format::json;
-  if (name == "csv") return Format::csv;
-  if (name == "markdown" || name == "md") return Format::markdown;
-  if (name == "latex") return Format::latex;
-  refuse("unknown format '{}'; the formats are table, json, csv, markdown, latex", name);
+  constexpr std::string_view kNames[] = {"table", "json", "csv", "markdown", "latex"};
+  return static_cast<Format>(detail::find_name("format", name == "md" ? "markdown" : name, kNames));
 }
 
 std::string render(const Report& report, const Machine& machine, Format format) {

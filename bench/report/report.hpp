@@ -1,6 +1,5 @@
 // What a study found, ready for any format.
 #pragma once
-#include <filesystem>
 
 #include "bench/row.hpp"
 
@@ -58,8 +57,8 @@ struct Finish {
   std::string contestant;
   std::string field;
   Timing timing;
-  std::optional<double> speedup;
-  std::optional<double> paper_ratio;
+  std::optional<double> speedup{};
+  std::optional<double> paper_ratio{};
 };
 
 enum class Study { sweep, roadmap, paper_tables, choose, curves };

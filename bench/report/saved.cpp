@@ -1,5 +1,4 @@
 // Reads what to_json wrote.
-#include <cmath>
 
 #include "bench/contestants/baselines.hpp"
 #include "bench/curves/races.hpp"

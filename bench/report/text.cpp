@@ -1,8 +1,6 @@
 // Tables for a terminal and for Markdown.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
 

@@ -1,5 +1,4 @@
 // The answer of `pmns choose`, in words.
-#include <fmt/format.h>
 
 #include <cmath>
 

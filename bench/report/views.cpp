@@ -1,6 +1,5 @@
 #include "bench/report/views.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <set>

@@ -1,7 +1,4 @@
-#include <fmt/format.h>
-
 #include <cmath>
-#include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
 #include "bench/report/views.hpp"

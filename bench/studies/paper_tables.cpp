@@ -1,6 +1,5 @@
 // The figures are those of Meloni, Palma and Veron, "PMNS for Cryptography: A Guided Tour": cycles
 // on an Intel i9-11900KF with GCC 12.1, and degrees in Table 2.
-#include <fmt/format.h>
 
 #include "bench/compare.hpp"
 #include "bench/projection.hpp"

@@ -1,7 +1,4 @@
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <set>
 
 #include "bench/contestants/baselines.hpp"
 #include "bench/projection.hpp"

@@ -1,9 +1,5 @@
 // The four questions that the benchmark answers.
 #pragma once
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "bench/report/report.hpp"
 #include "bench/session.hpp"

@@ -1,7 +1,4 @@
-#include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <pmns/error.hpp>
 
 #include "bench/compare.hpp"
 #include "bench/contestants/baselines.hpp"

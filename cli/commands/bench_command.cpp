@@ -11,10 +11,9 @@ constexpr int kLargestCount = 1 << 20;
 template <class Item>
 CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<Item>& items,
                       const std::string& help, const std::string& type = "LIST") {
-  return command.add_option(name, items, help)
+  return add(command, name, type, items, help)
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->type_name(type)
       ->group(kWhat);
 }
 
@@ -35,8 +34,7 @@ void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::
   CLI::Option* modulus =
       command.add_option("--modulus", request.modulus, "Any modulus: a name, a number or a file");
   modulus->type_name("M")->group(kWhat)->excludes(bits);
-  command.add_option("--factors", request.factors, "Its prime factors, which a PMNS and RSA need")
-      ->type_name("P,Q")
+  add(command, "--factors", "P,Q", request.factors, "Its prime factors, which a PMNS and RSA need")
       ->group(kWhat)
       ->needs(modulus);
   command
@@ -50,15 +48,11 @@ void add_modulus_options(CLI::App& command, MeasureRequest& request, const std::
 }
 
 void add_run_options(CLI::App& command, MeasureRequest& request) {
-  command.add_option("--format", request.format, "table (default), json, csv, markdown or latex")
-      ->type_name("NAME");
-  command.add_option("-o,--output", request.output, "Write the report to a file")
-      ->type_name("FILE");
-  command.add_option("--from", request.saved, "Measure nothing, and draw a saved report again")
-      ->type_name("FILE.json");
-  command
-      .add_option("--repetitions", request.repetitions, "Samples of each row (default: by time)")
-      ->type_name("N");
+  add(command, "--format", "NAME", request.format, "table (default), json, csv, markdown or latex");
+  add(command, "-o,--output", "FILE", request.output, "Write the report to a file");
+  add(command, "--from", "FILE.json", request.saved,
+      "Measure nothing, and draw a saved report again");
+  add(command, "--repetitions", "N", request.repetitions, "Samples of each row (default: by time)");
   command.add_flag("--no-cache", request.no_cache, "Neither read nor write cached parameters");
 }
 
@@ -90,18 +84,14 @@ void add_sweep_options(CLI::App& command, BenchRequest& request) {
   add_list(command, "--isa", request.isas, "portable, avx2, avx512 (default: the best)");
   add_list(command, "--splits", request.sweep.splits,
            "Toeplitz plans such as 32; none, default, all");
-  command.add_option("--n", request.sweep.recipe.n, "The degree of E")
+  add(command, "--n", "N", request.sweep.recipe.n, "The degree of E")
       ->transform(whole_number(1, kMaxModulusBits))
-      ->type_name("N")
       ->group(kWhat);
-  command
-      .add_option("--external", request.sweep.recipe.external,
-                  "The polynomial E, such as 'X^189-2'")
-      ->type_name("E")
+  add(command, "--external", "E", request.sweep.recipe.external,
+      "The polynomial E, such as 'X^189-2'")
       ->group(kWhat);
-  command
-      .add_option("--params", request.parameter_file, "A file from pmns gen, to time its system")
-      ->type_name("FILE")
+  add(command, "--params", "FILE", request.parameter_file,
+      "A file from pmns gen, to time its system")
       ->group(kWhat)
       ->excludes("--bits", "--modulus", "--random", "--n", "--external");
   add_list(command, "--batch", request.sweep.batches, "Items in a batch")
@@ -124,9 +114,8 @@ void add_curve_options(CLI::App& command, BenchRequest& request) {
   for (CLI::Option* option :
        {command.add_flag("--curves", request.curves, "Time the elliptic curves instead"),
         add_list(command, "--curve-op", request.curve_ops, "Only tables, mul, ecdsa or msm"),
-        command.add_option("--points", request.points, "Points in an MSM (default: 65536)")
-            ->transform(whole_number(1, kLargestCount))
-            ->type_name("N")}) {
+        add(command, "--points", "N", request.points, "Points in an MSM (default: 65536)")
+            ->transform(whole_number(1, kLargestCount))}) {
     option->group("Curves");
     // CLI11 would list every exclusion in the help.
     option->each([others, name = option->get_name()](const std::string&) {
@@ -145,8 +134,7 @@ void add_bench(CLI::App& app) {
       "each count of cores. Flags of the form --benchmark_NAME=VALUE go to Google\nBenchmark.");
   command.allow_extras();
   add_run_options(command, *request);
-  command.add_option("--plot", request->plot, "Draw the results against size and cores")
-      ->type_name("FILE.svg");
+  add(command, "--plot", "FILE.svg", request->plot, "Draw the results against size and cores");
   command.add_flag("--phases", request->sweep.phases, "Split the time into products and waiting");
   command.add_flag("--project", request->sweep.project, "Estimate more cores, with intervals");
   command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");

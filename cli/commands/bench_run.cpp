@@ -1,10 +1,5 @@
 #include "cli/commands/bench_run.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <pmns/error.hpp>
-
 #include "bench/compare.hpp"
 #include "bench/curves/races.hpp"
 #include "cli/errors.hpp"
@@ -12,7 +7,6 @@
 #include "cli/input/modulus.hpp"
 #include "cli/progress.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -147,9 +141,10 @@ class Run {
     check_results(report.rows);
   }
 
-  void race(bench::Races races) {
-    const std::string wrong = bench::run_races(races, session_.timer);
-    publish(bench::report_of(races), std::nullopt);
+  void race(const bench::Races& races) {
+    bench::Report report{.study = bench::Study::curves};
+    const std::string wrong = bench::run_races(races, session_.timer, report.finishes);
+    publish(report, std::nullopt);
     if (!wrong.empty()) throw CheckFailed(wrong + " gave a wrong result");
   }
 

@@ -1,9 +1,5 @@
 #include "cli/commands/commands.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <filesystem>
 #include <pmns/pmns.hpp>
 
 #include "cli/emit/emit.hpp"
@@ -15,7 +11,6 @@
 #include "primes/primes.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
-#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -1,8 +1,6 @@
 // The commands but those that measure, apart from the parsing of their arguments.
 #pragma once
-#include <optional>
 #include <pmns/generate.hpp>
-#include <string>
 
 namespace pmns::cli {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
+#include "gen/flint.hpp"
 #include "math/lattice.hpp"
-#include "residue/bases.hpp"
 
 namespace pmns::cli {
 namespace {
@@ -21,42 +21,31 @@ std::string text_of(const Matrix& rows) {
   return text + "]";
 }
 
-Polynomial reduced(Polynomial x, const mpz_class& phi) {
-  for (mpz_class& c : x) c = detail::modulo(c, phi);
-  return x;
-}
-
-Polynomial times(const Polynomial& x, const Matrix& rows) {
-  Polynomial product(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    for (std::size_t j = 0; j < x.size(); ++j) product[j] += x[i] * rows[i][j];
-  }
-  return product;
-}
-
-// -rows^-1 modulo 2^128, or modulo phi if that is less.
+// -rows^-1 modulo phi, which divides 2^128.
 Matrix inverse_of(const Matrix& rows, const mpz_class& phi) {
   Matrix inverse;
   for (const auto& words : detail::negated_inverse(rows)) {
-    Polynomial row;
+    Polynomial& row = inverse.emplace_back();
     for (const detail::Uint128 x : words) {
-      row.push_back(detail::from_words(static_cast<detail::Int128>(x)));
+      row.push_back(detail::modulo(detail::from_words(static_cast<detail::Int128>(x)), phi));
     }
-    inverse.push_back(reduced(row, phi));
   }
   return inverse;
 }
 
-// Newton's step, M' (2 + M M'), doubles the bits that are right.
-Polynomial m_prime_by_newton(const System& system, const mpz_class& phi) {
-  const Matrix rows = detail::rotations(system.m, system.external);
-  Polynomial m_prime = inverse_of(rows, phi)[0];
-  for (int bits = 128; detail::power_of_two(bits) < phi; bits *= 2) {
-    Polynomial step = times(m_prime, rows);
-    step[0] += 2;
-    m_prime = reduced(times(step, detail::rotations(m_prime, system.external)), phi);
-  }
-  return m_prime;
+// FLINT gives s E + t M / content = their resultant, and that and the content are prime to phi.
+Polynomial negated_inverse_of_m(const System& system, const mpz_class& phi) {
+  detail::FlintInteger content(0), resultant(0);
+  detail::FlintPolynomial e(system.external), m(system.m), s(Polynomial{}), t(Polynomial{});
+  fmpz_poly_content(content.get(), m.get());
+  fmpz_poly_scalar_divexact_fmpz(m.get(), m.get(), content.get());
+  fmpz_poly_xgcd(resultant.get(), s.get(), t.get(), e.get(), m.get());
+  fmpz_mul(resultant.get(), resultant.get(), content.get());
+  const mpz_class factor = -detail::inverse_modulo(detail::to_mpz(resultant.get()), phi);
+  Polynomial inverse = detail::to_polynomial(t.get());
+  inverse.resize(system.m.size());
+  for (mpz_class& c : inverse) c = detail::modulo(c * factor, phi);
+  return inverse;
 }
 
 }  // namespace
@@ -80,10 +69,8 @@ std::string list_constants(const Parameters& parameters) {
     text += fmt::format("first_base = {}\nsecond_base = {}\n", text_of(system.bases[0]),
                         text_of(system.bases[1]));
   }
-  const Polynomial m_prime =
-      has_bases ? detail::residue::negated_inverse_of_m(system) : m_prime_by_newton(system, phi);
   return text + fmt::format("M = {}\n# M * M_prime = -1 modulo (E, phi)\nM_prime = {}\n",
-                            text_of(system.m), text_of(m_prime));
+                            text_of(system.m), text_of(negated_inverse_of_m(system, phi)));
 }
 
 }  // namespace pmns::cli

@@ -22,6 +22,13 @@ CLI::Validator whole_number(T least = std::numeric_limits<T>::min(),
   return {check, ""};
 }
 
+/// An option whose value the help calls `type`.
+template <class T>
+CLI::Option* add(CLI::App& command, const std::string& name, const std::string& type, T& value,
+                 const std::string& help) {
+  return command.add_option(name, value, help)->type_name(type);
+}
+
 /// Adds the `bench` and `choose` subcommands.
 void add_bench_commands(CLI::App& app);
 

@@ -1,7 +1,4 @@
-#include <fmt/format.h>
-
 #include <pmns/pmns.hpp>
-#include <random>
 
 #include "cli/commands/commands.hpp"
 #include "cli/errors.hpp"

@@ -1,21 +1,14 @@
 #include "cli/emit/emit.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <map>
-#include <pmns/error.hpp>
 #include <pmns/field.hpp>
 
 #include "cli/emit/halves_template.hpp"
 #include "cli/emit/templates.hpp"
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
-#include "pmns/bounds.hpp"
 #include "red64/scalar_system.hpp"
 #include "red64/small.hpp"
-#include "simd/buffer.hpp"
-#include "support/text.hpp"
 
 namespace pmns::cli {
 namespace {

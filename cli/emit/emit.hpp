@@ -1,8 +1,6 @@
 // Self-contained C for one number system. docs/emit.md describes it.
 #pragma once
 #include <pmns/parameters.hpp>
-#include <string>
-#include <string_view>
 
 namespace pmns::cli {
 

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <pmns/primes.hpp>
 
 #include "cli/file_guard.hpp"

@@ -1,8 +1,6 @@
 // What the parts of the reader of moduli share. docs/cli.md gives the grammar.
 #pragma once
 #include <algorithm>
-#include <pmns/error.hpp>
-#include <span>
 
 #include "cli/input/modulus.hpp"
 #include "cli/pattern.hpp"

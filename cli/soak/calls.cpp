@@ -1,8 +1,5 @@
-#include "cli/soak/calls.hpp"
-
-#include <fmt/format.h>
-
 #include "cli/errors.hpp"
+#include "cli/soak/soak.hpp"
 
 namespace pmns::cli {
 namespace {

@@ -1,14 +1,9 @@
 #include "cli/soak/soak.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
 #include <pmns/generate.hpp>
 
 #include "cli/errors.hpp"
 #include "cli/progress.hpp"
-#include "cli/soak/calls.hpp"
-#include "cli/soak/soak_program.hpp"
 #include "field/state.hpp"
 #include "parameters/registry.hpp"
 

@@ -1,11 +1,6 @@
-#include "cli/soak/soak_program.hpp"
-
-#include <fmt/format.h>
-
-#include <array>
-
 #include "cli/errors.hpp"
 #include "cli/soak/dice.hpp"
+#include "cli/soak/soak.hpp"
 #include "math/polynomial.hpp"
 
 namespace pmns::cli {

@@ -1,6 +1,3 @@
-#include <array>
-#include <atomic>
-
 #include "algorithms/products.hpp"
 #include "support/watch.hpp"
 

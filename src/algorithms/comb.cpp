@@ -1,7 +1,5 @@
 #include "algorithms/comb.hpp"
 
-#include <bit>
-
 #include "algorithms/products.hpp"
 #include "algorithms/windows.hpp"
 #include "support/watch.hpp"

@@ -4,9 +4,6 @@
 // squarings alone. The follower multiplies each x_i into bucket d_i, and the power is the product
 // of bucket_d^d. Each multiplication touches every bucket.
 
-#include <array>
-#include <atomic>
-#include <optional>
 #include <utility>
 
 #include "algorithms/windows.hpp"

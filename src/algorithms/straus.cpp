@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "algorithms/products.hpp"
 #include "support/watch.hpp"
 

@@ -1,10 +1,5 @@
 #include "c/c_api.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cstring>
-#include <string_view>
-
 #include "powm/powm.hpp"
 
 using namespace pmns;

@@ -2,11 +2,8 @@
 #pragma once
 #include <pmns/pmns.h>
 
-#include <exception>
 #include <new>
 #include <pmns/pmns.hpp>
-#include <span>
-#include <vector>
 
 #include "support/secrets.hpp"
 

@@ -1,9 +1,7 @@
 // The C interface: what systems, fields and elements hold.
-#include <cstring>
 
 #include "c/c_api.hpp"
 #include "field/state.hpp"
-#include "support/text.hpp"
 
 using namespace pmns;
 using namespace pmns::detail;

@@ -1,8 +1,6 @@
 #include "curves/bases.hpp"
 
-#include "parallel/batch.hpp"
 #include "simd/rounding.hpp"
-#include "support/text.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail::curves {

@@ -1,10 +1,7 @@
-#include "curves/buckets.hpp"
-
-#include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "parallel/batch.hpp"
+#include "curves/bases.hpp"
 #include "simd/rounding.hpp"
 #include "support/watch.hpp"
 

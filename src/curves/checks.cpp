@@ -3,7 +3,6 @@
 
 #include "curves/group.hpp"
 #include "simd/rounding.hpp"
-#include "support/text.hpp"
 #include "support/watch.hpp"
 
 namespace pmns::detail::curves {

@@ -1,30 +1,21 @@
-#include <array>
-
 #include "curves/bases.hpp"
-#include "curves/ecdsa.hpp"
 #include "parallel/batch.hpp"
-#include "support/text.hpp"
 
 namespace pmns {
 
 using namespace detail;
 using namespace detail::curves;
-using ByteSpan = std::span<const std::uint8_t>;
 
 struct PreparedBases::State : Bases {
   using Bases::Bases;
 };
 
-struct Curve::State : Group {
-  State(const CurveSpec& checked, const std::optional<Parameters>& system,
-        const Features& features = usable_features())
-      : Group(checked,
-              system ? pmns_arithmetic(*system, features) : limbs_arithmetic(checked.p, features),
-              features, fastest_lanes(features)),
-        parameters(system) {}
-
-  std::optional<Parameters> parameters;
-};
+Curve::State::State(const CurveSpec& checked, const std::optional<Parameters>& system,
+                    const Features& features)
+    : Group(checked,
+            system ? pmns_arithmetic(*system, features) : limbs_arithmetic(checked.p, features),
+            features, fastest_lanes(features)),
+      parameters(system) {}
 
 namespace {
 
@@ -35,28 +26,9 @@ constexpr std::size_t kFewPoints = 3;
 
 std::size_t bytes_of(const mpz_class& x) { return index(bit_length(x) + 7) / 8; }
 
-void check_length(std::string_view what, std::size_t found, std::size_t wanted) {
-  if (found != wanted) {
-    refuse("the {} must have {} bytes, not {}", what, wanted, found);
-  }
-}
-
-// The sign and the count of limbs are public. `sign` checks the rest.
-Limbs secret_limbs(std::string_view what, const mpz_class& x, const mpz_class& order) {
-  const std::size_t limbs = limbs_in_place(order).size();
-  if (mpz_sgn(x.get_mpz_t()) < 0 || limbs_in_place(x).size() > limbs) {
-    refuse_range(what);
-  }
-  return limbs_of(x, limbs);
-}
-
 auto secret_multiple(const Group& group, const Point& point, LimbSpan scalar) {
   return on_wiped_stack(kCurveStackLimbs,
                         [&] { return group.multiply(point, group.modulo_exponent(scalar)); });
-}
-
-Signature signature_of(const SecretSignature& signature) {
-  return {integer_of(signature.r), integer_of(signature.s)};
 }
 
 }  // namespace
@@ -158,33 +130,6 @@ Point Curve::msm(std::span<const Point> points, std::span<const mpz_class> scala
 
 PreparedBases Curve::prepare(std::span<const Point> points, int threads) const {
   return PreparedBases(std::make_shared<PreparedBases::State>(state_, points, threads));
-}
-
-Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest) const {
-  return signature_of(sign(*state_, secret_limbs("secret", secret, order()), digest, std::nullopt));
-}
-
-Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest,
-                            const mpz_class& nonce) const {
-  const Limbs key = secret_limbs("secret", secret, order());
-  return signature_of(sign(*state_, key, digest, secret_limbs("nonce", nonce, order())));
-}
-
-void Curve::ecdsa_sign_bytes(std::span<std::uint8_t> signature, ByteSpan secret, ByteSpan digest,
-                             ByteSpan nonce) const {
-  const std::size_t length = order_byte_length();
-  check_length("signature", signature.size(), 2 * length);
-  check_length("secret", secret.size(), length);
-  if (!nonce.empty()) check_length("nonce", nonce.size(), length);
-  const auto [r, s] = sign(*state_, limbs_of(secret), digest,
-                           nonce.empty() ? std::nullopt : std::optional(limbs_of(nonce)));
-  write_bytes(signature.first(length), r);
-  write_bytes(signature.last(length), s);
-}
-
-bool Curve::ecdsa_verify(const Point& public_key, ByteSpan digest,
-                         const Signature& signature) const {
-  return verify(*state_, public_key, digest, signature);
 }
 
 }  // namespace pmns

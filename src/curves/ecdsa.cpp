@@ -1,11 +1,12 @@
-#include "curves/ecdsa.hpp"
-
+// ECDSA, as in FIPS 186-5 and SEC 1.
+#include "curves/group.hpp"
 #include "math/gcd.hpp"
-#include "support/limbs.hpp"
-#include "support/text.hpp"
 
-namespace pmns::detail::curves {
+namespace pmns {
 namespace {
+
+using namespace detail;
+using namespace detail::curves;
 
 // On a curve of any real size the first attempt succeeds. On a toy, all may fail.
 constexpr int kAttempts = 256;
@@ -17,7 +18,7 @@ void check_form(const Group& group) {
 }
 
 // Anything longer than both SHA-512's digest and the order is a message, whose tail would be lost.
-void check_digest(std::span<const std::uint8_t> digest, const mpz_class& order) {
+void check_digest(ByteSpan digest, const mpz_class& order) {
   if (digest.empty()) throw Error("the digest is empty: pass the hash of the message");
   const std::size_t most = std::max<std::size_t>(64, index(bit_length(order) + 7) / 8);
   if (digest.size() > most) {
@@ -27,7 +28,7 @@ void check_digest(std::span<const std::uint8_t> digest, const mpz_class& order) 
 }
 
 // The leading bits of the digest, as many as the order has.
-mpz_class digest_value(std::span<const std::uint8_t> digest, const mpz_class& order) {
+mpz_class digest_value(ByteSpan digest, const mpz_class& order) {
   const auto bits = index(bit_length(order));
   const std::size_t bytes = std::min(digest.size(), (bits + 7) / 8);
   const mpz_class value = integer_of(limbs_of(digest.first(bytes)));
@@ -47,6 +48,11 @@ Limbs mul_add(const Group& group, const Limbs& a, const Limbs& b, LimbSpan c) {
   return group.modulo_order(sum);
 }
 
+struct SecretSignature {
+  Limbs r;
+  Limbs s;
+};
+
 // r = (k G).x and s = (r * secret + e) / k.
 SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class& e,
                         const Limbs& nonce) {
@@ -56,13 +62,22 @@ SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class
   return {r, mul_add(group, mul_add(group, r, secret, limbs_in_place(e)), inverse, {})};
 }
 
-}  // namespace
-
-void refuse_range(std::string_view what) {
+[[noreturn]] void refuse_range(std::string_view what) {
   refuse("the {} is out of range: it must be in [1, order)", what);
 }
 
-SecretSignature sign(const Group& group, const Limbs& secret, std::span<const std::uint8_t> digest,
+// The sign and the count of limbs are public. `sign` checks the rest.
+Limbs secret_limbs(std::string_view what, const mpz_class& x, const mpz_class& order) {
+  const std::size_t limbs = limbs_in_place(order).size();
+  if (mpz_sgn(x.get_mpz_t()) < 0 || limbs_in_place(x).size() > limbs) {
+    refuse_range(what);
+  }
+  return limbs_of(x, limbs);
+}
+
+// The secret and the nonce have as many limbs as the order. Without a nonce, the operating system
+// draws one. The one branch on a secret is on whether the attempt failed.
+SecretSignature sign(const Group& group, const Limbs& secret, ByteSpan digest,
                      const std::optional<Limbs>& nonce) {
   check_form(group);
   const mpz_class& order = group.spec().order;
@@ -82,8 +97,37 @@ SecretSignature sign(const Group& group, const Limbs& secret, std::span<const st
   throw Error("every nonce gives r = 0 or s = 0: the curve is too small to sign this digest");
 }
 
-bool verify(const Group& group, const Point& public_key, std::span<const std::uint8_t> digest,
-            const Signature& signature) {
+Signature signature_of(const SecretSignature& signature) {
+  return {integer_of(signature.r), integer_of(signature.s)};
+}
+
+}  // namespace
+
+Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest) const {
+  return signature_of(sign(*state_, secret_limbs("secret", secret, order()), digest, std::nullopt));
+}
+
+Signature Curve::ecdsa_sign(const mpz_class& secret, ByteSpan digest,
+                            const mpz_class& nonce) const {
+  const Limbs key = secret_limbs("secret", secret, order());
+  return signature_of(sign(*state_, key, digest, secret_limbs("nonce", nonce, order())));
+}
+
+void Curve::ecdsa_sign_bytes(std::span<std::uint8_t> signature, ByteSpan secret, ByteSpan digest,
+                             ByteSpan nonce) const {
+  const std::size_t length = order_byte_length();
+  check_length("signature", signature.size(), 2 * length);
+  check_length("secret", secret.size(), length);
+  if (!nonce.empty()) check_length("nonce", nonce.size(), length);
+  const auto [r, s] = sign(*state_, limbs_of(secret), digest,
+                           nonce.empty() ? std::nullopt : std::optional(limbs_of(nonce)));
+  write_bytes(signature.first(length), r);
+  write_bytes(signature.last(length), s);
+}
+
+bool Curve::ecdsa_verify(const Point& public_key, ByteSpan digest,
+                         const Signature& signature) const {
+  const Group& group = *state_;
   check_form(group);
   group.check(public_key, "the public key");
   if (public_key.infinity) throw Error("the public key is infinity");
@@ -98,4 +142,4 @@ bool verify(const Group& group, const Point& public_key, std::span<const std::ui
   return !sum.infinity && sum.x % order == r;
 }
 
-}  // namespace pmns::detail::curves
+}  // namespace pmns

@@ -1,7 +1,5 @@
 // A checked curve with its arithmetic: what Curve and PreparedBases share.
 #pragma once
-#include <atomic>
-#include <optional>
 
 #include "curves/multiply.hpp"
 #include "curves/named.hpp"
@@ -16,27 +14,13 @@ CurveSpec checked_spec(CurveSpec spec);
 /// Throws unless the point is in range and on the user's curve. `what` names it in the message.
 void check_on_curve(const Model& curve, const Point& point, std::string_view what);
 
-/// A value that is made when first needed. Threads that race each make one and keep the first's,
-/// since a lock could be left held in the child of a fork.
-template <class T>
-class Lazy {
- public:
-  Lazy() = default;
-  Lazy(const Lazy&) = delete;
-  Lazy& operator=(const Lazy&) = delete;
-  ~Lazy() { delete value_.load(); }
+using ByteSpan = std::span<const std::uint8_t>;
 
-  template <class... Arguments>
-  const T& get(const Arguments&... arguments) const {
-    const T* known = value_.load();
-    if (known != nullptr) return *known;
-    auto made = std::make_unique<const T>(arguments...);
-    return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+inline void check_length(std::string_view what, std::size_t found, std::size_t wanted) {
+  if (found != wanted) {
+    refuse("the {} must have {} bytes, not {}", what, wanted, found);
   }
-
- private:
-  mutable std::atomic<const T*> value_ = nullptr;
-};
+}
 
 /// Work on points takes as much stack as that modulo a number of this many limbs.
 inline constexpr std::size_t kCurveStackLimbs = 128;
@@ -119,3 +103,10 @@ class Group {
 };
 
 }  // namespace pmns::detail::curves
+
+struct pmns::Curve::State : detail::curves::Group {
+  State(const CurveSpec& checked, const std::optional<Parameters>& system,
+        const detail::Features& features = detail::usable_features());
+
+  std::optional<Parameters> parameters;
+};

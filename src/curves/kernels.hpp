@@ -2,7 +2,7 @@
 // sources include this, so it has only plain data.
 #pragma once
 #include "backend/direct.hpp"
-#include "simd/ifma_targets.hpp"
+#include "simd/word.hpp"
 
 namespace pmns::detail::curves {
 

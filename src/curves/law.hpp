@@ -1,7 +1,6 @@
 // The group law of one model over one field, on words. The algorithms on points are written once
 // over this, and pay one indirect call for each operation on a point.
 #pragma once
-#include <array>
 
 #include "algorithms/tables.hpp"
 #include "curves/arithmetic.hpp"

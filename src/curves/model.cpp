@@ -1,7 +1,5 @@
 #include "curves/model.hpp"
 
-#include <vector>
-
 #include "support/integers.hpp"
 
 namespace pmns::detail::curves {

@@ -1,7 +1,6 @@
 // The equation that the formulas see: a user's curve, or one that is isomorphic to it and cheaper.
 // All of this is on public values, in plain integers.
 #pragma once
-#include <optional>
 #include <pmns/curves.hpp>
 
 #include "curves/kernels.hpp"

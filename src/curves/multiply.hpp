@@ -3,7 +3,6 @@
 // In the Weierstrass form the point has the odd prime order n, and the scalar is below n. A scalar
 // has at most `bits` bits.
 #pragma once
-#include <vector>
 
 #include "curves/law.hpp"
 

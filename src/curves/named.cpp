@@ -34,15 +34,17 @@ std::optional<Parameters> built_in_system(const mpz_class& p) {
   for (const BuiltInSystem& entry : kBuiltInSystems) {
     if (named_prime(entry.prime) != p) continue;
     const auto n = index(entry.n);
-    System system{.modulus = p,
+    System system{.method = entry.method,
+                  .modulus = p,
                   .external = Polynomial(n + 1),
                   .gamma = hex(entry.gamma),
                   .rho = entry.rho,
                   .delta = kCurveDelta};
     system.external.front() = -entry.lambda;
     system.external.back() = 1;
-    for (std::size_t row = 0; row < n; ++row) {
-      system.basis.emplace_back(entry.basis + row * n, entry.basis + (row + 1) * n);
+    if (entry.method == Method::toeplitz) system.m.assign(entry.zeros, entry.zeros + n);
+    for (std::size_t row = 0; row < n && system.m.empty(); ++row) {
+      system.basis.emplace_back(entry.zeros + row * n, entry.zeros + (row + 1) * n);
     }
     return Parameters(std::move(system));
   }

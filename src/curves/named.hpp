@@ -1,6 +1,5 @@
 // The curves that need no definition, and the systems of their fields.
 #pragma once
-#include <optional>
 #include <pmns/curves.hpp>
 
 namespace pmns::detail::curves {

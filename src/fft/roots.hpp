@@ -1,11 +1,9 @@
 // The transform of E = X^n + a X^(n/2) + c in high precision, from which the kernels' constants are
 // rounded. It uses integers only, so the constants are the same on every machine.
 #pragma once
-#include <gmpxx.h>
 
 #include <complex>
 #include <pmns/parameters.hpp>
-#include <vector>
 
 namespace pmns::detail {
 

@@ -1,6 +1,5 @@
 // Constants, laid out as the transform of fft/transform.hpp reads them.
 #pragma once
-#include <vector>
 
 #include "fft/roots.hpp"
 #include "simd/buffer.hpp"

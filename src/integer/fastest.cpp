@@ -1,9 +1,5 @@
-#include <algorithm>
-#include <array>
-
 #include "integer/methods.hpp"
 #include "simd/rounding.hpp"
-#include "support/integers.hpp"
 
 namespace pmns::detail {
 

@@ -4,8 +4,7 @@
 // A loose sum has one more limb, and is in two's complement.
 // Only those functions of GMP are used that its own mpn_sec_powm relies on for constant time.
 #include "integer/methods.hpp"
-#include "math/quotient.hpp"
-#include "support/integers.hpp"
+#include "support/division.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,8 +1,6 @@
 // The lattice of polynomials that vanish at gamma, in exact integers. For set-up only: slow, and
 // not constant time.
 #pragma once
-#include <pmns/parameters.hpp>
-#include <vector>
 
 #include "math/polynomial.hpp"
 #include "support/integers.hpp"

@@ -1,81 +1,51 @@
 #include "math/polynomial.hpp"
 
 #include <algorithm>
-#include <pmns/error.hpp>
 
 #include "support/integers.hpp"
 #include "support/text.hpp"
 
 namespace pmns::detail {
-namespace {
 
-class Parser {
- public:
-  explicit Parser(std::string_view text) : text_(text), rest_(text) {}
+Polynomial parse_polynomial(std::string_view text) {
+  std::string_view rest = trim(text);
+  const auto skip = [&](std::size_t count) { rest = trim(rest.substr(count)); };
+  const auto take = [&](std::string_view token) {
+    const bool found = rest.starts_with(token);
+    if (found) skip(token.size());
+    return found;
+  };
+  const auto number = [&] {
+    const auto digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+    skip(digits.size());
+    return parse_integer(digits, 10);
+  };
+  const auto fail = [&](std::string_view expected) {
+    refuse("E = {} is malformed: expected {} at character {}; write it as in 'X^189 - 2'",
+           excerpt(text), expected,
+           (rest.empty() ? text.size() : index(static_cast<int>(rest.data() - text.data()))) + 1);
+  };
 
-  Polynomial polynomial() {
-    Polynomial sum;
-    do {
-      const bool negative = take("-") || take("\u2212") || take("\u2013");
-      if (!negative && !take("+") && !sum.empty()) fail("+ or -");
-      const std::string digits = number();
-      const bool starred = !digits.empty() && take("*");
-      const bool variable = take("X") || take("x");
-      if (!variable && (starred || digits.empty())) fail(starred ? "X" : "a number or X");
-      const std::size_t power = variable ? exponent() : 0;
-      const mpz_class coefficient(digits.empty() ? "1" : digits, 10);
-      sum.resize(std::max(sum.size(), power + 1));
-      sum[power] += negative ? -coefficient : coefficient;
-      skip_spaces();
-    } while (!rest_.empty());
-    while (sum.size() > 1 && sum.back() == 0) sum.pop_back();
-    return sum;
-  }
-
- private:
-  [[noreturn]] void fail(std::string_view expected) const {
-    throw Error(
-        formatted("E = {} is malformed: expected {} at character {}; write it as in "
-                  "'X^189 - 2'",
-                  excerpt(text_), expected, text_.size() - rest_.size() + 1));
-  }
-
-  void skip_spaces() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
-  }
-
-  bool take(std::string_view token) {
-    skip_spaces();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  std::string number() {
-    skip_spaces();
-    const auto digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
-    rest_.remove_prefix(digits.size());
-    return std::string(digits);
-  }
-
-  std::size_t exponent() {
-    if (!take("^") && !take("**")) return 1;
-    const std::string digits = number();
-    if (digits.empty()) fail("an exponent");
-    const mpz_class power(digits, 10);
-    if (power > kMaxDegree) {
-      refuse("E = {} is too large: its degree may be at most {}", excerpt(text_), kMaxDegree);
+  Polynomial sum;
+  do {
+    const bool negative = take("-") || take("\u2212") || take("\u2013");
+    if (!negative && !take("+") && !sum.empty()) fail("+ or -");
+    const std::optional<mpz_class> factor = number();
+    const bool starred = factor && take("*");
+    const bool variable = take("X") || take("x");
+    if (!variable && (starred || !factor)) fail(starred ? "X" : "a number or X");
+    const auto power =
+        variable && (take("^") || take("**")) ? number() : mpz_class(variable ? 1 : 0);
+    if (!power) fail("an exponent");
+    if (*power > kMaxDegree) {
+      refuse("E = {} is too large: its degree may be at most {}", excerpt(text), kMaxDegree);
     }
-    return power.get_ui();
-  }
-
-  std::string_view text_;
-  std::string_view rest_;
-};
-
-}  // namespace
-
-Polynomial parse_polynomial(std::string_view text) { return Parser(text).polynomial(); }
+    sum.resize(std::max(sum.size(), power->get_ui() + 1));
+    sum[power->get_ui()] += factor.value_or(1) * (negative ? -1 : 1);
+  } while (!rest.empty());
+  while (sum.size() > 1 && sum.back() == 0) sum.pop_back();
+  return sum;
+}
 
 std::string to_string(const Polynomial& x) {
   std::string text;

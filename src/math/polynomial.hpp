@@ -1,9 +1,6 @@
 // Exact arithmetic modulo E, and E as text.
 #pragma once
 #include <pmns/parameters.hpp>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace pmns::detail {
 

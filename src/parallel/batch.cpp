@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
-#include <optional>
 #include <utility>
 
 #include "parallel/threads.hpp"

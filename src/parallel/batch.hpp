@@ -1,6 +1,6 @@
 // Independent items on several threads, and errors that name the index at fault.
 #pragma once
-#include <functional>
+#include <atomic>
 #include <mutex>
 #include <pmns/field.hpp>
 
@@ -59,5 +59,27 @@ inline void for_each_item(std::size_t count, Threads threads, const Item& body) 
 
 /// The length of a batch. If `broadcast`, a span of one value serves every item.
 std::size_t common_length(std::initializer_list<std::size_t> lengths, bool broadcast = false);
+
+/// A value that is made when first needed. Threads that race each make one and keep the first's,
+/// since a lock could be left held in the child of a fork.
+template <class T>
+class Lazy {
+ public:
+  Lazy() = default;
+  Lazy(const Lazy&) = delete;
+  Lazy& operator=(const Lazy&) = delete;
+  ~Lazy() { delete value_.load(); }
+
+  template <class... Arguments>
+  const T& get(const Arguments&... arguments) const {
+    const T* known = value_.load();
+    if (known != nullptr) return *known;
+    auto made = std::make_unique<const T>(arguments...);
+    return value_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+  }
+
+ private:
+  mutable std::atomic<const T*> value_ = nullptr;
+};
 
 }  // namespace pmns::detail

@@ -9,8 +9,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <limits>
-#include <string>
-#include <vector>
 
 #include "simd/rounding.hpp"
 #include "support/text.hpp"

@@ -1,8 +1,5 @@
 // One multiplication on several threads.
 #pragma once
-#include <memory>
-#include <optional>
-#include <vector>
 
 #include "parallel/batch.hpp"
 #include "parallel/cores.hpp"

@@ -3,7 +3,6 @@
 
 #include "parallel/dispatcher.hpp"
 #include "simd/rounding.hpp"
-#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,8 +1,5 @@
-
 #include "parallel/threads.hpp"
 
-#include <algorithm>
-#include <array>
 #include <bitset>
 #include <pmns/field.hpp>
 

@@ -1,8 +1,5 @@
 // Parameters as JSON. docs/format.md describes the file.
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <pmns/parameters.hpp>
 
 #include "math/polynomial.hpp"
 #include "parameters/version_1.hpp"

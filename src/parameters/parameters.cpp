@@ -1,11 +1,6 @@
-#include <pmns/error.hpp>
-#include <pmns/parameters.hpp>
-
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
-#include "parameters/verify.hpp"
 #include "simd/rounding.hpp"
-#include "support/text.hpp"
 
 namespace pmns {
 

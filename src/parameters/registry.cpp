@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
-#include <pmns/error.hpp>
 #include <tuple>
 
 #include "simd/rounding.hpp"

@@ -1,6 +1,5 @@
 // Every method. The program, the C interface, the benchmark and the soak take theirs from here.
 #pragma once
-#include <span>
 
 #include "integer/methods.hpp"
 #include "pmns/method.hpp"
@@ -23,5 +22,13 @@ std::unique_ptr<Backend> integer_backend(const mpz_class& modulus, Method method
 /// Both throw an Error that names the methods which would do.
 void check_reach(const PmnsMethod& method, int bits);
 void check_suits(const PmnsMethod& method, const Polynomial& external);
+
+/// Throws unless the modulus is odd, at least 3 and within kMaxModulusBits.
+void check_modulus_range(const mpz_class& modulus);
+
+void check_delta(int delta);
+
+/// Throws unless the system computes correctly. Derives rho if it is 0.
+void verify(System& system);
 
 }  // namespace pmns::detail

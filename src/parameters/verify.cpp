@@ -1,12 +1,8 @@
-#include "parameters/verify.hpp"
-
-#include <pmns/error.hpp>
 #include <pmns/primes.hpp>
 
 #include "math/lattice.hpp"
 #include "parameters/registry.hpp"
 #include "simd/rounding.hpp"
-#include "support/text.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -2,7 +2,6 @@
 // to write a new value or layout, add a version.
 #pragma once
 #include <pmns/parameters.hpp>
-#include <string>
 
 namespace pmns::detail {
 

@@ -1,7 +1,6 @@
 #include "pmns/bounds.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "math/polynomial.hpp"
 #include "support/integers.hpp"

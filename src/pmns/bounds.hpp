@@ -3,8 +3,6 @@
 #include <functional>
 #include <optional>
 #include <pmns/parameters.hpp>
-#include <string>
-#include <vector>
 
 namespace pmns::detail {
 

@@ -1,7 +1,6 @@
 #include "pmns/planes.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace pmns::detail {
 

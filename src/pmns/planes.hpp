@@ -2,8 +2,6 @@
 #pragma once
 #include <gmp.h>
 
-#include <pmns/parameters.hpp>
-
 #include "simd/buffer.hpp"
 #include "simd/digits.hpp"
 #include "support/integers.hpp"

@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <optional>
 #include <pmns/powm.hpp>
 #include <pmns/primes.hpp>
 
@@ -11,7 +7,6 @@
 #include "primes/primes.hpp"
 #include "primes/sieve.hpp"
 #include "simd/rounding.hpp"
-#include "support/limbs.hpp"
 
 namespace pmns {
 namespace detail {

@@ -1,8 +1,5 @@
 #include "primes/sieve.hpp"
 
-#include <algorithm>
-#include <bit>
-
 #include "parallel/batch.hpp"
 #include "support/division.hpp"
 #include "support/watch.hpp"

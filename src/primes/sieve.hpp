@@ -1,7 +1,5 @@
 // Strikes the numbers with a small factor out of an arithmetic progression, in constant time.
 #pragma once
-#include <cstdint>
-#include <vector>
 
 #include "support/limbs.hpp"
 

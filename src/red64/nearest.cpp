@@ -1,7 +1,4 @@
-#include <algorithm>
-#include <cmath>
-
-#include "red64/nearest_system.hpp"
+#include "red64/kernels.hpp"
 #include "red64/small.hpp"
 
 namespace pmns::detail {

@@ -1,6 +1,6 @@
 // Babai's rounding: k is a * G^-1, rounded to integers. The upper halves of a are enough to find
 // it. See "The nearest zero" in docs/bounds.md, which red64/nearest.cpp checks.
-#include "red64/nearest_system.hpp"
+#include "red64/kernels.hpp"
 #include "simd/lanes.hpp"
 
 namespace pmns::detail::PMNS_TARGET {

@@ -14,8 +14,8 @@ std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
                          (error + (sizes.fold_terms + 1) * terms);
   const double reduction = sizes.dense ? (sizes.n + 4) * sizes.norm / 2 : error * sizes.entry / 2;
   return {{"error of the high word's estimate", 1.001 * (product + reduction) * 0x1p-53 + 1, 32000},
-          {"largest sum of residues", (sizes.fold_growth + 1) * terms * kMaxResidue * kMaxResidue,
-           0.999 * 0x1p53}};
+          {"largest sum of remainders",
+           (sizes.fold_growth + 1) * terms * kMaxRemainder * kMaxRemainder, 0.999 * 0x1p53}};
 }
 
 // See "Rounding alone" in docs/bounds.md.

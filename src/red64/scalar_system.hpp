@@ -1,7 +1,6 @@
 // The constants of red64/scalar.hpp. For set-up only: a kernel source must not include this.
 #pragma once
 #include <cassert>
-#include <pmns/parameters.hpp>
 
 #include "math/lattice.hpp"
 #include "red64/scalar.hpp"

@@ -2,7 +2,7 @@
 // and held in registers. At these sizes the time goes to latency, and to loads that wait for
 // stores.
 #pragma once
-#include "red64/halves_system.hpp"
+#include "red64/kernels.hpp"
 #include "red64/width.hpp"
 #include "simd/products.hpp"
 
@@ -43,7 +43,7 @@ class ShortMultiplier {
     high_channel(c, a, b, 1);
     finish_phase(part, Phase::product);
 
-    const auto qg = times<EstimateAndResidue>(q.from_plane(1), system.basis, 1, system);
+    const auto qg = times<EstimateAndRemainder>(q.from_plane(1), system.basis, 1, system);
     each([&](int j) PMNS_LAMBDA {
       const auto r = OneWord::divide(load<Reals>(c.at(0, j * kLanes)) + qg.sums[0][j].plane[0],
                                      load<Reals>(c.at(1, j * kLanes)) + qg.sums[1][j].plane[0]);
@@ -52,8 +52,8 @@ class ShortMultiplier {
     finish_phase(part, Phase::reduction);
   }
 
-  /// The same with no residues, for the rotations of an M so short that the estimate is within 1/2.
-  /// Even and odd rows have sums of their own, which halves both the latency and the error.
+  /// The same with no remainders, for the rotations of an M so short that the estimate is within
+  /// 1/2. Even and odd rows have sums of their own, which halves both the latency and the error.
   static void multiply_and_round(const Job& job, const Part& part) {
     static_assert(kSize % (4 * Vectors) == 0, "each half of a vector must hold pairs of rows");
     const auto& system = *static_cast<const WordSystem*>(job.system);
@@ -105,7 +105,7 @@ class ShortMultiplier {
 
   static constexpr int kSize = Vectors * kLanes;
 
-  struct OneChannel : EstimateAndResidue {
+  struct OneChannel : EstimateAndRemainder {
     static constexpr int kChannels = 1;
   };
 

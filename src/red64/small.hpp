@@ -1,7 +1,7 @@
 // What red64 and toeplitz have for small n, in kernels that are unrolled and use only integers.
 #pragma once
 #include "pmns/method.hpp"
-#include "red64/halves_system.hpp"
+#include "red64/kernels.hpp"
 
 namespace pmns::detail {
 

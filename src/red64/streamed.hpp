@@ -24,21 +24,22 @@ class StreamedMultiplier : WordMultiplier<OneWord> {
         store(constant, load<Bits>(constant) - entries * load<Bits>(to_inverse.at(row - 1, j)));
       }
       store(to_basis.at(row, j), to_reals(load<Words>(basis_row + j)));
-      Word* residues = to_basis.at(rows + row / kShortsPerLane, j);
-      auto shorts = load<Shorts>(residues);
+      Word* remainders = to_basis.at(rows + row / kShortsPerLane, j);
+      auto shorts = load<Shorts>(remainders);
       for (int lane = 0; lane < kLanes; ++lane) {
-        shorts[lane * kShortsPerLane + row % kShortsPerLane] = centred_residue(basis_row[j + lane]);
+        shorts[lane * kShortsPerLane + row % kShortsPerLane] =
+            centred_remainder(basis_row[j + lane]);
       }
-      store(residues, shorts);
+      store(remainders, shorts);
     }
   }
 
-  // A double is within 2^10 of its entry, and the residue settles the rest.
+  // A double is within 2^10 of its entry, and the remainder settles the rest.
  private:
   PMNS_INLINE StreamedMultiplier(const Job& job, const Part& part) : WordMultiplier(job, part) {}
 
-  static std::int16_t centred_residue(Word x) {
-    constexpr auto kModulus = static_cast<Word>(kResidueModulus);
+  static std::int16_t centred_remainder(Word x) {
+    constexpr auto kModulus = static_cast<Word>(kRemainderModulus);
     return static_cast<std::int16_t>((x % kModulus + kModulus + kModulus / 2) % kModulus -
                                      kModulus / 2);
   }
@@ -56,7 +57,7 @@ class StreamedMultiplier : WordMultiplier<OneWord> {
     Word* x = arena_.take(1, stride).data;  // the low words of C, and later q in doubles
     Word* low = arena_.take(1, stride).data;
     Word* estimate = arena_.take(1, stride).data;
-    Word* residue = arena_.take(1, stride).data;
+    Word* remainder = arena_.take(1, stride).data;
 
     first_product<Wrapping>(pieces, a, b, 0, geometry_.blocks);
     publish();
@@ -66,7 +67,7 @@ class StreamedMultiplier : WordMultiplier<OneWord> {
     for (int j = columns.first; j < columns.last; j += kLanes) {
       store(low + j, load<Words>(inverse.at(Strips::rows(n), j)));
       store(estimate + j, Reals{});
-      store(residue + j, Reals{});
+      store(remainder + j, Reals{});
     }
     Bits pairs{};
     const Rider estimates{estimate, a.at(1, 0), b.at(1, 0)};
@@ -89,24 +90,24 @@ class StreamedMultiplier : WordMultiplier<OneWord> {
     // The low words are spent, and the estimates of q * G take their place.
     for (int j = columns.first; j < columns.last; j += kLanes) store(low + j, Reals{});
     const View cut = arena_.take(2, stride);
-    const CutResidues q_residues{reinterpret_cast<char*>(cut.at(0, 0)),
-                                 reinterpret_cast<char*>(cut.at(1, 0))};
+    const CutRemainders q_remainders{reinterpret_cast<char*>(cut.at(0, 0)),
+                                     reinterpret_cast<char*>(cut.at(1, 0))};
     // With two lanes, the last four rows may reach past the last vector of q.
-    if constexpr (kLanes < kShortsPerLane) q_residues.set(Strips::rows(n) - kLanes, Words{});
-    const Rider residues{residue, a.at(2, 0), b.at(2, 0)};
+    if constexpr (kLanes < kShortsPerLane) q_remainders.set(Strips::rows(n) - kLanes, Words{});
+    const Rider remainders{remainder, a.at(2, 0), b.at(2, 0)};
     each_span(columns, columns, Phase::reduction, true, [&](Span rows) {
       for (int i = rows.first; i < rows.last; i += kLanes) {
         store(x + i, to_reals(load<Words>(quotient + i)));
-        q_residues.set(i, load<Words>(quotient + i));
+        q_remainders.set(i, load<Words>(quotient + i));
       }
-      stream<RealRows>({low, x, basis}, residues, rows, columns);
+      stream<RealRows>({low, x, basis}, remainders, rows, columns);
     });
     each_tile(columns, [&]<int Vectors>(int column) {
-      residue_tile<Vectors>(residue, q_residues, basis, Strips::rows(n), column);
+      remainder_tile<Vectors>(remainder, q_remainders, basis, Strips::rows(n), column);
     });
     for (int j = columns.first; j < columns.last; j += kLanes) {
       const Reals roughly = load<Reals>(estimate + j) + load<Reals>(low + j);
-      masked(OneWord::divide(roughly, load<Reals>(residue + j)), j).write({job.r, stride}, j);
+      masked(OneWord::divide(roughly, load<Reals>(remainder + j)), j).write({job.r, stride}, j);
     }
     finish_phase(Phase::reduction, false);
   }

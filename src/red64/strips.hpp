@@ -5,7 +5,7 @@
 //
 // A *strip* is one vector of columns, from the first row to the last:
 //   of G'  a word for each entry, and then the constant of `PairedRows`;
-//   of G   a double for each entry, and then the residues, in 16 bits and four rows to a lane.
+//   of G   a double for each entry, and then the remainders, in 16 bits and four rows to a lane.
 #pragma once
 #include "red64/width.hpp"
 #include "simd/shorts.hpp"
@@ -164,24 +164,24 @@ PMNS_NOINLINE void stream_tile(const DenseProduct& dense, const Rider& rider, Sp
   }
 }
 
-/// Residues of q, each 256 * high + low, so that no sum of products passes 32 bits.
-struct CutResidues {
+/// Remainders of q, each 256 * high + low, so that no sum of products passes 32 bits.
+struct CutRemainders {
   char* high;
   char* low;
 
   PMNS_INLINE void set(int i, Words q) const {
-    const Words wide = OneWord::whole_residue(q);
-    const Words residue = (wide & 0xffff) + (wide >> 16);
+    const Words wide = OneWord::whole_remainder(q);
+    const Words remainder = (wide & 0xffff) + (wide >> 16);
     const std::size_t at = static_cast<std::size_t>(i) * sizeof(std::int16_t);
-    store(high + at, __builtin_convertvector(residue >> 8, QuarterWords));
-    store(low + at, __builtin_convertvector(residue & 0xff, QuarterWords));
+    store(high + at, __builtin_convertvector(remainder >> 8, QuarterWords));
+    store(low + at, __builtin_convertvector(remainder & 0xff, QuarterWords));
   }
 };
 
-/// sums += q * G on the residues, over Vectors strips. See "Streamed" in docs/bounds.md.
+/// sums += q * G on the remainders, over Vectors strips. See "Streamed" in docs/bounds.md.
 template <int Vectors>
-PMNS_NOINLINE void residue_tile(Word* sums, const CutResidues& q, Strips basis, int rows,
-                                int column) {
+PMNS_NOINLINE void remainder_tile(Word* sums, const CutRemainders& q, Strips basis, int rows,
+                                  int column) {
   Stack<Vectors, Ints> high{};
   Stack<Vectors, Ints> low{};
   const View strips{basis.at(rows, column), std::ptrdiff_t{basis.vectors} * kLanes};

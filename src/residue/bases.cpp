@@ -2,9 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <numeric>
-#include <pmns/error.hpp>
 
 #include "math/polynomial.hpp"
 #include "support/text.hpp"
@@ -111,26 +109,6 @@ int size_index(int n, int primes) {
 
 mpz_class product_of(const std::vector<mpz_class>& base) {
   return std::accumulate(base.begin(), base.end(), mpz_class(1), std::multiplies<mpz_class>());
-}
-
-// Lagrange's interpolation: coefficient j is the mean of each value over its point's j-th power.
-Polynomial negated_inverse_of_m(const System& system) {
-  const int n = degree(system.external);
-  const mpz_class phi = product_of(system.bases[0]);
-  Polynomial inverse(index(n));
-  for (const mpz_class& m : system.bases[0]) {
-    const SmallPrime prime{m.get_ui()};
-    const auto points = roots_of(system.external, prime).all(prime, n);
-    const auto values = prime.values(system.m, points);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const std::uint64_t scale = prime.inverse(prime.times(values[i], prime.of(phi / m * n)));
-      const auto terms = prime.powers(prime.inverse(points[i]), n);
-      for (std::size_t j = 0; j < terms.size(); ++j) {
-        inverse[j] = modulo(inverse[j] - phi / m * prime.times(scale, terms[j]), phi);
-      }
-    }
-  }
-  return inverse;
 }
 
 // One candidate in about 17 n suits, and the gap holds at least 2^30 / n of them.

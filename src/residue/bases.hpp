@@ -1,6 +1,5 @@
 // The primes of the residue method's two bases, and arithmetic modulo one. For set-up only.
 #pragma once
-#include <cstdint>
 #include <pmns/parameters.hpp>
 
 #include "residue/layout.hpp"
@@ -41,9 +40,6 @@ Roots roots_of(const Polynomial& external, SmallPrime prime);
 int size_index(int n, int primes = 0);
 
 mpz_class product_of(const std::vector<mpz_class>& base);
-
-/// -1 / M modulo E and phi, with coefficients in [0, phi), for a verified system.
-Polynomial negated_inverse_of_m(const System& system);
 
 /// The largest primes that suit the system's E and M.
 std::array<std::vector<mpz_class>, 2> find_bases(const System& system, int primes);

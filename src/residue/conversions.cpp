@@ -1,6 +1,5 @@
 #include "residue/conversions.hpp"
 
-#include "math/polynomial.hpp"
 #include "pmns/row_table.hpp"
 #include "support/digits.hpp"
 

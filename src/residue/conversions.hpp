@@ -3,7 +3,6 @@
 #pragma once
 #include "pmns/bounds.hpp"
 #include "residue/tables.hpp"
-#include "support/limbs.hpp"
 
 namespace pmns::detail::residue {
 

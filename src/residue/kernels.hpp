@@ -4,7 +4,7 @@
 // destination may be any operand. Kernels in doubles need rounding to nearest.
 #pragma once
 #include "residue/layout.hpp"
-#include "simd/ifma_targets.hpp"
+#include "simd/word.hpp"
 
 namespace pmns::detail::residue {
 

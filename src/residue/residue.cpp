@@ -1,9 +1,6 @@
 // The residue method: a PMNS whose elements stay transformed. docs/residue.md has the proofs.
-#include "residue/residue.hpp"
-
 #include <cassert>
 
-#include "math/polynomial.hpp"
 #include "residue/conversions.hpp"
 
 namespace pmns::detail {
@@ -26,7 +23,7 @@ class ResidueBackend final : public PmnsBackend {
  public:
   ResidueBackend(const System& system, const BackendOptions& options, residue::Cut cut)
       : PmnsBackend(kResidue.spec, system.modulus, options.features),
-        tables_(system, residue_kernels(options), cut.piece_bits),
+        tables_(system, residue::kernels_for(options), cut.piece_bits),
         importer_(tables_, system, cut),
         exporter_(tables_, system) {
     // "Reduction" in docs/residue.md bounds both magnitudes.
@@ -90,7 +87,7 @@ class ResidueBackend final : public PmnsBackend {
 
 }  // namespace
 
-const residue::Kernels& residue_kernels(const BackendOptions& options) {
+const residue::Kernels& residue::kernels_for(const BackendOptions& options) {
   const RealResidueKernels reals = PMNS_KERNELS_FOR(options.features, kRealResidueKernels);
   if (options.features.ifma || options.tuning.emulate_ifma || reals == nullptr) {
     return PMNS_IFMA_KERNELS_FOR(options.features, kIntegerResidueKernels);

@@ -1,10 +1,6 @@
 // "The constants" in docs/residue.md derives these.
 #include "residue/tables.hpp"
 
-#include <algorithm>
-#include <bit>
-
-#include "math/polynomial.hpp"
 #include "residue/ranges.hpp"
 
 namespace pmns::detail::residue {

@@ -1,11 +1,15 @@
 // A residue system's constants, laid out for one target's kernels.
 #pragma once
+#include "pmns/method.hpp"
 #include "residue/bases.hpp"
 #include "residue/kernels.hpp"
 #include "simd/buffer.hpp"
 #include "simd/rounding.hpp"
 
 namespace pmns::detail::residue {
+
+/// On IFMA, or else in doubles, or else on plain integers.
+const Kernels& kernels_for(const BackendOptions& options);
 
 /// The kernels with their tables. Immutable once made.
 class Tables {

@@ -1,6 +1,5 @@
 #pragma once
 #include <pmns/field.hpp>
-#include <vector>
 
 #include "simd/word.hpp"
 

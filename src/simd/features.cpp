@@ -1,10 +1,7 @@
 #include "simd/features.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
-#include <pmns/error.hpp>
-#include <string>
 
 #include "support/text.hpp"
 

@@ -1,17 +1,8 @@
 // The worst-case rounding error of the spectral kernels. The numbers are those of docs/spectral.md.
-#include "spectral/bounds.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <pmns/error.hpp>
 
 #include "fft/errors.hpp"
-#include "math/lattice.hpp"
-#include "math/polynomial.hpp"
-#include "spectral/constants.hpp"
 #include "spectral/kernels.hpp"
-#include "support/integers.hpp"
-#include "support/text.hpp"
+#include "spectral/spectral.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -1,7 +1,5 @@
 #include "support/division.hpp"
 
-#include <bit>
-
 #include "support/watch.hpp"
 
 namespace pmns::detail {

@@ -7,7 +7,6 @@
 
 #include <array>
 #include <cerrno>
-#include <pmns/error.hpp>
 #include <system_error>
 
 #include "support/limbs.hpp"

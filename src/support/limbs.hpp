@@ -1,11 +1,9 @@
 // Integers as a fixed count of GMP's limbs. All of it takes constant time, but for the
 // counts of limbs.
 #pragma once
-#include <gmpxx.h>
 
 #include <algorithm>
 #include <bit>
-#include <cstdint>
 #include <span>
 
 #include "support/secrets.hpp"

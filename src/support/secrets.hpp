@@ -1,6 +1,5 @@
 // Code on secrets: masks in place of branches, the one way to make a secret public, and wiping.
 #pragma once
-#include <gmpxx.h>
 
 #include <cstdint>
 #include <pmns/wiping.hpp>

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <pmns/error.hpp>
 
 namespace pmns::detail {
 

@@ -1,11 +1,6 @@
 #include "toeplitz/engine.hpp"
 
-#include <algorithm>
-
-#include "backend/backend.hpp"
-#include "math/lattice.hpp"
 #include "pmns/planes.hpp"
-#include "simd/buffer.hpp"
 
 namespace pmns::detail {
 namespace {
@@ -77,7 +72,7 @@ class WordEngine final : public Engine {
     splits = to_string(divided.plan);
     costs = costs_of(width, zeros, n, binomial, alone.plan);
     if (parts == 1 && binomial && alone.plan.depth == 0) {
-      run = kernels_.short_multiplier(n, needs_no_residues(width, zeros, source));
+      run = kernels_.short_multiplier(n, needs_no_remainders(width, zeros, source));
     }
     const bool streams = n >= kStreamedFrom && binomial && zeros == Zeros::basis &&
                          kernels_.streamed.multiply != nullptr;
@@ -163,7 +158,7 @@ std::vector<FoldTerm> folds_of(const Polynomial& external) {
 }
 
 // Only M can be short enough: a basis serves an n at which it barely meets the bounds.
-bool needs_no_residues(const WordWidth& width, Zeros zeros, const System& system) {
+bool needs_no_remainders(const WordWidth& width, Zeros zeros, const System& system) {
   return width.rounding_suffices != nullptr && zeros == Zeros::rotations &&
          width.rounding_suffices(sizes_of(system, zeros, zeros_of(system, zeros)),
                                  operand_bound(system.rho, system.delta).get_d());

@@ -31,7 +31,7 @@ struct WordWidth {
   int threads_pay_from;  ///< the n from which two threads beat one under both schedulers
   const WordKernels& (*kernels)(const Features& features);
   std::vector<Margin> (*margins)(const WordSizes& sizes, double alpha);
-  /// Whether the short kernel may round its estimate of a product, and leave out the residues.
+  /// Whether the short kernel may round its estimate of a product, and leave out the remainders.
   bool (*rounding_suffices)(const WordSizes& sizes, double alpha) = nullptr;
   /// For small n, if the width has them. The engine is for one thread, and may be null.
   std::unique_ptr<Engine> (*small_engine)(const System&, Zeros, const Features&) = nullptr;
@@ -44,7 +44,7 @@ extern const WordWidth kOneWord, kTwoWords;
 std::vector<FoldTerm> folds_of(const Polynomial& external);
 
 /// Whether the system meets the width's `rounding_suffices`.
-bool needs_no_residues(const WordWidth& width, Zeros zeros, const System& system);
+bool needs_no_remainders(const WordWidth& width, Zeros zeros, const System& system);
 
 Bounds word_bounds(const WordWidth& width, Zeros zeros, const System& system);
 std::unique_ptr<Engine> make_word_engine(const WordWidth& width, Zeros zeros, const System& system,

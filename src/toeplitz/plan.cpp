@@ -3,8 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <pmns/error.hpp>
-#include <span>
 
 #include "simd/buffer.hpp"
 #include "support/text.hpp"

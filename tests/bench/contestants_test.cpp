@@ -5,7 +5,7 @@
 #include "bench/compare.hpp"
 #include "bench/contestants/baselines.hpp"
 #include "bench/contestants/chain.hpp"
-#include "bench/entrant.hpp"
+#include "bench/session.hpp"
 #include "simd/features.hpp"
 
 namespace pmns::bench {

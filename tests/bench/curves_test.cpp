@@ -44,7 +44,9 @@ TEST(CurveRaces, NameAWrongRunnerAndAnUnknownOperation) {
   };
   Races races = {{"mul", "toy", {{"liar", idle, [] { return false; }}}}};
   Timer timer({"--benchmark_repetitions=1"}, [](std::string_view, double) {});
-  EXPECT_EQ(run_races(races, timer), "mul/toy/liar");
+  std::vector<Finish> finishes;
+  EXPECT_EQ(run_races(races, timer, finishes), "mul/toy/liar");
+  EXPECT_EQ(finishes.at(0).field, "WRONG RESULT");
   EXPECT_THROW(curve_races({"pairing"}, 1), Error);
 }
 

@@ -3,9 +3,9 @@
 
 #include "field/state.hpp"
 #include "math/polynomial.hpp"
-#include "math/quotient.hpp"
 #include "pmns/bounds.hpp"
 #include "pmns/planes.hpp"
+#include "support/division.hpp"
 #include "tests/field/every_method.hpp"
 #include "tests/spectral/shapes.hpp"
 

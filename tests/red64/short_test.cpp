@@ -1,4 +1,4 @@
-// The kernel of red64/short.hpp that leaves out the residues.
+// The kernel of red64/short.hpp that leaves out the remainders.
 #include "tests/stretched.hpp"
 #include "tests/support.hpp"
 #include "toeplitz/engine.hpp"
@@ -7,7 +7,8 @@ namespace pmns::test {
 namespace {
 
 bool rounds(const Parameters& parameters) {
-  return detail::needs_no_residues(detail::kOneWord, detail::Zeros::rotations, parameters.system());
+  return detail::needs_no_remainders(detail::kOneWord, detail::Zeros::rotations,
+                                     parameters.system());
 }
 
 TEST(RoundingAlone, ServesMostSystemsOf1024Bits) {

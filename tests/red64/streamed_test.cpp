@@ -45,7 +45,7 @@ TEST(Streamed, GivesTheSameCoefficientsOnAnyThreads) {
   }
 }
 
-// The field's only copy of the basis is in doubles and residues, from which random zeros come.
+// The field's only copy of the basis is in doubles and remainders, from which random zeros come.
 TEST(Streamed, KeepsEntriesThatNoDoubleHolds) {
   System system = system_of("p256", 41).system();
   const mpz_class factor = (detail::power_of_two(55) / detail::max_norm(system.basis[1])) | 1;

@@ -30,7 +30,7 @@ std::vector<const residue::Kernels*> every_table_of_kernels() {
     for (const bool ifma : {false, true}) {
       detail::Features features = detail::usable_features(isa);
       features.ifma &= ifma;
-      const residue::Kernels* kernels = &detail::residue_kernels({features});
+      const residue::Kernels* kernels = &detail::residue::kernels_for({features});
       if (std::ranges::count(all, kernels) == 0) all.push_back(kernels);
     }
   }

@@ -2,7 +2,7 @@
 #pragma once
 #include "math/lattice.hpp"
 #include "residue/bases.hpp"
-#include "residue/residue.hpp"
+#include "residue/tables.hpp"
 #include "tests/support.hpp"
 
 namespace pmns::test {

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "math/lattice.hpp"
-#include "spectral/bounds.hpp"
+#include "spectral/spectral.hpp"
 
 namespace pmns::test {
 

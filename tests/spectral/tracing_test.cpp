@@ -5,8 +5,6 @@
 #include <pmns/primes.hpp>
 
 #include "pmns/planes.hpp"
-#include "spectral/bounds.hpp"
-#include "spectral/constants.hpp"
 #include "spectral/spectral.hpp"
 #include "tests/fft/lemmas.hpp"
 #include "tests/spectral/shapes.hpp"

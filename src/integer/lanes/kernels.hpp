@@ -1,7 +1,7 @@
 // What lanes hand to their kernels. docs/integer-methods.md has the bounds.
 #pragma once
 #include "backend/direct.hpp"
-#include "simd/ifma_targets.hpp"
+#include "simd/word.hpp"
 
 namespace pmns::detail {
 

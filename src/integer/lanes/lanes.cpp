@@ -2,8 +2,6 @@
 // modulus computes with zeros.
 #include "integer/lanes/lanes.hpp"
 
-#include <bit>
-
 #include "support/digits.hpp"
 
 namespace pmns::detail {

@@ -1,6 +1,5 @@
 // What mont52 hands to its kernels. docs/integer-methods.md has the bounds.
 #pragma once
-#include "simd/ifma_targets.hpp"
 #include "simd/word.hpp"
 
 namespace pmns::detail {

@@ -4,9 +4,8 @@
 
 #include "integer/methods.hpp"
 #include "integer/mont52/kernels.hpp"
-#include "math/quotient.hpp"
 #include "support/digits.hpp"
-#include "support/integers.hpp"
+#include "support/division.hpp"
 
 namespace pmns::detail {
 namespace {

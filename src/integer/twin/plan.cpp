@@ -1,11 +1,11 @@
 #include "integer/twin/plan.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <memory>
+#include <cmath>
 
-#include "integer/twin/bounds.hpp"
+#include "fft/errors.hpp"
+#include "parallel/batch.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail {
@@ -56,10 +56,15 @@ class RingTables {
   ComplexTable tail_;
 };
 
-struct Tables {
-  RingTables first;
-  RingTables second;
-};
+constexpr double kUnembeddingNorm = 1.1548;  // g of ring 1, which is 2 / sqrt(3), rounded up
+
+// Step 3, whose bounds are above those of steps 1 and 2, for digits within `digit`.
+ProductSum last_step(const TwinPlan& plan, double digit, double tau) {
+  const double squared_norm = 3 * points_of(plan) * digit * digit;
+  ProductSum sum;
+  for (int term = 0; term < 2; ++term) sum.add(squared_norm, 2 * (kEmbeddingError + tau));
+  return sum;
+}
 
 }  // namespace
 
@@ -78,22 +83,36 @@ std::vector<int> tail_radices(const TwinPlan& plan) {
   return radices;
 }
 
-// No lock, so that a fork cannot leave one held. Of two threads that race, one drops its tables.
 std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused) {
   // The targets have 2 lanes without FMA, and 2, 4 or 8 with it.
-  using ByDigit = std::array<std::atomic<const Tables*>, kMaxTwinDigitBits - kMinTwinDigitBits + 1>;
-  static std::array<std::array<ByDigit, 4>, kTwinPoints.size()> kept;
+  using Kept = Lazy<RingTables>[kMaxTwinDigitBits - kMinTwinDigitBits + 1][2];
+  // Never freed, since other threads may multiply while the process exits.
+  static const auto* kept = new Kept[kTwinPoints.size()][4];
   const auto size = std::ranges::find(kTwinPoints, points_of(plan)) - kTwinPoints.begin();
-  auto& slot = kept.at(static_cast<std::size_t>(size))
-                   .at(index(fused ? 1 + plan.lanes / 4 : 0))
-                   .at(index(digit_bits - kMinTwinDigitBits));
-  const Tables* tables = slot.load();
-  if (tables == nullptr) {
-    auto made = std::make_unique<const Tables>(
-        Tables{{0, plan, digit_bits, fused}, {1, plan, digit_bits, fused}});
-    if (slot.compare_exchange_strong(tables, made.get())) tables = made.release();
-  }
-  return {tables->first.view(), tables->second.view()};
+  const auto& rings = kept[size][fused ? 1 + plan.lanes / 4 : 0][digit_bits - kMinTwinDigitBits];
+  return {rings[0].get(0, plan, digit_bits, fused).view(),
+          rings[1].get(1, plan, digit_bits, fused).view()};
 }
+
+TwinMargins twin_margins(const TwinPlan& plan, int digit_bits) {
+  double tau = transform_error(plan.head * plan.lanes, plan.lanes);
+  for (const int radix : tail_radices(plan)) tau += butterfly_error(radix);
+  const double radix = std::ldexp(1, digit_bits);
+  const double scale = kSlack * kUnembeddingNorm;
+
+  // Lemma 9 gives D from a digit that is assumed to be larger, which must then be so.
+  const double assumed = radix * 9 / 16;
+  const double carry = scale * last_step(plan, assumed, tau).size / (radix - 1) + 1;
+  const double digit = radix / 2 + std::ceil(2 * carry / radix) + 1;
+
+  const ProductSum sum = last_step(plan, digit, tau);
+  return {.digit = digit,
+          .error = scale * (sum.error + (tau + kUnembeddingError) * sum.size) * kUnitRoundoff,
+          .rounded = scale * sum.size,
+          .carries_fit = digit <= assumed};
+}
+
+// Theorem 3 needs 4 m^2 n <= R. Past 64 additions, their one reduction no longer shows.
+int twin_max_magnitude(int spare_bits) { return 1 << std::min((spare_bits - 2) / 2, 6); }
 
 }  // namespace pmns::detail

@@ -1,8 +1,6 @@
-// The sizes of the twin method's transforms, and the twiddles that all fields of one size and digit
-// share.
+// The sizes of the twin method's transforms, their bounds, and the twiddles that all fields of one
+// size and digit share.
 #pragma once
-#include <array>
-#include <vector>
 
 #include "fft/tables.hpp"
 #include "integer/twin/kernels.hpp"
@@ -35,5 +33,27 @@ std::vector<int> tail_radices(const TwinPlan& plan);
 
 /// Made on first use, and kept for the life of the process.
 std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused);
+
+inline constexpr int kMinTwinDigitBits = 13;
+inline constexpr int kMaxTwinDigitBits = 22;
+
+/// R has at least this many more bits than n.
+inline constexpr int kTwinSpareBits = 10;
+
+/// The worst cases of one plan and digit size, for any modulus and operands.
+struct TwinMargins {
+  double digit;      ///< D, which bounds every digit
+  double error;      ///< of a value that is rounded
+  double rounded;    ///< the largest such value
+  bool carries_fit;  ///< Operands within D give results within D.
+
+  [[nodiscard]] bool exact() const { return carries_fit && error < 0.5 && rounded < 0x1p50; }
+};
+
+/// The predicate that docs/twin.md proves.
+TwinMargins twin_margins(const TwinPlan& plan, int digit_bits);
+
+/// The largest magnitude of an operand, where R has `spare_bits` more bits than n.
+int twin_max_magnitude(int spare_bits);
 
 }  // namespace pmns::detail

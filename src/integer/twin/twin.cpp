@@ -1,18 +1,14 @@
 // Montgomery's reduction through two unpadded transforms, for any modulus.
 // An element of magnitude m is an integer within m n, and stands for itself over R.
-#include <bit>
 #include <cassert>
-#include <cmath>
 #include <forward_list>
 
 #include "integer/methods.hpp"
-#include "integer/twin/bounds.hpp"
 #include "integer/twin/plan.hpp"
 #include "math/gcd.hpp"
-#include "math/quotient.hpp"
 #include "simd/rounding.hpp"
 #include "support/digits.hpp"
-#include "support/integers.hpp"
+#include "support/division.hpp"
 
 namespace pmns::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <pmns/pmns.hpp>
 
 #include "cli/errors.hpp"
-#include "cli/soak/soak_program.hpp"
+#include "cli/soak/soak.hpp"
 #include "tests/cli/workspace.hpp"
 
 namespace pmns::cli {

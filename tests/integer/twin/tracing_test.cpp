@@ -4,7 +4,6 @@
 #include <bit>
 #include <random>
 
-#include "integer/twin/bounds.hpp"
 #include "integer/twin/plan.hpp"
 #include "math/polynomial.hpp"
 #include "support/integers.hpp"

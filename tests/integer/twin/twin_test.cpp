@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "integer/methods.hpp"
-#include "integer/twin/bounds.hpp"
 #include "integer/twin/plan.hpp"
 #include "simd/rounding.hpp"
 #include "tests/support.hpp"
