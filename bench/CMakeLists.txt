@@ -10,7 +10,8 @@ target_link_libraries(pmns_bench
 
 # The sources with timed loops keep -O3, and each is compiled alone, so that no neighbour changes
 # what is inlined. The rest time nothing but whole calls to a library.
-file(GLOB timed contestants/*.cpp curves/products.cpp session.cpp timer.cpp)
+file(GLOB timed contestants/*.cpp curves/products.cpp)
+list(FILTER timed EXCLUDE REGEX "/(baselines|operands)[.]cpp$")
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(pmns_bench PRIVATE -O1)
   # GCC 12 crashes on a header that was precompiled at another level.
@@ -26,12 +27,10 @@ foreach(source IN LISTS generator_sources)
   string(SHA256 digest "${digest}${source_digest}")
 endforeach()
 string(SUBSTRING "${digest}" 0 12 digest)
-set_property(SOURCE store.cpp PROPERTY COMPILE_DEFINITIONS
-  PMNS_GENERATOR_ID="${PROJECT_VERSION}-${digest}")
 
 target_compile_definitions(pmns_bench PRIVATE
   PMNS_VERSION="${PROJECT_VERSION}" PMNS_BENCHMARK_VERSION="${benchmark_VERSION}"
-  PMNS_BUILD_TYPE="$<CONFIG>"
+  PMNS_BUILD_TYPE="$<CONFIG>" PMNS_GENERATOR_ID="${PROJECT_VERSION}-${digest}"
   PMNS_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 # Google Benchmark 1.8 wants a unit after a time, and earlier versions refuse one.

@@ -15,7 +15,8 @@ add_library(pmns_gen_internal STATIC
   search_words.cpp
   short_zeros.cpp)
 pmns_add_kernels(pmns_gen_internal lll.cpp)
-target_compile_options(pmns_gen_internal PRIVATE -ffp-contract=off -fno-fast-math)
+# Its time goes to GMP, FLINT and lll.cpp, so -O3 would only slow the build.
+target_compile_options(pmns_gen_internal PRIVATE -ffp-contract=off -fno-fast-math $<$<CONFIG:Release>:-O2>)
 target_link_libraries(pmns_gen_internal
   PUBLIC pmns_internal
   PRIVATE FLINT::flint fmt::fmt-header-only pmns_warnings)

@@ -2,7 +2,6 @@
 
 #include <pmns/pmns.hpp>
 
-#include "cli/emit/emit.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
 #include "cli/input/modulus.hpp"

@@ -1,6 +1,7 @@
 // The commands but those that measure, apart from the parsing of their arguments.
 #pragma once
 #include <pmns/generate.hpp>
+#include <pmns/parameters.hpp>
 
 namespace pmns::cli {
 
@@ -59,5 +60,11 @@ int run_prime(const PrimeRequest& request);
 
 /// What `pmns verify --full` adds: every constant of a system, as assignments that Python reads.
 std::string list_constants(const Parameters& parameters);
+
+/// Throws unless C names may start with it.
+void check_prefix(std::string_view prefix);
+
+/// Self-contained C, as docs/emit.md describes it. Any method but red64 and toeplitz is an Error.
+std::string emit_c(const Parameters& parameters, std::string_view prefix);
 
 }  // namespace pmns::cli

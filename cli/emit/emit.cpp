@@ -1,8 +1,7 @@
-#include "cli/emit/emit.hpp"
-
 #include <map>
 #include <pmns/field.hpp>
 
+#include "cli/commands/commands.hpp"
 #include "cli/emit/halves_template.hpp"
 #include "cli/emit/templates.hpp"
 #include "math/lattice.hpp"

@@ -119,7 +119,7 @@ class PMNS_API Field {
 
   /// An element with no inverse is an Error, and leaves r as it was.
   void inverse(Element& r, const Element& a) const;
-  /// Many times faster, for a public a.
+  /// Faster, for a public a.
   void inverse_vartime(Element& r, const Element& a) const;
 
   /// Constant time in a and in the exponent's value. Its sign and its count of limbs are public.

@@ -79,10 +79,11 @@ class SecretTable {
   template <class Index>
   void read(Word* r, std::size_t interleave, const Index& index_of) const {
     alignas(64) Word indices[kLine];
-    for (std::size_t i = 0; i < kLine; ++i) {
+    const int count = interleave == 1 ? 1 : kLine;
+    for (std::size_t i = 0; i < index(count); ++i) {
       indices[i] = i < interleave ? static_cast<Word>(index_of(i)) : indices[i - interleave];
     }
-    kernels_.select(r, table_.data(), entries_, words_, indices);
+    kernels_.select(r, table_.data(), entries_, words_, indices, count);
   }
   void read(Word* r, std::size_t entry) const {
     read(r, 1, [entry](std::size_t) { return entry; });

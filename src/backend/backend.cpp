@@ -48,8 +48,9 @@ Buffer Backend::copy_of(const Word* a) const {
 }
 
 Buffer Backend::element(PerLane x) const {
-  Limbs all(lanes() * limbs_);
-  for (std::size_t lane = 0; lane < lanes(); ++lane) {
+  Limbs all = divisor()(x[0]);
+  all.resize(lanes() * limbs_);
+  for (std::size_t lane = 1; lane < lanes(); ++lane) {
     std::ranges::copy(divisor(lane)(x[lane]), &all[lane * limbs_]);
   }
   Buffer r = zero_;
@@ -58,11 +59,12 @@ Buffer Backend::element(PerLane x) const {
 }
 
 std::vector<Limbs> Backend::values(const Word* a) const {
-  const Limbs all = to_limbs(a);
   std::vector<Limbs> each(lanes());
-  for (std::size_t lane = 0; lane < lanes(); ++lane) {
+  Limbs& all = each[0] = to_limbs(a);
+  for (std::size_t lane = 1; lane < lanes(); ++lane) {
     each[lane] = limbs_of(LimbSpan(&all[lane * limbs_], divisor(lane).limbs().size()));
   }
+  all.resize(divisor().limbs().size());
   return each;
 }
 

@@ -59,9 +59,10 @@ void Law::encode_point(Word* words, const Projective& point) const {
 
 std::vector<Projective> Law::decode_points(const Word* point) const {
   std::vector<Projective> points(lanes());
-  std::size_t place = 0;
+  Buffer whole = backend().element();
   for (const auto coordinate : {&Projective::x, &Projective::y, &Projective::z}) {
-    const std::vector<Limbs> values = backend().values(element(point, place++).data());
+    std::copy_n(std::exchange(point, point + element_words()), element_words(), whole.data());
+    const std::vector<Limbs> values = backend().values(whole.data());
     for (std::size_t i = 0; i < lanes(); ++i) points[i].*coordinate = integer_of(values[i]);
   }
   return points;
@@ -84,13 +85,13 @@ Rows Law::bases_of(std::span<const Slot> points) const {
   }
   const Rows inverses = inverted_batch(backend(), placed, Timing::variable);
   Rows bases(points.size(), base_words());
-  Rows affine(backend(), 2);
+  Slot affine[2];
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (const std::size_t k : {0U, 1U}) {
-      context_.ring.mul(affine[k], &points[i][k * element_words()], inverses[i],
+      context_.ring.mul(affine[k].data(), &points[i][k * element_words()], inverses[i],
                         context_.ring.system);
     }
-    formulas_.make_base(context_, bases[i], affine[0], affine[1]);
+    formulas_.make_base(context_, bases[i], affine[0].data(), affine[1].data());
   }
   return bases;
 }

@@ -50,6 +50,7 @@ Slot point_of(const Law& law, const Word* base) {
 // Appends P, 3P, 5P and so on.
 void append_odd_multiples(std::vector<Slot>& multiples, const Law& law, const Slot& first,
                           std::size_t count) {
+  multiples.reserve(multiples.size() + count);
   Slot point = first;
   Slot step = point;
   law.twice(step.data(), 1);
@@ -61,9 +62,9 @@ void append_odd_multiples(std::vector<Slot>& multiples, const Law& law, const Sl
 }
 
 // The non-adjacent form: an odd digit below 2^width in magnitude has `width` zeros after it.
-std::vector<int> sparse_digits(const mpz_class& k, int width) {
+std::vector<std::int16_t> sparse_digits(const mpz_class& k, int width) {
   const int length = bit_length(k) + 1;
-  std::vector<int> digits(index(length));
+  std::vector<std::int16_t> digits(index(length));
   int carry = 0;
   for (int i = 0; i < length;) {
     const int bits =
@@ -73,7 +74,7 @@ std::vector<int> sparse_digits(const mpz_class& k, int width) {
       continue;
     }
     carry = bits >> width;
-    digits[index(i)] = bits - (carry << (width + 1));
+    digits[index(i)] = static_cast<std::int16_t>(bits - (carry << (width + 1)));
     i += width + 1;
   }
   return digits;
@@ -84,7 +85,6 @@ std::vector<int> sparse_digits(const mpz_class& k, int width) {
 // What is doubled is k_i P for some i > 0. That k_i is odd and below n, so it is never neutral.
 Slot multiply(const Law& law, const Word* base, LimbSpan scalar, int bits) {
   std::vector<Slot> multiples;
-  multiples.reserve(kEntries);
   append_odd_multiples(multiples, law, point_of(law, base), kEntries);
   SecretTable table = table_for(law, law.point_words());
   for (std::size_t i = 0; i < kEntries; ++i) table.set(i, multiples[i].data());
@@ -111,15 +111,14 @@ OddMultiples::OddMultiples(const Law& law, const Word* base, int digit_width) : 
 }
 
 Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms) {
-  std::vector<std::vector<int>> digits;
-  digits.reserve(terms.size());
+  std::vector<std::vector<std::int16_t>> digits;
   std::size_t length = 0;
   for (const Term& term : terms) {
     digits.push_back(sparse_digits(term.scalar, term.multiples.width));
     length = std::max(length, digits.back().size());
   }
   Slot chain = law.neutral_record();
-  Slot base{};
+  Slot negated{};
   bool started = false;
   int owed = 0;  // doublings
   for (std::size_t bit = length; bit-- > 0;) {
@@ -127,14 +126,16 @@ Projective joint_multiply_vartime(const Law& law, std::span<const Term> terms) {
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const int digit = bit < digits[i].size() ? digits[i][bit] : 0;
       if (digit == 0) continue;
-      std::copy_n(terms[i].multiples.bases[index(std::abs(digit) / 2)], law.base_words(),
-                  base.begin());
-      if (digit < 0) law.negate_base(base.data(), 1);
+      const Word* base = terms[i].multiples.bases[index(std::abs(digit) / 2)];
+      if (digit < 0) {
+        std::copy_n(std::exchange(base, negated.data()), law.base_words(), negated.begin());
+        law.negate_base(negated.data(), 1);
+      }
       if (owed > 0) law.chain_twice(chain.data(), std::exchange(owed, 0));
       if (std::exchange(started, true)) {
-        law.chain_add(chain.data(), base.data());
+        law.chain_add(chain.data(), base);
       } else {
-        law.chain_start(chain.data(), base.data());
+        law.chain_start(chain.data(), base);
       }
     }
   }

@@ -86,7 +86,7 @@ struct Weierstrass {
   [[gnu::noinline]] static void chain_twice(const Context& c, Word* chain, int count) {
     const In<4> x(c, chain, 0);
     const In<2> w(c, chain, 1), z(c, chain, 2);
-    const auto with_slope = [&](In<4> slope) {
+    const auto with_slope = [&](In<4> slope) __attribute__((always_inline)) {
       const auto ww = square(w);
       const auto slope_squared = square(slope);
       const auto t = x * ww;

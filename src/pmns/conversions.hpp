@@ -130,7 +130,7 @@ class Exporter {
     Limbs value;
     for (int first = (layout_.n - 1) / rows * rows; first >= 0; first -= rows) {
       Limbs sum = block_sum(a, first);
-      if (first == 0) add_to(sum, minus_biases_);
+      if (first == 0) mpn_add_n(sum.data(), sum.data(), minus_biases_.data(), std::ssize(sum));
       if (!value.empty()) {
         sum.resize(std::max(2 * value.size(), sum.size()) + 1);
         add_to(sum, product(value, step_));

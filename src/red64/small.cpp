@@ -122,8 +122,8 @@ std::unique_ptr<Engine> scalar_engine(const System& system) {
 }
 
 // Section II-D of MPHELL: for P-521, E = X^10 - 2 and M = 2^52 X - 1. Then -1/M = 2^52 X + 1 modulo
-// 2^64, and the reduction is shifts. It gives the coefficients that scalar_mul would, in a third of
-// the time.
+// 2^64, and the reduction is shifts. It gives the coefficients that scalar_mul would, and makes
+// `mul_vartime` on P-521 1.5 times as fast on Zen 3.
 constexpr int kSparseDegree = 10;
 constexpr int kSparseShift = 52;
 

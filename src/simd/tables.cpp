@@ -21,27 +21,37 @@ void insert(Word* table, int entries, int words, int index, const Word* entry) {
   }
 }
 
-template <int Size>
-PMNS_INLINE void select_block(Word* r, const Word* table, int entries, const Word* indices) {
+// The first `Masks` vectors of a line have indices of their own.
+template <int Size, int Masks>
+PMNS_INLINE void select_block(Word* r, const Word* table, int entries, const Words* indices) {
   Words chosen[static_cast<std::size_t>(Size / kLanes)] = {};
   for (int entry = 0; entry < entries; ++entry, table += Size) {
     PMNS_UNROLL
-    for (int i = 0; i < kLine; i += kLanes) {
-      const Words mask = mask_if_equal(load<Words>(indices + i), entry);
+    for (int i = 0; i < Masks; ++i) {
+      const Words mask = mask_if_equal(indices[i], entry);
       PMNS_UNROLL
-      for (int j = i; j < Size; j += kLine) chosen[j / kLanes] |= load<Words>(table + j) & mask;
+      for (int j = i; j < Size / kLanes; j += Masks)
+        chosen[j] |= load<Words>(table + j * kLanes) & mask;
     }
   }
   PMNS_UNROLL
   for (int j = 0; j < Size; j += kLanes) store(r + j, chosen[j / kLanes]);
 }
 
-void select(Word* r, const Word* table, int entries, int words, const Word* indices) {
+template <int Masks>
+PMNS_INLINE void select_words(Word* r, const Word* table, int entries, int words,
+                              const Words* indices) {
   int i = 0;
-  for (; i + kBlock <= words; i += kBlock) {
-    select_block<kBlock>(r + i, table + i * entries, entries, indices);
-  }
-  for (; i < words; i += kLine) select_block<kLine>(r + i, table + i * entries, entries, indices);
+  for (; i + kBlock <= words; i += kBlock)
+    select_block<kBlock, Masks>(r + i, table + i * entries, entries, indices);
+  for (; i < words; i += kLine)
+    select_block<kLine, Masks>(r + i, table + i * entries, entries, indices);
+}
+
+void select(Word* r, const Word* table, int entries, int words, const Word* indices, int count) {
+  const Words same = splat(indices[0]);
+  if (count == 1) return select_words<1>(r, table, entries, words, &same);
+  select_words<kLine / kLanes>(r, table, entries, words, reinterpret_cast<const Words*>(indices));
 }
 
 void trade(Word* x, Word* table, int words, Word put, Word take) {

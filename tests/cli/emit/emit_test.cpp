@@ -1,6 +1,4 @@
 // The emitted C, compiled and run by driver.c. GMP is the oracle.
-#include "cli/emit/emit.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,6 +6,7 @@
 #include <pmns/pmns.hpp>
 #include <sstream>
 
+#include "cli/commands/commands.hpp"
 #include "math/polynomial.hpp"
 #include "pmns/bounds.hpp"
 #include "support/integers.hpp"
