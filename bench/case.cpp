@@ -36,6 +36,12 @@ int Case::items() const {
     case Op::powm_batch:
     case Op::rsa_batch:
       return threads * 32;
+    case Op::fixed_batch:
+      return threads * 256;
+    case Op::dot:
+    case Op::matrix:
+    case Op::shamir:
+      return 64;
     case Op::multi_pow:
     case Op::inverse_batch:
       return 1000;
@@ -46,6 +52,8 @@ int Case::items() const {
       return std::clamp((1 << 14) / subject.bits(), 1, 32);
     case Op::inverse:
     case Op::inverse_vartime:
+    case Op::jacobi:
+    case Op::jacobi_vartime:
       // Too many values for the CPU to learn the branches of.
       return std::clamp((1 << 14) / subject.bits(), 1, 64);
     default:

@@ -32,7 +32,14 @@ constexpr auto kOpNames = std::to_array<std::string_view>({"mul",
                                                            "is_prime",
                                                            "next_prime",
                                                            "rsa",
-                                                           "rsa_batch"});
+                                                           "rsa_batch",
+                                                           "jacobi",
+                                                           "jacobi_vartime",
+                                                           "fixed_batch",
+                                                           "dot",
+                                                           "ladder",
+                                                           "matrix",
+                                                           "shamir"});
 
 }  // namespace
 

@@ -5,8 +5,10 @@ add_executable(pmns_tests
   algorithms/toy_test.cpp
   field/any_modulus_test.cpp
   field/batch_test.cpp
+  field/dot_test.cpp
   field/field_test.cpp
   field/fixed_base_test.cpp
+  field/squares_test.cpp
   field/sums_test.cpp
   gen/composite_test.cpp
   gen/gamma_test.cpp
@@ -33,7 +35,7 @@ add_executable(pmns_tests
   support/watch_test.cpp
   toeplitz/splitting_test.cpp
   support.cpp)
-target_link_libraries(pmns_tests PRIVATE pmns_gen_internal OpenMP::OpenMP_CXX
+target_link_libraries(pmns_tests PRIVATE pmns_gen_internal FLINT::flint OpenMP::OpenMP_CXX
   nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main pmns_warnings)
 target_compile_definitions(pmns_tests PRIVATE PMNS_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_compile_options(pmns_tests PRIVATE -O0)  # The time goes to the library.

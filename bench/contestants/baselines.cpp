@@ -13,6 +13,8 @@ constexpr OpSet kSecretPowers =
     OpSet(Op::pow, Op::pow_batch, Op::powm_sec, Op::powm_batch) | is_rsa;
 constexpr OpSet kPowers = kSecretPowers | OpSet(Op::pow_vartime, Op::powm);
 constexpr OpSet kAllPowers = kPowers | is_fixed_power | OpSet(Op::multi_pow, Op::sqr_repeated);
+constexpr OpSet kPrograms(Op::dot, Op::ladder, Op::shamir);
+constexpr OpSet kFlint = kProducts | kSums | OpSet(Op::matrix);
 constexpr OpSet kNothing;
 
 struct Baseline {
@@ -29,11 +31,12 @@ struct Baseline {
 
 // The first entry that offers a case is its reference.
 constexpr auto kBaselines = std::to_array<Baseline>({
-    {"gmp-montgomery", kRing, kNothing, gmp_montgomery},
-    {"gmp-division", kProducts, kRing, gmp_division},
+    {"gmp-montgomery", kRing | kPrograms, kNothing, gmp_montgomery},
+    {"gmp-division", kProducts, kRing | kPrograms, gmp_division},
     {"mpz_powm", kAllPowers, kAllPowers, gmp_powm},
-    {"mpz_powm_sec", kSecretPowers | OpSet(Op::fixed_pow), kNothing, gmp_powm_sec},
+    {"mpz_powm_sec", kSecretPowers | OpSet(Op::fixed_pow, Op::fixed_batch), kNothing, gmp_powm_sec},
     {"mpz_invert", is_inversion, is_inversion, gmp_invert},
+    {"mpz_jacobi", is_jacobi, is_jacobi, gmp_jacobi},
     {"mpz_probab_prime_p", OpSet(Op::is_prime), OpSet(Op::is_prime), gmp_primality},
     {"mpz_nextprime", OpSet(Op::next_prime), OpSet(Op::next_prime), gmp_prime_search},
     {kGmpLimbs, is_algorithm, is_algorithm, gmp_limbs},
@@ -41,7 +44,7 @@ constexpr auto kBaselines = std::to_array<Baseline>({
     {"cios-nocarry", OpSet(Op::mul, Op::mul_batch), kNothing, cios_no_carry, no_carry_obstacle},
     {"openssl", kProducts | kSums | kPowers | OpSet(Op::setup), OpSet(Op::powm),
      openssl_montgomery},
-    {"flint", kProducts | kSums, kProducts | kSums, flint_fmpz_mod},
+    {"flint", kFlint, kFlint, flint_fmpz_mod},
     {"ifma", kProducts, kNothing, ifma_montgomery, ifma_obstacle},
 });
 

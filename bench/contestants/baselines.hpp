@@ -25,6 +25,7 @@ std::unique_ptr<Contestant> gmp_division(const Operands& operands);
 std::unique_ptr<Contestant> gmp_powm(const Operands& operands);
 std::unique_ptr<Contestant> gmp_powm_sec(const Operands& operands);
 std::unique_ptr<Contestant> gmp_invert(const Operands& operands);
+std::unique_ptr<Contestant> gmp_jacobi(const Operands& operands);
 std::unique_ptr<Contestant> gmp_primality(const Operands& operands);
 std::unique_ptr<Contestant> gmp_prime_search(const Operands& operands);
 std::unique_ptr<Contestant> gmp_limbs(const Operands& operands);

@@ -1,8 +1,8 @@
 // The baselines on GMP.
 #include "bench/contestants/baselines.hpp"
-#include "bench/contestants/chain.hpp"
 #include "bench/contestants/gmp_arithmetic.hpp"
 #include "bench/contestants/library.hpp"
+#include "bench/contestants/programs.hpp"
 #include "field/state.hpp"
 
 namespace pmns::bench {
@@ -14,6 +14,8 @@ template <Reduction kReduction>
 std::unique_ptr<Contestant> reducing_by(const Operands& operands) {
   const auto make = [&operands] { return GmpArithmetic<kReduction>(operands.modulus); };
   if (operands.op == Op::setup) return setup_chain(operands, make);
+  if (is_program(operands.op))
+    return program_chain(GmpField<kReduction>(operands.modulus), operands);
   return is_conversion(operands.op) ? conversion_chain(make(), operands)
                                     : arithmetic_chain(make(), operands);
 }
@@ -70,7 +72,9 @@ std::vector<Maker> montgomery_forms(const mpz_class& modulus) {
 }  // namespace
 
 std::unique_ptr<Contestant> gmp_montgomery(const Operands& operands) {
-  return fastest_of(montgomery_forms(operands.modulus), operands);
+  const std::vector<Maker> forms = montgomery_forms(operands.modulus);
+  if (!is_program(operands.op)) return fastest_of(forms, operands);
+  return forms[race(forms, Operands(Case{.subject = {.modulus = operands.modulus}}))](operands);
 }
 
 std::unique_ptr<Contestant> gmp_division(const Operands& operands) {
@@ -164,6 +168,14 @@ std::unique_ptr<Contestant> gmp_invert(const Operands& operands) {
   return integer_chain(operands, [&operands](mpz_class& x) {
     mpz_invert(x.get_mpz_t(), x.get_mpz_t(), operands.modulus.get_mpz_t());
   });
+}
+
+std::unique_ptr<Contestant> gmp_jacobi(const Operands& operands) {
+  const auto symbol = [&n = operands.modulus](const auto&, const Limbs& x) {
+    mpz_t view;
+    return mpz_jacobi(mpz_roinit_n(view, x.data(), std::ssize(x)), n.get_mpz_t());
+  };
+  return jacobi_chain(GmpArithmetic<Reduction::division>(operands.modulus), operands, symbol);
 }
 
 std::unique_ptr<Contestant> gmp_primality(const Operands& operands) {

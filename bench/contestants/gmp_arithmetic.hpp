@@ -67,7 +67,7 @@ class GmpArithmetic {
     reduce(r, t);
   }
 
- private:
+ protected:
   void reduce(mp_ptr r, Product& t) const {
     if constexpr (kReduction == Reduction::redc_1) {
       if (__gmpn_redc_1(r, t.data(), p_.data(), n_, negated_inverse_) != 0) {
@@ -89,6 +89,71 @@ class GmpArithmetic {
   Limbs p_;
   mp_limb_t negated_inverse_ = 0;
   Limbs inverse_, r_squared_;
+};
+
+/// With what the examples' programs need besides. They mix products with sums, so every result is
+/// below p.
+template <Reduction kReduction>
+class GmpField : public GmpArithmetic<kReduction> {
+  using Base = GmpArithmetic<kReduction>;
+  using Base::n_, Base::p_;
+
+ public:
+  explicit GmpField(const mpz_class& p) : Base(p), modulus_(p) {}
+
+  void mul(Limbs& r, const Limbs& a, const Limbs& b) const {
+    Base::mul(r, a, b);
+    this->subtract_excess(r.data(), 0);
+  }
+  void sqr(Limbs& r, const Limbs& a) const {
+    Base::sqr(r, a);
+    this->subtract_excess(r.data(), 0);
+  }
+  void sub(Limbs& r, const Limbs& a, const Limbs& b) const {
+    if (mpn_sub_n(r.data(), a.data(), b.data(), n_) != 0)
+      mpn_add_n(r.data(), r.data(), p_.data(), n_);
+  }
+  void swap(bool condition, Limbs& a, Limbs& b) const {
+    mpn_cnd_swap(condition ? 1 : 0, a.data(), b.data(), n_);
+  }
+  void mul_int(Limbs& r, const Limbs& a, std::int64_t k) const {
+    Product t;
+    t[a.size()] = mpn_mul_1(t.data(), a.data(), n_, static_cast<mp_limb_t>(k));
+    remainder(r.data(), t.data());
+  }
+  void dot(Limbs& r, std::span<const Limbs> a, std::span<const Limbs> b) const {
+    Product sum, t;
+    std::fill_n(sum.begin(), 2 * n_ + 1, 0);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      mpn_mul_n(t.data(), a[i].data(), b[i].data(), n_);
+      sum[2 * p_.size()] += mpn_add_n(sum.data(), sum.data(), t.data(), 2 * n_);
+    }
+    remainder(&sum[p_.size()], &sum[p_.size()]);
+    this->reduce(r.data(), sum);
+    this->subtract_excess(r.data(), 0);
+  }
+  /// By Montgomery's trick, as in Field.
+  void inverse_batch(std::vector<Limbs>& r, const std::vector<Limbs>& a) const {
+    std::vector<Limbs> products = a;
+    for (std::size_t i = 1; i < a.size(); ++i) mul(products[i], products[i - 1], a[i]);
+    Limbs inverse =
+        this->from_integer(detail::inverse_modulo(this->to_integer(products.back()), modulus_));
+    for (std::size_t i = a.size(); i-- > 1;) {
+      mul(products[i], products[i - 1], inverse);
+      mul(inverse, inverse, a[i]);
+    }
+    products[0] = inverse;
+    r.swap(products);
+  }
+
+ private:
+  // Of one more limb than p has.
+  void remainder(mp_ptr r, mp_srcptr x) const {
+    mp_limb_t quotient[2];
+    mpn_tdiv_qr(quotient, r, 0, x, n_ + 1, p_.data(), n_);
+  }
+
+  mpz_class modulus_;
 };
 
 }  // namespace pmns::bench

@@ -2,7 +2,7 @@
 
 #include <pmns/pmns.hpp>
 
-#include "bench/contestants/chain.hpp"
+#include "bench/contestants/programs.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::bench {
@@ -52,6 +52,16 @@ std::unique_ptr<Contestant> fixed_base_chain(const Field& field, const Operands&
   mpz_class first;
   step(first);
   return integer_chain(operands, step);
+}
+
+std::unique_ptr<Contestant> fixed_base_batch(const Field& field, const Operands& operands) {
+  const FixedBase base(field, operands.operand, detail::bit_length(operands.exponent));
+  return integer_batch(operands, [base, &operands](Integers& xs) {
+    for (mpz_class& x : xs) x = operands.exponent_from(x);
+    std::vector<Element> powers(xs.size());
+    base.pow_batch(powers, xs);
+    for (std::size_t i = 0; i < xs.size(); ++i) xs[i] = base.field().to_integer(powers[i]);
+  });
 }
 
 std::unique_ptr<Contestant> table_chain(const Field& field, const Operands& operands) {
@@ -110,6 +120,13 @@ std::unique_ptr<Contestant> field_contestant(const std::function<Field()>& make,
     case Op::fixed_pow:
     case Op::fixed_pow_vartime:
       return fixed_base_chain(make(), operands);
+    case Op::fixed_batch:
+      return fixed_base_batch(make(), operands);
+    case Op::jacobi:
+    case Op::jacobi_vartime:
+      return jacobi_chain(
+          make(), operands,
+          std::mem_fn(operands.op == Op::jacobi ? &Field::jacobi : &Field::jacobi_vartime));
     case Op::fixed_setup:
       return table_chain(make(), operands);
     case Op::multi_pow:
@@ -117,7 +134,8 @@ std::unique_ptr<Contestant> field_contestant(const std::function<Field()>& make,
     case Op::sqr_repeated:
       return squaring_chain(make(), operands);
     default:
-      return arithmetic_chain(make(), operands);
+      return is_program(operands.op) ? program_chain(make(), operands)
+                                     : arithmetic_chain(make(), operands);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "examples/ladder.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::bench {
@@ -9,6 +10,8 @@ namespace {
 
 using detail::inverse_modulo;
 using detail::power_mod;
+
+constexpr std::size_t kLargestMatrix = 256;
 
 Integers first_powers(const mpz_class& x, std::size_t count, const mpz_class& modulus) {
   Integers powers = {x};
@@ -43,7 +46,10 @@ long lap_for(const Case& spec) {
   const Op op = spec.op;
   if (op == Op::sqr) return steps_of(1, 2048);
   if (op == Op::sqr_repeated) return steps_of(spec.items(), 1);
-  if (op == Op::multi_pow || op == Op::next_prime) return 1;
+  if (op == Op::dot || op == Op::ladder || is_jacobi(op))
+    return steps_of(op == Op::ladder ? 12 : 16.0 * spec.items(), 2);
+  if (op == Op::multi_pow || op == Op::next_prime || op == Op::fixed_batch || is_program(op))
+    return 1;
   if (is_setup(op) || !(has_exponent | is_rsa)(op)) return 0;
   // With too few exponents, the entries of a table that they read would stay in the nearest cache.
   return steps_of(1.0 * spec.exponent_bits() * spec.items(), is_fixed_power(op) ? 16 : 1);
@@ -92,11 +98,24 @@ Operands::Operands(const Case& spec)
                                         : seeded_number(spec.exponent_bits(), 3)),
       lap(lap_for(spec)) {
   const std::size_t items = detail::index(spec.items());
-  const bool one_result = op == Op::multi_pow || op == Op::sqr_repeated;
-  starts = op == Op::next_prime
-               ? lookalikes(spec)
-               : first_powers(seeded_unit(modulus, 1), one_result ? 1 : items, modulus);
-  if (op == Op::multi_pow) bases = first_powers(operand, items, modulus);
+  if (op == Op::matrix && items > kLargestMatrix)
+    refuse("a matrix has at most {} rows", kLargestMatrix);
+  if (op == Op::shamir && items > kLargestMatrix)
+    refuse("a secret has at most {} shares", kLargestMatrix);
+  if (is_jacobi(op) && !spec.subject.odd()) throw Error("needs an odd modulus");
+  const bool one_result =
+      op == Op::multi_pow || op == Op::sqr_repeated || op == Op::dot || op == Op::shamir;
+  const std::size_t chains = one_result         ? 1
+                             : op == Op::ladder ? 4
+                             : op == Op::matrix ? items * items
+                                                : items;
+  starts = op == Op::next_prime ? lookalikes(spec)
+                                : first_powers(seeded_unit(modulus, 1), chains, modulus);
+  if (op == Op::multi_pow || is_program(op))
+    bases = first_powers(operand, std::max(items, chains), modulus);
+  for (std::size_t i = 1; op == Op::shamir && i < items; ++i) {
+    if (gcd(bases[i - 1] - 1, modulus) != 1) throw Error("needs a modulus with no small factor");
+  }
   if (op == Op::powm_batch) {
     moduli = lookalikes(spec);
     for (std::size_t i = 0; i < items; ++i) starts[i] %= moduli[i];
@@ -138,23 +157,53 @@ Integers Operands::replayed(long steps) const {
   if (replays_.empty()) replays_[0] = chains_are_related() ? Integers{starts[0]} : starts;
   auto [done, values] = std::pair<long, Integers>(*std::prev(replays_.upper_bound(steps)));
   for (; done < steps; ++done) {
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = step(values[i], i);
+    const Integers before = values;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = is_program(op) ? program_step(before, i) : step(values[i], i);
   }
   return replays_[steps] = values;
 }
 
 // With one exponent and modulus, chain i stays the (i + 1)-th power of the first.
-bool Operands::chains_are_related() const { return op != Op::powm_batch && op != Op::next_prime; }
+bool Operands::chains_are_related() const {
+  return !(is_program | is_jacobi | OpSet(Op::powm_batch, Op::next_prime, Op::fixed_batch))(op);
+}
 
 mpz_class Operands::step(const mpz_class& x, std::size_t chain) const {
   if (op == Op::sqr) return x * x % modulus;
   if (op == Op::powm_batch) return power_mod(x, exponents[chain], moduli[chain]);
   if (op == Op::next_prime) return gmp_next_prime(x);
+  if (is_jacobi(op))
+    return (x + operand + mpz_jacobi(x.get_mpz_t(), modulus.get_mpz_t()) + 1) % modulus;
   if (is_fixed_power(op)) return power_mod(operand, exponent_from(x), modulus);
   if (op != Op::multi_pow) return power_mod(x, exponent, modulus);
   mpz_class total;
   for (std::size_t i = 0; i < exponents.size(); ++i) total += (i + 1) * exponents[i];
   return power_mod(operand, total, modulus);
+}
+
+// By the formulas, and not by the programs themselves.
+mpz_class Operands::program_step(const Integers& x, std::size_t chain) const {
+  const std::size_t count = bases.size();
+  mpz_class r;
+  if (op == Op::ladder) {
+    const mpz_class xx = x[2] * x[2], zz = x[3] * x[3], xz = x[2] * x[3];
+    const mpz_class root = chain == 0   ? mpz_class(xx - zz)
+                           : chain == 2 ? mpz_class(x[0] * x[2] - x[1] * x[3])
+                                        : x[0] * x[3] - x[1] * x[2];
+    r = root * root;
+    if (chain == 1) r = 4 * xz * (xx + (4 * example::kA24 + 2) * xz + zz);
+    if (chain >= 2) r *= 4 * bases[3 - chain];
+  } else if (op == Op::matrix) {
+    const std::size_t n = rows();
+    for (std::size_t k = 0; k < n; ++k) r += x[chain / n * n + k] * bases[chain % n * n + k];
+  } else if (op == Op::dot) {
+    for (std::size_t k = 0; k < count; ++k) r += (k == 0 ? x[0] : bases[k]) * bases[count - 1 - k];
+  } else {
+    for (std::size_t k = threshold(); k-- > 1;) r = (r + bases[k]) * bases.back() % modulus;
+    r += 2 * x[0];
+  }
+  return detail::modulo(r, modulus);
 }
 
 // Up to 24 repetitions, GMP runs the Baillie-PSW test and nothing more.

@@ -36,12 +36,19 @@ class Operands {
   /// The exponent that a fixed base is raised to when its chain holds x, as long as `exponent`.
   [[nodiscard]] mpz_class exponent_from(const mpz_class& x) const;
 
+  /// Of a matrix, and the shares that recover a secret.
+  [[nodiscard]] std::size_t rows() const {
+    return mpz_class(sqrt(mpz_class(bases.size()))).get_ui();
+  }
+  [[nodiscard]] std::size_t threshold() const { return (bases.size() + 1) / 2; }
+
   /// What GMP says each chain holds after this many steps.
   [[nodiscard]] Integers expected(long steps) const;
 
  private:
   [[nodiscard]] Integers replayed(long steps) const;
   [[nodiscard]] mpz_class step(const mpz_class& x, std::size_t chain) const;
+  [[nodiscard]] mpz_class program_step(const Integers& x, std::size_t chain) const;
   [[nodiscard]] bool chains_are_related() const;
 
   mutable std::map<long, Integers> replays_;

@@ -86,6 +86,8 @@ class PMNS_API Field {
 
   [[nodiscard]] Element zero() const;
   [[nodiscard]] Element one() const;
+  /// From the operating system's randomness, and uniform to within 2^-128.
+  [[nodiscard]] Element random() const;
 
   /// Reduces any integer, negative ones too. Only its count of limbs shows in the time.
   [[nodiscard]] Element from_integer(const mpz_class& x) const;
@@ -116,6 +118,22 @@ class PMNS_API Field {
   /// in place and will be read many times.
   void reduce(Element& r, const Element& a) const;
   [[nodiscard]] bool equal(const Element& a, const Element& b) const;
+  [[nodiscard]] bool is_zero(const Element& a) const;
+
+  /// r = a * k, for a public k.
+  void mul_int(Element& r, const Element& a, std::int64_t k) const;
+  /// The sum of a[i] * b[i], or 0 if there are none, with as few reductions as the method allows.
+  void dot(Element& r, std::span<const Element> a, std::span<const Element> b) const;
+  /// r = condition ? a : b, and the exchange of a and b if it holds. The condition may be a secret.
+  void select(Element& r, bool condition, const Element& a, const Element& b) const;
+  void swap(bool condition, Element& a, Element& b) const;
+
+  /// The Jacobi symbol: 1, 0 or -1. An even modulus is an Error.
+  [[nodiscard]] int jacobi(const Element& a) const;
+  [[nodiscard]] int jacobi_vartime(const Element& a) const;
+  /// The smaller square root of a. If there is none it returns false, and leaves r as it was. A
+  /// modulus that is not prime is an Error.
+  bool sqrt(Element& r, const Element& a) const;
 
   /// An element with no inverse is an Error, and leaves r as it was.
   void inverse(Element& r, const Element& a) const;

@@ -29,6 +29,9 @@ class PMNS_API FixedBase {
   void pow_bytes(Element& r, std::span<const std::uint8_t> exponent) const;
   /// Faster, for public exponents. The first call builds a table of its own.
   void pow_vartime(Element& r, const mpz_class& exponent) const;
+  /// `pow` for each exponent, on the field's threads, and in lanes where that is faster. An Error
+  /// names the index at fault, and leaves all of r as it was.
+  void pow_batch(std::span<Element> r, std::span<const mpz_class> exponents) const;
 
   [[nodiscard]] const Field& field() const;
   /// What the tables take once both are built.

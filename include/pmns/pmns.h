@@ -41,6 +41,7 @@ PMNS_API pmns_status pmns_is_probable_prime(int* prime, const mpz_t n);
 PMNS_API pmns_status pmns_is_stronger_probable_prime(int* prime, const mpz_t n,
                                                      uint64_t extra_rounds);
 PMNS_API pmns_status pmns_next_prime(mpz_t prime, const mpz_t n, int threads);
+PMNS_API pmns_status pmns_prev_prime(mpz_t prime, const mpz_t n, int threads);
 
 /* As mpz_powm, and r may be any of the others. Where GMP would divide by zero these fail, and leave
  * r as it was. */
@@ -189,6 +190,25 @@ PMNS_API pmns_status pmns_inverse_vartime(const pmns_field* field, pmns_element*
                                           const pmns_element* a);
 PMNS_API pmns_status pmns_equal(const pmns_field* field, int* equal, const pmns_element* a,
                                 const pmns_element* b);
+PMNS_API pmns_status pmns_is_zero(const pmns_field* field, int* zero, const pmns_element* a);
+PMNS_API pmns_status pmns_random(const pmns_field* field, pmns_element* r);
+/* k is public. */
+PMNS_API pmns_status pmns_mul_int(const pmns_field* field, pmns_element* r, const pmns_element* a,
+                                  int64_t k);
+/* The sum of a[i] * b[i], over arrays of `count` handles. */
+PMNS_API pmns_status pmns_dot(const pmns_field* field, pmns_element* r, pmns_element* const* a,
+                              pmns_element* const* b, size_t count);
+/* Any condition but 0 is true, and it may be a secret. */
+PMNS_API pmns_status pmns_select(const pmns_field* field, pmns_element* r, int condition,
+                                 const pmns_element* a, const pmns_element* b);
+PMNS_API pmns_status pmns_swap(const pmns_field* field, int condition, pmns_element* a,
+                               pmns_element* b);
+PMNS_API pmns_status pmns_jacobi(const pmns_field* field, int* symbol, const pmns_element* a);
+PMNS_API pmns_status pmns_jacobi_vartime(const pmns_field* field, int* symbol,
+                                         const pmns_element* a);
+/* If a has no square root, *found is 0 and r stays as it was. */
+PMNS_API pmns_status pmns_sqrt(const pmns_field* field, int* found, pmns_element* r,
+                               const pmns_element* a);
 
 PMNS_API pmns_status pmns_pow(const pmns_field* field, pmns_element* r, const pmns_element* a,
                               const mpz_t exponent);
@@ -225,6 +245,8 @@ PMNS_API pmns_status pmns_fixed_base_pow_bytes(const pmns_fixed_base* fixed, pmn
                                                const uint8_t* exponent, size_t length);
 PMNS_API pmns_status pmns_fixed_base_pow_vartime(const pmns_fixed_base* fixed, pmns_element* r,
                                                  const mpz_t exponent);
+PMNS_API pmns_status pmns_fixed_base_pow_batch(const pmns_fixed_base* fixed, pmns_element* const* r,
+                                               const mpz_srcptr* exponents, size_t count);
 
 /* The raw private operation by CRT, from systems for the two primes and the private exponent. */
 PMNS_API pmns_status pmns_rsa_key_new(pmns_rsa_key** key, const pmns_params* p,

@@ -26,4 +26,7 @@ PMNS_API bool is_stronger_probable_prime(const mpz_class& n, std::uint64_t extra
 /// secrets: the time shows only their lengths, and roughly how many candidates lie between them.
 PMNS_API mpz_class next_prime(const mpz_class& n, int threads = 1);
 
+/// The same for the greatest one below n. An n below 3 is an Error.
+PMNS_API mpz_class prev_prime(const mpz_class& n, int threads = 1);
+
 }  // namespace pmns

@@ -25,6 +25,7 @@ from pmns._native import (
     generate,
     invert,
     is_prime,
+    jacobi,
     named_prime,
     next_prime,
     powmod,
@@ -32,6 +33,7 @@ from pmns._native import (
     powmod_batch,
     powmod_exp_list,
     powmod_sec,
+    prev_prime,
     prime_names,
 )
 
@@ -48,6 +50,7 @@ __all__ = [
     "generate",
     "invert",
     "is_prime",
+    "jacobi",
     "named_prime",
     "next_prime",
     "powmod",
@@ -55,6 +58,7 @@ __all__ = [
     "powmod_batch",
     "powmod_exp_list",
     "powmod_sec",
+    "prev_prime",
     "prime_names",
 ]
 

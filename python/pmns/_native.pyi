@@ -62,6 +62,14 @@ def is_prime(x: SupportsIndex, n: SupportsIndex = 25) -> bool:
 def next_prime(x: SupportsIndex, threads: SupportsIndex = 1) -> int:
     """Return the least probable prime above x."""
 
+def prev_prime(x: SupportsIndex, threads: SupportsIndex = 1) -> int:
+    """Return the greatest probable prime below x, which is at least 3."""
+
+def jacobi(x: SupportsIndex, y: SupportsIndex) -> int:
+    """
+    Return the Jacobi symbol of x over an odd y. The time depends on the values.
+    """
+
 def named_prime(name: str) -> int:
     """Return a standard prime, such as 'ffdhe2048' or 'p256'."""
 
@@ -248,6 +256,11 @@ class Field:
     def __repr__(self) -> str: ...
     def __copy__(self) -> Field: ...
     def __deepcopy__(self, arg: object, /) -> Field: ...
+    @overload
+    def __call__(self, x: Iterable[Element | SupportsIndex]) -> list[Element]:
+        """Return a list of elements, from any iterable."""
+
+    @overload
     def __call__(self, x: Element | SupportsIndex) -> Element:
         """
         Return x as an element: any integer, or an element with the same modulus.
@@ -259,6 +272,9 @@ class Field:
     def one(self) -> Element:
         """Return the element 1."""
 
+    def random(self) -> Element:
+        """Return a uniform element, from the operating system's randomness."""
+
     def from_bytes(self, data: bytes | bytearray | memoryview) -> Element:
         """Return the element of byte_length big-endian bytes, in constant time."""
 
@@ -269,6 +285,23 @@ class Field:
         self, bases: Iterable[Element | SupportsIndex], exponents: Iterable[SupportsIndex]
     ) -> Element:
         """Return the product of bases[i] ** exponents[i], for public exponents."""
+
+    def dot(
+        self, a: Iterable[Element | SupportsIndex], b: Iterable[Element | SupportsIndex]
+    ) -> Element:
+        """Return the sum of each a[i] * b[i], with few reductions."""
+
+    def select(
+        self, condition: int, a: Element | SupportsIndex, b: Element | SupportsIndex
+    ) -> Element:
+        """Return a if the condition holds and else b, with no branch on it."""
+
+    def swap(
+        self, condition: int, a: Element | SupportsIndex, b: Element | SupportsIndex
+    ) -> tuple[Element, Element]:
+        """
+        Return (b, a) if the condition holds and else (a, b), with no branch on it.
+        """
 
     def mul_batch(
         self, a: Iterable[Element | SupportsIndex], b: Iterable[Element | SupportsIndex]
@@ -294,7 +327,9 @@ class Element:
     """
     An immutable value of a Field, with the operators + - * / ** and ==.
 
-    The other operand may be an integer. The operators take constant time.
+    The other operand may be an integer. The operators take constant time, but a
+    factor, divisor or exponent that is an int below 2**20 in size, other than 0 and
+    1, is public. Write a secret one as x * F(k) or x.pow(k).
     int() gives the value in range(modulus), and str() its decimal digits.
     """
 
@@ -335,6 +370,23 @@ class Element:
     def sqr_repeated(self, count: SupportsIndex) -> Element:
         """Return self ** (2 ** count)."""
 
+    def is_zero(self) -> bool:
+        """Return whether this is 0."""
+
+    def jacobi(self) -> int:
+        """Return the Jacobi symbol, in constant time. Needs an odd modulus."""
+
+    def jacobi_vartime(self) -> int:
+        """Return the same faster, for a public element."""
+
+    def sqrt(self) -> Element | None:
+        """
+        Return the smaller square root, or None if there is none. Needs a prime modulus.
+        """
+
+    def pow(self, exponent: SupportsIndex) -> Element:
+        """Return self ** exponent, in constant time for any exponent."""
+
     def pow_vartime(self, exponent: SupportsIndex) -> Element:
         """Return self ** exponent, faster, for a public exponent."""
 
@@ -342,7 +394,7 @@ class Element:
         """Return 1 / self in constant time, or raise ZeroDivisionError."""
 
     def inverse_vartime(self) -> Element:
-        """Return 1 / self many times faster, for a public element."""
+        """Return 1 / self faster, for a public element."""
 
     def to_bytes(self) -> bytes:
         """
@@ -377,6 +429,11 @@ class FixedBase:
         """Return base ** exponent, in constant time."""
 
     def __pow__(self, arg: SupportsIndex, /) -> Element: ...
+    def pow_batch(self, exponents: Iterable[SupportsIndex]) -> list[Element]:
+        """
+        Return base ** e for each exponent, in constant time, on the field's threads.
+        """
+
     def pow_vartime(self, exponent: SupportsIndex) -> Element:
         """
         Return the same faster, for a public exponent. The first call builds its table.

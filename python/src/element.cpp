@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
 #include <limits>
@@ -16,10 +17,6 @@ struct OtherHint : OperandHint {
   }
 };
 using Other = Argument<OtherHint>;
-
-const ElementObject* as_element(nb::handle object) {
-  return nb::isinstance<ElementObject>(object) ? &nb::cast<const ElementObject&>(object) : nullptr;
-}
 
 ByteString encoding_of(Self self) {
   ByteString bytes(self.home.field->byte_length());
@@ -42,6 +39,24 @@ ElementObject binary(Self self, Other other) {
   const Element& b = operand(self, other, spare);
   ElementObject r{self.home, {}};
   (self.home.field->*Operation)(r.value, kReflected ? b : self.value, kReflected ? self.value : b);
+  return r;
+}
+
+// An int of a few digits is nearly always a literal, so it is taken to be public. 0 and 1 are not,
+// since a secret bit is often one.
+std::optional<std::int64_t> small_int(nb::handle x) {
+  if (!PyLong_CheckExact(x.ptr())) return std::nullopt;
+  int overflow = 0;
+  const long k = PyLong_AsLongAndOverflow(x.ptr(), &overflow);
+  return overflow == 0 && k > -(1 << 20) && k < 1 << 20 && (k < 0 || k > 1) ? std::optional(k)
+                                                                            : std::nullopt;
+}
+
+ElementObject product(Self self, Other other) {
+  const auto k = small_int(other);
+  if (!k) return binary<&Field::mul>(self, other);
+  ElementObject r{self.home, {}};
+  self.home.field->mul_int(r.value, self.value, *k);
   return r;
 }
 
@@ -72,7 +87,9 @@ template <bool kReflected>
 ElementObject quotient(Self self, Other other) {
   Element spare;
   const Element& b = operand(self, other, spare);
-  ElementObject r = inverted<&Field::inverse>(self.home, kReflected ? self.value : b);
+  ElementObject r = !kReflected && small_int(other)
+                        ? inverted<&Field::inverse_vartime>(self.home, b)
+                        : inverted<&Field::inverse>(self.home, kReflected ? self.value : b);
   self.home.field->mul(r.value, r.value, kReflected ? b : self.value);
   return r;
 }
@@ -83,6 +100,25 @@ ElementObject power(Self self, Exponent y) {
   const Integer exponent = integer(y, "the exponent");
   return computed(self.home, products_of_power(field, exponent),
                   [&](Element& r) { (field.*Raise)(r, self.value, exponent); });
+}
+
+ElementObject operator_power(Self self, Argument<ExponentHint> exponent) {
+  const auto k = small_int(exponent);
+  if (k == 2) return unary<&Field::sqr>(self);
+  return k ? power<&Field::pow_vartime>(self, exponent) : power<&Field::pow>(self, exponent);
+}
+
+template <auto Symbol>
+int jacobi(Self self) {
+  const Field& field = *self.home.field;
+  return released(field.modulus(), 32, [&] { return (field.*Symbol)(self.value); });
+}
+
+std::optional<ElementObject> square_root(Self self) {
+  bool found = false;
+  ElementObject root = computed(self.home, bits_of(self.home.field->modulus()),
+                                [&](Element& r) { found = self.home.field->sqrt(r, self.value); });
+  return found ? std::optional(std::move(root)) : std::nullopt;
 }
 
 ElementObject sqr_repeated(Self self, Index count_argument) {
@@ -120,7 +156,9 @@ void bind_element(nb::module_& module) {
   immutable(nb::class_<ElementObject>(
                 module, "Element", nb::is_final(),
                 "An immutable value of a Field, with the operators + - * / ** and ==.\n\n"
-                "The other operand may be an integer. The operators take constant time.\n"
+                "The other operand may be an integer. The operators take constant time, but a\n"
+                "factor, divisor or exponent that is an int below 2**20 in size, other than 0 and\n"
+                "1, is public. Write a secret one as x * F(k) or x.pow(k).\n"
                 "int() gives the value in range(modulus), and str() its decimal digits."))
       .def_prop_ro(
           "field",
@@ -130,11 +168,11 @@ void bind_element(nb::module_& module) {
       .def("__radd__", binary<&Field::add>, op)
       .def("__sub__", binary<&Field::sub>, op)
       .def("__rsub__", binary<&Field::sub, true>, op)
-      .def("__mul__", binary<&Field::mul>, op)
-      .def("__rmul__", binary<&Field::mul>, op)
+      .def("__mul__", product, op)
+      .def("__rmul__", product, op)
       .def("__truediv__", quotient<false>, op)
       .def("__rtruediv__", quotient<true>, op)
-      .def("__pow__", power<&Field::pow, Argument<ExponentHint>>, op)
+      .def("__pow__", operator_power, op)
       .def("__neg__", unary<&Field::neg>)
       .def("__pos__", [](Self self) { return self; })
       .def("__eq__", equal, op, nb::sig("def __eq__(self, other: object, /) -> bool"))
@@ -152,7 +190,7 @@ void bind_element(nb::module_& module) {
             throw nb::python_error();
           },
           "Keep SymPy from taking this for an integer, as it does anything with __int__.")
-      .def("__bool__", [](Self self) { return value_of(self) != 0; })
+      .def("__bool__", [](Self self) { return !self.home.field->is_zero(self.value); })
       .def("__int__", [](Self self) { return to_python(value_of(self)); })
       .def("__str__", [](Self self) { return value_of(self).get_str(); })
       .def("__repr__",
@@ -164,12 +202,23 @@ void bind_element(nb::module_& module) {
       .def("reduce", unary<&Field::reduce>,
            "Return the same value, reduced: quicker as a factor, after a long sum.")
       .def("sqr_repeated", sqr_repeated, "count"_a, "Return self ** (2 ** count).")
+      .def(
+          "is_zero", [](Self self) { return self.home.field->is_zero(self.value); },
+          "Return whether this is 0.")
+      .def("jacobi", jacobi<&Field::jacobi>,
+           "Return the Jacobi symbol, in constant time. Needs an odd modulus.")
+      .def("jacobi_vartime", jacobi<&Field::jacobi_vartime>,
+           "Return the same faster, for a public element.")
+      .def("sqrt", square_root,
+           "Return the smaller square root, or None if there is none. Needs a prime modulus.")
+      .def("pow", power<&Field::pow>, "exponent"_a,
+           "Return self ** exponent, in constant time for any exponent.")
       .def("pow_vartime", power<&Field::pow_vartime>, "exponent"_a,
            "Return self ** exponent, faster, for a public exponent.")
       .def("inverse", inverse<&Field::inverse>,
            "Return 1 / self in constant time, or raise ZeroDivisionError.")
       .def("inverse_vartime", inverse<&Field::inverse_vartime>,
-           "Return 1 / self many times faster, for a public element.")
+           "Return 1 / self faster, for a public element.")
       .def(
           "to_bytes",
           [](Self self) {

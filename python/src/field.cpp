@@ -5,6 +5,9 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 
+#include <pmns/error.hpp>
+#include <pmns/watch.hpp>
+
 namespace pmns::python {
 namespace {
 
@@ -32,24 +35,92 @@ void construct_field(FieldObject* self, Argument<DefinitionHint> definition, Ind
   }
 }
 
+// The integers among the items are converted last, without the GIL if they are many.
 Elements elements_of(const Field& field, nb::handle iterable) {
-  // An element takes up to about four times its value's bytes, and at least a cache line.
-  const std::size_t bytes = 4 * field.byte_length() + 64;
   Elements elements;
+  Integers values;
+  std::vector<std::size_t> places;
+  std::size_t products = 0;
   each_item(iterable, "the element list", [&](nb::handle item) {
-    elements.push_back(element_of(field, item));
-    return bytes;
+    if (as_element(item) != nullptr) {
+      elements.push_back(element_of(field, item));
+      return element_bytes(field);
+    }
+    const std::size_t bits = bits_of(values.emplace_back(integer(item, "the value of an element")));
+    products += 1 + bits / bits_of(field.modulus());
+    places.push_back(elements.size());
+    elements.emplace_back();
+    return element_bytes(field) + bits / 8;
   });
-  return elements;
+  return released(field.modulus(), products, [&] {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (Watch* watch = Watch::current) watch->check();
+      elements[places[i]] = field.from_integer(values[i]);
+    }
+    return std::move(elements);
+  });
 }
+
+// Takes the two iterables a piece at a time, so that its memory does not grow with them.
+ElementObject dot(ThisField self, Operands a, Operands b) {
+  constexpr std::size_t kPiece = 256;
+  const Field& field = self.field;
+  struct Side {
+    nb::iterator next;
+    Elements piece{};
+    std::size_t length = 0;
+  };
+  const auto start = [](nb::handle list) {
+    if (!nb::isinstance<nb::iterable>(list)) refuse_type("the element list", "an iterable", list);
+    return Side{nb::iter(list)};
+  };
+  Side sides[] = {start(a), start(b)};
+  Element total, part;
+  for (bool first = true; first || sides[0].piece.size() == kPiece; first = false) {
+    check_signals();
+    for (Side& side : sides) {
+      std::size_t count = 0;
+      for (; count < kPiece && side.next != nb::iterator::sentinel(); ++count, ++side.next) {
+        const ElementObject* own = as_element(*side.next);
+        if (count == side.piece.size()) side.piece.emplace_back();
+        if (own != nullptr && own->home.field == &field) {
+          side.piece[count] = own->value;
+        } else {
+          side.piece[count] = element_of(field, *side.next);
+        }
+      }
+      side.piece.resize(count);
+      side.length += count;
+    }
+    if (sides[0].length != sides[1].length) {
+      throw Error(fmt::format("the lists differ in length: the {} has only {} items",
+                              sides[0].length < sides[1].length ? "first" : "second",
+                              std::min(sides[0].length, sides[1].length)));
+    }
+    released(field.modulus(), sides[0].piece.size() / 4, [&] {
+      field.dot(first ? total : part, sides[0].piece, sides[1].piece);
+      if (!first) field.add(total, total, part);
+      return 0;
+    });
+  }
+  return {FieldReference(self), std::move(total)};
+}
+
+// Text, bytes and an array of no dimensions claim to be iterable, but none means a list.
+struct ListHint : OperandsHint {
+  static bool accepts(nb::handle x) {
+    return !PyLong_Check(x.ptr()) && !PyUnicode_Check(x.ptr()) && !BytesHint::accepts(x) &&
+           nb::isinstance<nb::iterable>(x) &&
+           !nb::getattr(x, "ndim", nb::none()).equal(nb::int_(0));
+  }
+};
 
 // batch(values) works in place.
 template <class Batch>
 List<ElementObject> in_batch(ThisField self, nb::handle iterable, Batch batch) {
   Elements values = elements_of(self.field, iterable);
   run_released([&] { batch(values); });
-  const FieldReference home(self);
-  return list_of(values, [&](Element& value) { return ElementObject{home, std::move(value)}; });
+  return to_python(FieldReference(self), std::move(values));
 }
 
 void bind_conversions(nb::class_<FieldObject>& type) {
@@ -57,6 +128,12 @@ void bind_conversions(nb::class_<FieldObject>& type) {
     return ElementObject{FieldReference(self), std::move(value)};
   };
   type.def(
+          "__call__",
+          [](ThisField self, Argument<ListHint> x) {
+            return to_python(FieldReference(self), elements_of(self.field, x));
+          },
+          "x"_a, "Return a list of elements, from any iterable.")
+      .def(
           "__call__",
           [of](ThisField self, Operand x) { return of(self, element_of(self.field, x)); }, "x"_a,
           "Return x as an element: any integer, or an element with the same modulus.")
@@ -66,6 +143,9 @@ void bind_conversions(nb::class_<FieldObject>& type) {
       .def(
           "one", [of](ThisField self) { return of(self, self.field.one()); },
           "Return the element 1.")
+      .def(
+          "random", [of](ThisField self) { return of(self, self.field.random()); },
+          "Return a uniform element, from the operating system's randomness.")
       .def(
           "from_bytes",
           [of](ThisField self, BytesLike data) {
@@ -92,6 +172,26 @@ void bind_batches(nb::class_<FieldObject>& type) {
           },
           "bases"_a, "exponents"_a,
           "Return the product of bases[i] ** exponents[i], for public exponents.")
+      .def("dot", dot, "a"_a, "b"_a, "Return the sum of each a[i] * b[i], with few reductions.")
+      .def(
+          "select",
+          [](ThisField self, int condition, Operand a, Operand b) {
+            Element r = element_of(self.field, a);
+            self.field.select(r, condition != 0, r, element_of(self.field, b));
+            return ElementObject{FieldReference(self), std::move(r)};
+          },
+          "condition"_a, "a"_a, "b"_a,
+          "Return a if the condition holds and else b, with no branch on it.")
+      .def(
+          "swap",
+          [](ThisField self, int condition, Operand a, Operand b) {
+            const FieldReference home(self);
+            ElementObject x{home, element_of(self.field, a)}, y{home, element_of(self.field, b)};
+            self.field.swap(condition != 0, x.value, y.value);
+            return std::tuple(std::move(x), std::move(y));
+          },
+          "condition"_a, "a"_a, "b"_a,
+          "Return (b, a) if the condition holds and else (a, b), with no branch on it.")
       .def(
           "mul_batch",
           [](ThisField self, Operands a, Operands b) {

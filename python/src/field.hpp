@@ -27,6 +27,10 @@ struct ElementObject {
   Element value;
 };
 
+inline const ElementObject* as_element(nb::handle object) {
+  return nb::isinstance<ElementObject>(object) ? &nb::cast<const ElementObject&>(object) : nullptr;
+}
+
 /// For an operator, which leaves any other operand, a NumPy array included, its own turn.
 struct ExponentHint : IndexHint {
   static bool accepts(nb::handle x) {
@@ -57,6 +61,13 @@ ElementObject computed(const FieldReference& home, std::size_t products, Compute
             return r;
           })};
 }
+
+inline List<ElementObject> to_python(const FieldReference& home, std::vector<Element>&& values) {
+  return list_of(values, [&](Element& value) { return ElementObject{home, std::move(value)}; });
+}
+
+/// An element takes up to about four times its value's bytes, and at least a cache line.
+inline std::size_t element_bytes(const Field& field) { return 4 * field.byte_length() + 64; }
 
 /// An object that cannot change is its own copy. One made by a pickle could lose its system.
 template <class T>

@@ -36,6 +36,14 @@ ElementObject fixed_power(ThisBase self, Exponent y) {
   return computed(self.base.home, SIZE_MAX, [&](Element& r) { (self.tables.*Raise)(r, exponent); });
 }
 
+List<ElementObject> fixed_powers(ThisBase self, Indices exponent_list) {
+  const Integers exponents = integers(exponent_list, "exponent");
+  check_batch(exponents.size(), exponents.size() * element_bytes(self.tables.field()));
+  std::vector<Element> powers(exponents.size());
+  run_released([&] { self.tables.pow_batch(powers, exponents); });
+  return to_python(self.base.home, std::move(powers));
+}
+
 }  // namespace
 
 void bind_fixed_base(nb::module_& module) {
@@ -49,6 +57,8 @@ void bind_fixed_base(nb::module_& module) {
       .def("pow", fixed_power<&FixedBase::pow>, "exponent"_a,
            "Return base ** exponent, in constant time.")
       .def("__pow__", fixed_power<&FixedBase::pow, Argument<ExponentHint>>, nb::is_operator())
+      .def("pow_batch", fixed_powers, "exponents"_a,
+           "Return base ** e for each exponent, in constant time, on the field's threads.")
       .def("pow_vartime", fixed_power<&FixedBase::pow_vartime>, "exponent"_a,
            "Return the same faster, for a public exponent. The first call builds its table.")
       .def_prop_ro(

@@ -2,6 +2,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <limits>
+#include <pmns/error.hpp>
 #include <pmns/primes.hpp>
 
 #include "python/src/integers.hpp"
@@ -25,10 +26,19 @@ bool is_prime(Index x, Index round_count) {
   });
 }
 
-nb::int_ prime_after(Index x, Index thread_argument) {
+template <auto Search>
+nb::int_ prime_beside(Index x, Index thread_argument) {
   const int threads = thread_count(thread_argument);
   const Integer n = integer(x, "the start of the search", kMaxConstantTimeBits);
-  return to_python(released(n, 4 * bits_of(n), [&] { return next_prime(n, threads); }));
+  return to_python(released(n, 4 * bits_of(n), [&] { return Search(n, threads); }));
+}
+
+int symbol(Index x, Index y) {
+  const Integer n = integer(y, "the modulus", kMaxPowmodBits);
+  const Integer a = integer(x, "the number", kMaxPowmodBits);
+  if (mpz_even_p(n.get_mpz_t()) != 0) throw Error("the Jacobi symbol needs an odd modulus");
+  return released(n, 16 + bits_of(a) / 4096,
+                  [&] { return mpz_jacobi(a.get_mpz_t(), n.get_mpz_t()); });
 }
 
 }  // namespace
@@ -37,8 +47,12 @@ void bind_primes(nb::module_& module) {
   module.def("is_prime", is_prime, "x"_a, "n"_a = 25,
              "Return whether x is a probable prime. Nothing below 2 is.\n\n"
              "As in gmpy2, this is the Baillie-PSW test and n - 24 rounds of Miller-Rabin.");
-  module.def("next_prime", prime_after, "x"_a, "threads"_a = 1,
+  module.def("next_prime", prime_beside<next_prime>, "x"_a, "threads"_a = 1,
              "Return the least probable prime above x.");
+  module.def("prev_prime", prime_beside<prev_prime>, "x"_a, "threads"_a = 1,
+             "Return the greatest probable prime below x, which is at least 3.");
+  module.def("jacobi", symbol, "x"_a, "y"_a,
+             "Return the Jacobi symbol of x over an odd y. The time depends on the values.");
   module.def(
       "named_prime", [](const std::string& name) { return to_python(named_prime(name)); }, "name"_a,
       "Return a standard prime, such as 'ffdhe2048' or 'p256'.");

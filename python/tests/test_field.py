@@ -171,3 +171,53 @@ def test_reprs():
     assert "modulo 1009: exponent_bits=64" in repr(pmns.FixedBase(field, 2, 64))
     assert "0x1fffffff...ffffffff (521 bits)" in repr(pmns.Field(2**521 - 1))
     assert len(str(pmns.Field(10**9000)(-1))) == 9000
+
+
+def test_a_whole_field():
+    for method in ("residue", "red64"):
+        field = field_of(method)
+        p = field.modulus
+        for count in (0, 1, 255, 256, 257, 600):
+            xs = [field.random() for _ in range(count)]
+            ys = [number(300, i) for i in range(count)]
+            expected = sum(int(x) * y for x, y in zip(xs, ys, strict=True)) % p
+            assert int(field.dot(iter(xs), ys)) == int(field.dot(field(ys), xs)) == expected
+            with pytest.raises(pmns.Error, match="differ in length"):
+                field.dot(xs, [*ys, 1])
+        x = field.random()
+        assert x.jacobi() == x.jacobi_vartime() == gmpy2.jacobi(int(x), p)
+        assert int((x * x).sqrt()) == min(int(x), int(-x))
+        assert next(y for y in field(range(2, 99)) if y.jacobi() < 0).sqrt() is None
+        assert (field.select(True, x, 5), field.select(0, x, 5)) == (x, 5)
+        assert (field.swap(1, x, 5), field.swap(False, x, 5)) == ((5, x), (x, 5))
+        assert field.zero().is_zero()
+        assert not x.is_zero()
+    with pytest.raises(pmns.Error, match="prime modulus"):
+        pmns.Field(15)(4).sqrt()
+    with pytest.raises(pmns.Error, match="odd modulus"):
+        pmns.Field(16)(3).jacobi()
+
+
+@pytest.mark.parametrize("k", [-(2**20), -3, -1, 0, 1, 2, 3, 17, 65537, 2**20 - 1, 2**20])
+@pytest.mark.parametrize("definition", ["residue", 2**521 - 1])
+def test_small_integers_give_the_same_values(definition, k):
+    field = field_of(definition)
+    x, p = number(200), field.modulus
+    assert int(field(x) * k) == int(k * field(x)) == x * k % p
+    assert int(field(x) ** k) == int(field(x).pow(k)) == pow(x, k, p)
+    if k != 0:
+        assert int(field(x) / k) == x * pow(k, -1, p) % p
+
+
+def test_a_field_and_a_fixed_base_take_any_iterable():
+    field = pmns.Field(1009)
+    array = numpy.arange(5)
+    for items in (array, array.astype(object), range(5), iter(range(5)), field(array)):
+        assert field(items) == [0, 1, 2, 3, 4]
+    assert field(numpy.int8(7)) == field(numpy.array(7)) == 7
+    assert field.dot(array, array) == 30
+    assert field.mul_batch(array, array) == [0, 1, 4, 9, 16]
+    assert pmns.FixedBase(field, 2, 8).pow_batch(array) == [1, 2, 4, 8, 16]
+    for text in ("12", b"12"):
+        with pytest.raises(TypeError):
+            field(text)

@@ -79,6 +79,12 @@ def test_primes(x):
     assert pmns.is_prime(p, 30)
 
 
+@given(integers(200), integers(200))
+def test_jacobi_and_prev_prime(x, y):
+    assert outcome(pmns.jacobi, x, y) == outcome(gmpy2.jacobi, x, y)
+    assert outcome(pmns.prev_prime, x) == outcome(gmpy2.prev_prime, x)
+
+
 def test_pseudoprimes_are_composite():
     strong_to_many_bases = [3215031751, 318665857834031151167461, 3317044064679887385961981]
     assert not any(map(pmns.is_prime, [561, 2**67 - 1, 2**1277 - 1, *strong_to_many_bases]))

@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import random
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -49,6 +50,19 @@ def compare_paillier(r: int) -> None:
     compare(name, partial(encrypt, paillier.powmod), partial(encrypt, pmns.powmod))
 
 
+def compare_operators() -> None:
+    print("\n| Field | `x * y`, ns | `x ** 2`, over that | `x * 3` |\n| --- | --- | --- | --- |")
+    for bits in (2048, 8192):
+        prime = pmns.named_prime(f"modp{bits}")
+        for field in pmns.Field(pmns.generate(prime)), pmns.Field(prime):
+            names = {"x": field.random(), "y": field.random()}
+            timers = [timeit.Timer(code, globals=names) for code in ("x * y", "x ** 2", "x * 3")]
+            rounds = [[timer.timeit(100) for timer in timers] for _ in range(200)]
+            product, square, triple = map(min, zip(*rounds, strict=True))
+            cells = f"{1e7 * product:.0f} | {square / product:.2f} | {triple / product:.2f}"
+            print(f"| `{field.method}`, {bits} bits | {cells} |")
+
+
 def main() -> None:
     generator = random.Random(1)
 
@@ -67,6 +81,7 @@ def main() -> None:
     compare_function("next_prime", "2048 bits", x)
     if importlib.util.find_spec("phe") is not None:
         compare_paillier(odd(3070))
+    compare_operators()
 
 
 if __name__ == "__main__":

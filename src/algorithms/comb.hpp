@@ -15,13 +15,16 @@ struct CombShape {
   std::size_t spacing = 0;
   std::size_t tables = 0;  ///< 0 if no comb fits
   std::size_t bytes = 0;
+  std::size_t cost = SIZE_MAX;  ///< of a power, with its share of the building
 
   /// Of the longest exponent.
   [[nodiscard]] std::size_t bits() const { return tables * teeth * spacing; }
 };
 
-/// The fastest for exponents of `bits` bits that takes at most `bytes`.
-CombShape cheapest_comb(const Backend& backend, Timing timing, std::size_t bits, std::size_t bytes);
+/// The fastest for that many powers with exponents of `bits` bits. It takes at most `bytes`, and
+/// past 4 MiB only as many as gain a ninth for each doubling.
+CombShape cheapest_comb(const Backend& backend, Timing timing, std::size_t bits, std::size_t bytes,
+                        std::size_t powers = 1 << 14);
 
 class Comb {
  public:
@@ -29,16 +32,18 @@ class Comb {
 
   /// r = base^exponent, for an exponent of `bits` bits, however many. In constant time only `bits`
   /// shows in the time or the addresses.
-  [[nodiscard]] Buffer power(LimbSpan exponent, std::size_t bits) const;
+  [[nodiscard]] Buffer power(LimbSpan exponent, std::size_t bits, Threads threads = {}) const;
+  /// A power in each lane, in constant time, for at most shape.bits() bits.
+  [[nodiscard]] Buffer walk(PerLane exponents, std::size_t bits) const;
 
  private:
   void fill_table(std::size_t table, const Rows& teeth);
-  void walk(Word* r, LimbSpan exponent, std::size_t tables) const;
 
   const Backend& backend_;
   CombShape shape_;
   std::vector<SecretTable> secret_tables_;
-  Rows entries_;   ///< in their place, for variable time
+  Rows entries_;  ///< in their place, for variable time
+  Buffer base_;
   Buffer beyond_;  ///< base^(2^shape.bits())
 };
 

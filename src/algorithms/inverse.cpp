@@ -8,7 +8,7 @@ namespace {
 
 // Empty if there is none.
 std::optional<Buffer> inverse_of(const Backend& backend, const Word* a, Timing timing) {
-  return on_wiped_stack(backend.modulus_limbs(), [&]() -> std::optional<Buffer> {
+  const auto invert = [&]() -> std::optional<Buffer> {
     std::vector<Limbs> values = backend.values(a);
     for (std::size_t lane = 0; lane < values.size(); ++lane) {
       Inverse inverse = invert_modulo(values[lane], backend.divisor(lane).limbs(), timing);
@@ -16,7 +16,8 @@ std::optional<Buffer> inverse_of(const Backend& backend, const Word* a, Timing t
       values[lane] = std::move(inverse.value);
     }
     return backend.element(spans_of(values));
-  });
+  };
+  return timing == Timing::constant ? on_wiped_stack(backend.modulus_limbs(), invert) : invert();
 }
 
 // Inverts the elements from `first` up to `end`.

@@ -85,6 +85,15 @@ bool is_strong_probable_prime(const Backend& backend, Timing timing) {
   return reveal(passed);
 }
 
+void lucas_step(const Backend& backend, Mask swap, Buffer& low, Buffer& high, const Buffer& first,
+                const Buffer& two) {
+  backend.swap_if(swap, low.data(), high.data());
+  backend.mul(high.data(), low.data(), high.data());
+  backend.sqr(low.data(), low.data());
+  backend.add(high.data(), high.data(), first.data(), true, 2);
+  backend.add(low.data(), low.data(), two.data(), true, 2);
+}
+
 // With n + 1 = d 2^s and d odd: U_d = 0, or V_(d 2^r) = 0 for some r < s.
 //
 // Let t be the ratio of the roots of X^2 - X + Q. As D and Q are units, U_k = 0 says that t^k = 1,
@@ -111,11 +120,7 @@ bool is_strong_lucas_probable_prime(const Backend& backend, Timing timing) {
   Mask passed = 0;
   for (std::size_t i = index(backend.divisor().bits()); i > 0; --i) {
     checkpoint();
-    backend.swap_if(exponent.bit(i) ^ exponent.bit(i + 1), low.data(), high.data());
-    backend.mul(high.data(), low.data(), high.data());
-    backend.sqr(low.data(), low.data());
-    backend.add(high.data(), high.data(), first.data(), true, 2);
-    backend.add(low.data(), low.data(), two.data(), true, 2);
+    lucas_step(backend, exponent.bit(i) ^ exponent.bit(i + 1), low, high, first, two);
     if (!exponent.in_tail(i)) continue;
     // The two are swapped after a set bit, and bit s is the last of those.
     backend.copy_if(exponent.is_s(i), low_at_s.data(), high.data());

@@ -11,6 +11,11 @@ namespace pmns::detail {
 /// Miller and Rabin's test to the base 2.
 bool is_strong_probable_prime(const Backend& backend, Timing timing);
 
+/// For W_k = t^k + t^-k, where `first` is W_1: from (W_j, W_k) with |j - k| = 1, exchanged if the
+/// mask is set, to (W_2j, W_(j+k)).
+void lucas_step(const Backend& backend, Mask swap, Buffer& low, Buffer& high, const Buffer& first,
+                const Buffer& two);
+
 /// With Selfridge's parameters: P = 1 and Q = (1 - D) / 4, for the first D of 5, -7, 9, -11 and so
 /// on whose Jacobi symbol is -1.
 bool is_strong_lucas_probable_prime(const Backend& backend, Timing timing);

@@ -41,18 +41,26 @@ FixedWindows::FixedWindows(const Backend& backend, const Word* a, std::size_t bi
   }
 }
 
-void FixedWindows::advance(Word* r, PerLane exponents, std::size_t first, std::size_t end,
+void FixedWindows::advance(std::initializer_list<Run> runs, std::size_t first, std::size_t end,
                            bool from_one) {
-  if (from_one) backend_.copy(r, backend_.one());
-  for (std::size_t width = (end - first - 1) % shape_.second + 1; end > first;
-       width = shape_.second) {
+  const Backend& backend = runs.begin()->windows->backend_;
+  const auto [form, widest] = runs.begin()->windows->shape_;
+  for (const Run& run : runs) {
+    if (from_one) backend.copy(run.r, backend.one());
+  }
+  for (std::size_t width = (end - first - 1) % widest + 1; end > first; width = widest) {
     checkpoint();
     end -= width;
-    for (std::size_t i = 0; i < width && !from_one; ++i) backend_.sqr(r, r);
-    table_.read(factor_.data(), index(backend_.traits().interleave), [&](std::size_t lane) {
-      return lane < exponents.size() ? bits_at(exponents[lane], end, width) : 0;
-    });
-    backend_.mul_prepared(r, r, factor_.data(), shape_.first);
+    for (std::size_t i = 0; i < width && !from_one; ++i) {
+      for (const Run& run : runs) backend.sqr(run.r, run.r);
+    }
+    for (const Run& run : runs) {
+      Word* factor = run.windows->factor_.data();
+      run.windows->table_.read(factor, index(backend.traits().interleave), [&](std::size_t lane) {
+        return lane < run.exponents.size() ? bits_at(run.exponents[lane], end, width) : 0;
+      });
+      backend.mul_prepared(run.r, run.r, factor, form);
+    }
     from_one = false;
   }
 }

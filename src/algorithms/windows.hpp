@@ -11,7 +11,19 @@ class FixedWindows {
   FixedWindows(const Backend& backend, const Word* a, std::size_t bits);
 
   /// r = r^(2^(end - first)) * a^(those bits of the exponent), where r may be taken to be 1.
-  void advance(Word* r, PerLane exponents, std::size_t first, std::size_t end, bool from_one);
+  void advance(Word* r, PerLane exponents, std::size_t first, std::size_t end, bool from_one) {
+    advance({{this, r, exponents}}, first, end, from_one);
+  }
+
+  struct Run {
+    FixedWindows* windows;
+    Word* r;
+    PerLane exponents;
+  };
+  /// The same for several, made for the same `bits`. Their products alternate, so that the CPU can
+  /// start one while another waits on its own results.
+  static void advance(std::initializer_list<Run> runs, std::size_t first, std::size_t end,
+                      bool from_one);
 
  private:
   const Backend& backend_;

@@ -80,11 +80,22 @@ struct LooseTraits {
   int shift = 0;
 };
 
+/// A sum of products that are not reduced. Its *weight* is the sum of the products of its terms'
+/// magnitudes.
+struct DotTraits {
+  Word max_weight = 0;  ///< At least the largest magnitude squared, or 0 for no such sums
+  int words = 0;
+};
+
+/// The factors of some terms.
+using Factors = std::span<const Word* const>;
+
 struct BackendTraits {
   int element_words = 0;  ///< a multiple of kLine
   int interleave = 1;     ///< Word i of an element or a factor is of lane i modulo this.
   int max_magnitude = 1;  ///< of an operand
   LooseTraits loose{};
+  DotTraits dot{};
   int sqr_cost = kMulCost;
   FactorTraits quick{};
   FactorTraits compact = quick;
@@ -127,6 +138,14 @@ class Backend : public WipedOnDelete {
   virtual void reduce(Word* r, const Word* a) const { copy(r, a); }
   /// The same for a loose sum.
   virtual void settle(Word* r, const Word* a, Word /*magnitude*/) const { reduce(r, a); }
+  /// r = a * k, of magnitude 1. k is public.
+  virtual void scale(Word* r, const Word* a, std::uint64_t k) const {
+    mul(r, a, element(LimbSpan(&k, 1)).data());
+  }
+  /// With DotTraits: adds each a[i] * b[i] to a sum that starts as words of zero.
+  virtual void add_products(Word* /*sum*/, Factors /*a*/, Factors /*b*/) const {}
+  /// The element or loose sum that it comes to. Returns its magnitude, and may spoil `sum`.
+  virtual Word reduce_products(Word* /*r*/, Word* /*sum*/, Word /*weight*/) const { return 1; }
   [[nodiscard]] virtual DirectKernels direct() const;
 
   [[nodiscard]] const MethodSpec& spec() const { return spec_; }

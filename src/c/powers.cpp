@@ -112,6 +112,13 @@ pmns_status pmns_fixed_base_pow_vartime(const pmns_fixed_base* fixed, pmns_eleme
   return guarded([&] { value(fixed).pow_vartime(value(r), c_integer(exponent)); });
 }
 
+pmns_status pmns_fixed_base_pow_batch(const pmns_fixed_base* fixed, pmns_element* const* r,
+                                      const mpz_srcptr* exponents, size_t count) {
+  return scatter(r, count, [&](std::span<Element> results) {
+    value(fixed).pow_batch(results, c_integers(exponents, count));
+  });
+}
+
 pmns_status pmns_is_probable_prime(int* prime, const mpz_t n) {
   return pmns_is_stronger_probable_prime(prime, n, 0);
 }
@@ -125,5 +132,12 @@ pmns_status pmns_next_prime(mpz_t prime, const mpz_t n, int threads) {
   return guarded([&] {
     required(prime);
     assign(prime, next_prime(c_integer(n), threads));
+  });
+}
+
+pmns_status pmns_prev_prime(mpz_t prime, const mpz_t n, int threads) {
+  return guarded([&] {
+    required(prime);
+    assign(prime, prev_prime(c_integer(n), threads));
   });
 }

@@ -144,6 +144,10 @@ pmns_status pmns_one(const pmns_field* field, pmns_element* r) {
   return store(field, r, [](const Field& inner) { return inner.one(); });
 }
 
+pmns_status pmns_random(const pmns_field* field, pmns_element* r) {
+  return store(field, r, [](const Field& inner) { return inner.random(); });
+}
+
 pmns_status pmns_copy(const pmns_field* field, pmns_element* r, const pmns_element* a) {
   return store(field, r, [&](const Field& inner) {
     FieldState::of(inner).check(value(a));

@@ -14,7 +14,7 @@ bool cofactor_is_proven(const CurveSpec& spec) { return spec.order * spec.order 
 bool takes_every_point(const CurveSpec& spec) {
   if (!cofactor_is_proven(spec)) return false;
   if (spec.form == CurveForm::weierstrass) return spec.cofactor == 1;
-  return square_root(spec.a, spec.p) && !square_root(spec.d, spec.p);
+  return legendre(spec.a, spec.p) >= 0 && legendre(spec.d, spec.p) < 0;
 }
 
 std::shared_ptr<const Law> law_on_lanes(const Model& model, const Arithmetic& single,

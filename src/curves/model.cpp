@@ -1,40 +1,15 @@
 #include "curves/model.hpp"
 
+#include "algorithms/square_root.hpp"
+#include "integer/methods.hpp"
 #include "support/integers.hpp"
 
 namespace pmns::detail::curves {
-namespace {
 
-int legendre(const mpz_class& x, const mpz_class& p) {
-  return mpz_legendre(x.get_mpz_t(), p.get_mpz_t());
-}
-
-}  // namespace
-
-// Tonelli and Shanks. The invariant is root^2 = x * error, where the order of `error` divides
-// 2^(twos - 1) and `unit` has the order 2^twos.
 std::optional<mpz_class> square_root(const mpz_class& x, const mpz_class& p) {
-  const int symbol = legendre(x, p);
-  if (symbol == 0) return mpz_class(0);
-  if (symbol < 0) return std::nullopt;
-  mpz_class odd = p - 1;
-  mp_bitcnt_t twos = mpz_scan1(odd.get_mpz_t(), 0);
-  odd >>= twos;
-  mpz_class unit = 2;
-  while (legendre(unit, p) >= 0) ++unit;
-  unit = power_mod(unit, odd, p);
-  mpz_class root = power_mod(x, (odd + 1) / 2, p);
-  mpz_class error = power_mod(x, odd, p);
-  while (error != 1) {
-    mp_bitcnt_t order = 0;
-    for (mpz_class power = error; power != 1; power = power * power % p) ++order;
-    const mpz_class step = power_mod(unit, mpz_class(1) << (twos - order - 1), p);
-    root = root * step % p;
-    unit = step * step % p;
-    error = error * unit % p;
-    twos = order;
-  }
-  return root;
+  const auto field = kLimbs.make(p, {}).backend;
+  const auto root = detail::square_root(*field, field->element(field->divisor()(x)).data());
+  return root ? std::optional(integer_of(field->to_limbs(root->data()))) : std::nullopt;
 }
 
 Shape Model::shape() const {

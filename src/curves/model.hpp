@@ -49,7 +49,10 @@ class EdwardsMap {
   mpz_class f_;  // the factor of x that makes a = -1
 };
 
-/// Modulo a prime.
+/// Both are modulo an odd prime.
+inline int legendre(const mpz_class& x, const mpz_class& p) {
+  return mpz_legendre(x.get_mpz_t(), p.get_mpz_t());
+}
 std::optional<mpz_class> square_root(const mpz_class& x, const mpz_class& p);
 
 }  // namespace pmns::detail::curves

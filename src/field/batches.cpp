@@ -28,6 +28,38 @@ std::span<const Element> apart(const FieldState& state, std::span<const Element>
   return copy = {a.begin(), a.end()};
 }
 
+// Only a short product spends much of its time waiting. These gain 2 to 10% on Zen 3, and the
+// others lose up to 3%: `pmns bench --op pow,pow_batch --threads 1`.
+bool gains_from_pairs(const Backend& backend) {
+  return backend.modulus_limbs() <= (backend.spec().method == Method::residue ? 32 : 8);
+}
+
+void raise_in_pairs(const FieldState& state, std::span<Element> r, std::span<const Operand> bases,
+                    std::span<const Power> powers) {
+  const Backend& backend = *state.backend;
+  for_each_index(divide_up(r.size(), 2), state.threads, [&](std::size_t pair) {
+    const std::size_t i = 2 * pair, j = std::min(i + 1, r.size() - 1);
+    const LimbSpan &e = powers[i].exponent, &f = powers[j].exponent;
+    on_wiped_stack(backend.modulus_limbs(), [&] {
+      // The longer exponent goes alone until the two are level.
+      const std::size_t longest = 64 * std::max(e.size(), f.size()),
+                        both = i == j ? 0 : 64 * std::min(e.size(), f.size());
+      const std::size_t lead = e.size() >= f.size() ? i : j, other = i + j - lead;
+      Buffer x = backend.element(), y = backend.copy_of(backend.one());
+      FixedWindows first(backend, bases[lead].data(), longest);
+      first.advance(x.data(), {&powers[lead].exponent, 1}, both, longest, true);
+      if (both > 0) {
+        FixedWindows second(backend, bases[other].data(), longest);
+        FixedWindows::advance({{&first, x.data(), {&powers[lead].exponent, 1}},
+                               {&second, y.data(), {&powers[other].exponent, 1}}},
+                              0, both, both == longest);
+      }
+      state.store(r[other], y.data());
+      state.store(r[lead], x.data());
+    });
+  });
+}
+
 }  // namespace
 
 std::vector<Operand> FieldState::read(std::span<const Element> a) const {
@@ -63,6 +95,10 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
   });
 
   const PowerGroups groups(powers, backend.features(), backend.spec().kind, state.threads);
+  if (groups.count() == r.size() && r.size() >= 2 * state.threads.size() &&
+      gains_from_pairs(backend)) {
+    return raise_in_pairs(state, r, bases, powers);
+  }
   groups.for_each([&](std::size_t /*k*/, PowerGroups::Group group) {
     if (const std::size_t i = group[0]; group.size() == 1) {
       const LimbSpan e = powers[i].exponent;

@@ -1,6 +1,7 @@
 // Field: construction.
 #include <atomic>
 
+#include "algorithms/square_root.hpp"
 #include "field/state.hpp"
 #include "parameters/registry.hpp"
 
@@ -23,12 +24,12 @@ Field FieldState::make_field(std::unique_ptr<const Backend> backend, const Field
   const bool automatic =
       options.method == Method::automatic && (!parameters || parameters->system().automatic);
   return {Field::Made{},
-          std::make_shared<const FieldState>(FieldState{++last_id,
-                                                        std::move(backend),
-                                                        std::move(modulus),
-                                                        parameters,
-                                                        {options.threads, options.scheduler},
-                                                        automatic})};
+          std::shared_ptr<const FieldState>(new FieldState{++last_id,
+                                                           std::move(backend),
+                                                           std::move(modulus),
+                                                           parameters,
+                                                           {options.threads, options.scheduler},
+                                                           automatic})};
 }
 
 Field tuned_field(const Parameters& parameters, const FieldOptions& options, const Tuning& tuning) {
@@ -58,6 +59,9 @@ Method Field::method() const { return state_->backend->spec().method; }
 Isa Field::isa() const { return state_->backend->features().isa(); }
 int Field::threads() const { return state_->threads.count; }
 Element Field::zero() const { return state_->element(state_->backend->zero()); }
+Element Field::random() const {
+  return state_->element(detail::random_element(*state_->backend).data());
+}
 Element Field::one() const { return state_->element(state_->backend->one()); }
 
 }  // namespace pmns

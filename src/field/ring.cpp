@@ -71,6 +71,8 @@ void FieldState::add(Element& r, const Element& a, const Element& b) const {
   r.magnitude_ = 1;
 }
 
+template void FieldState::add<false>(Element&, const Element&, const Element&) const;
+
 void FieldState::neg(Element& r, const Element& a) const {
   check(a);
   const auto negate = [&](Word* out) {
@@ -87,6 +89,52 @@ void FieldState::reduce(Element& r, const Element& a) const {
   });
 }
 
+// While that takes at most one reduction or so, the multiple comes from doubling and adding.
+void FieldState::mul_int(Element& r, const Element& a, std::int64_t k) const {
+  const Operand x = read(a);
+  const std::uint64_t size = k < 0 ? -static_cast<std::uint64_t>(k) : static_cast<std::uint64_t>(k);
+  int magnitude = a.magnitude();
+  Word* out = destination(r);
+  if (size > static_cast<std::uint64_t>(2 * a.room_ / magnitude)) {
+    backend->scale(out, x.data(), size);
+    magnitude = 1;
+  } else {
+    auto* term = static_cast<Word*>(
+        __builtin_alloca_with_align(index(backend->traits().element_words) * sizeof(Word), 512));
+    backend->copy(term, size == 0 ? backend->zero() : x.data());
+    const int each = magnitude;
+    const Word* multiple = term;
+    for (std::uint64_t bit = std::bit_floor(size) / 2; bit > 0; bit /= 2, multiple = out) {
+      magnitude = backend->add(out, multiple, multiple, false, 2 * magnitude);
+      if ((size & bit) != 0) magnitude = backend->add(out, out, term, false, magnitude + each);
+    }
+    backend->copy(out, multiple);
+  }
+  if (k < 0) backend->combine(out, backend->zero(), out, true);
+  r.magnitude_ = magnitude;
+}
+
+// Both results have the larger magnitude, so that it says nothing of the condition.
+void FieldState::select(Element& r, Mask first, const Element& a, const Element& b) const {
+  const Operand x = read(a), y = read(b);
+  const auto choose = [&](Word* out) {
+    if (out == x.data()) return backend->copy_if(~first, out, y.data());
+    backend->copy(out, y.data());
+    backend->copy_if(first, out, x.data());
+  };
+  write(r, choose, std::max(a.magnitude(), b.magnitude()));
+}
+
+void FieldState::swap(Mask mask, Element& a, Element& b) const {
+  check(a);
+  check(b);
+  for (Element* x : {&a, &b}) {
+    if (is_loose(*x)) reduce(*x, *x);
+  }
+  backend->swap_if(mask, destination(a), destination(b));
+  a.magnitude_ = b.magnitude_ = std::max(a.magnitude_, b.magnitude_);
+}
+
 }  // namespace detail
 
 void Field::mul(Element& r, const Element& a, const Element& b) const { state_->mul(r, a, &b); }
@@ -99,6 +147,19 @@ void Field::sub(Element& r, const Element& a, const Element& b) const {
 }
 void Field::neg(Element& r, const Element& a) const { state_->neg(r, a); }
 void Field::reduce(Element& r, const Element& a) const { state_->reduce(r, a); }
+void Field::mul_int(Element& r, const Element& a, std::int64_t k) const {
+  state_->mul_int(r, a, k);
+}
+void Field::select(Element& r, bool condition, const Element& a, const Element& b) const {
+  state_->select(r, detail::mask_of(static_cast<std::uint64_t>(condition)), a, b);
+}
+void Field::swap(bool condition, Element& a, Element& b) const {
+  state_->swap(detail::mask_of(static_cast<std::uint64_t>(condition)), a, b);
+}
+
+bool Field::is_zero(const Element& a) const {
+  return detail::zero_mask(state_->backend->to_limbs(state_->read(a).data())) != 0;
+}
 
 // A value has many forms, so the difference is exported.
 bool Field::equal(const Element& a, const Element& b) const {

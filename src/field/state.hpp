@@ -66,6 +66,20 @@ struct FieldState {
   void add(Element& r, const Element& a, const Element& b) const;
   void neg(Element& r, const Element& a) const;
   void reduce(Element& r, const Element& a) const;
+  void mul_int(Element& r, const Element& a, std::int64_t k) const;
+  void select(Element& r, Mask first, const Element& a, const Element& b) const;
+  void swap(Mask mask, Element& a, Element& b) const;
+
+  /// The sum of `count` products, where term(i) gives pointers to the two factors of each.
+  template <class Term>
+  void dot(Element& r, std::size_t count, const Term& term) const {
+    ProductSum sum(*this, r);
+    check_items(count, [&](std::size_t i) {
+      const auto [a, b] = term(i);
+      sum.add(*a, *b);
+    });
+    sum.finish();
+  }
 
   std::uint64_t id;
   std::unique_ptr<const Backend> backend;
@@ -73,8 +87,48 @@ struct FieldState {
   std::optional<Parameters> parameters;
   Threads threads;
   bool automatic;  ///< No method was named, so a batch may take another arithmetic.
+  mutable std::atomic<int> primality{0};  ///< 1 or -1, once `sqrt` has asked
 
  private:
+  /// Only `finish` writes the destination.
+  class ProductSum {
+   public:
+    ProductSum(const FieldState& state, Element& r);
+
+    void add(const Element& a, const Element& b) {
+      const Word weight = Word{a.magnitude()} * b.magnitude();
+      if (!state_.is_ready(a) || !state_.is_ready(b) || weight_ + weight > max_weight_)
+        return add_slowly(a, b, weight);
+      push(words(a), words(b), weight);
+    }
+    void finish();
+
+   private:
+    static constexpr std::size_t kWaiting = 56;
+
+    void push(const Word* a, const Word* b, Word weight) {
+      a_[waiting_] = a;
+      b_[waiting_] = b;
+      weight_ += weight;
+      if (++waiting_ == kWaiting) multiply_waiting();
+    }
+    void add_slowly(const Element& a, const Element& b, Word weight);
+    void multiply_waiting();
+    void close_group();
+    template <class Make>
+    void add_to_total(const Make& make);
+
+    const FieldState& state_;
+    Element& r_;
+    Word max_weight_;
+    const Word* a_[kWaiting];  ///< The terms that wait for the back end
+    const Word* b_[kWaiting];
+    std::size_t waiting_ = 0;
+    Buffer group_;     ///< The products that will share a reduction,
+    Word weight_ = 0;  ///< and their weight, with that of the terms that wait
+    Element total_, part_;
+  };
+
   [[nodiscard]] bool owns(const Element& a) const { return a.field_ == id && !a.lines_.empty(); }
   static bool is_loose(const Element& a) { return a.magnitude_ > a.room_; }
   [[nodiscard]] bool is_ready(const Element& a) const { return owns(a) && !is_loose(a); }

@@ -45,6 +45,7 @@ class LimbsBackend final : public Backend {
     set_traits({.element_words = words,
                 .max_magnitude = kCountedTerms,
                 .loose = {NearQuotient::kMost, round_up(size + 1, kLine), kLooseLimbs, size},
+                .dot = {Word{1} << 60, 2 * size + 1},
                 .sqr_cost = 800,
                 .quick = {.scan_cost = kMulCost / 16 / words + 1}});
     radix_squared_ = divisor()(limbs_of_power_of_two(odd_ ? 128 * modulus_limbs() : 0));
@@ -85,6 +86,22 @@ class LimbsBackend final : public Backend {
     top += mpn_addmul_1(as_limbs(r), n_, size_, static_cast<mp_limb_t>(magnitude));
     top -= mpn_submul_1(as_limbs(r), n_, size_, static_cast<mp_limb_t>(magnitude + q));
     mpn_cnd_add_n(top & 1, as_limbs(r), as_limbs(r), n_, size_);
+  }
+
+  void add_products(Word* sum, Factors a, Factors b) const override {
+    Limbs wide(scratch_limbs_);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      mpn_sec_mul(wide.data(), as_limbs(a[i]), size_, as_limbs(b[i]), size_,
+                  wide.data() + 2 * size_);
+      as_limbs(sum)[2 * size_] += mpn_add_n(as_limbs(sum), as_limbs(sum), wide.data(), 2 * size_);
+    }
+  }
+
+  // The sum is below 2^60 n^2, so its top limbs as long as n are below n.
+  Word reduce_products(Word* r, Word* sum, Word /*weight*/) const override {
+    divisor().reduce({as_limbs(sum) + size_, modulus_limbs() + 1});
+    reduce_wide(as_limbs(r), [&](mp_limb_t* wide) { std::copy_n(as_limbs(sum), 2 * size_, wide); });
+    return 1;
   }
 
   void from_limbs(Word* r, Limbs x) const override {

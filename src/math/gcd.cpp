@@ -20,15 +20,26 @@ struct Transition {
   std::int64_t u, v, q, r;
 };
 
+// What the Jacobi symbol needs of the steps. See "The Jacobi symbol" in docs/integer-methods.md.
+struct Signs {
+  std::uint64_t flips = 0;  // in bit 1
+  std::uint64_t turns = 0;
+};
+
 // A step halves g. If g is odd it first adds f, or if delta is positive too, takes (g, g - f).
 // delta starts at 1/2, and `zeta` is -delta - 1/2.
-Transition batch_of_steps(std::uint64_t& zeta, std::int64_t low_f, std::int64_t low_g) {
-  auto f = static_cast<std::uint64_t>(low_f);
-  auto g = static_cast<std::uint64_t>(low_g);
+template <bool WithSigns>
+[[gnu::always_inline]] inline Transition batch_of_steps(std::uint64_t& zeta, SignedDigits all_f,
+                                                        SignedDigits all_g, Signs* signs) {
+  const auto low_word = [](SignedDigits x) {
+    return static_cast<std::uint64_t>(x[0] + (x.size() > 1 ? Int128{x[1]} << kStepBits : 0));
+  };
+  std::uint64_t f = low_word(all_f), g = low_word(all_g);
   std::uint64_t u = 1, v = 0, q = 0, r = 1;
   for (int i = 0; i < kStepBits; ++i) {
     const Mask positive = mask_of(zeta >> 63);
     const Mask odd = mask_of(g & 1);
+    const std::uint64_t old_v = v, exchanged = g & ~f;
     g += ((f ^ positive) - positive) & odd;
     q += ((u ^ positive) - positive) & odd;
     r += ((v ^ positive) - positive) & odd;
@@ -38,6 +49,10 @@ Transition batch_of_steps(std::uint64_t& zeta, std::int64_t low_f, std::int64_t 
     v = (v + (r & swap)) << 1;
     g >>= 1;
     zeta = (zeta ^ swap) - 1;
+    if constexpr (WithSigns) {
+      signs->flips ^= (swap & exchanged) ^ f ^ f >> 1;
+      signs->turns += (old_v ^ v) >> 63;
+    }
   }
   const auto as_signed = [](std::uint64_t x) { return static_cast<std::int64_t>(x); };
   return {as_signed(u), as_signed(v), as_signed(q), as_signed(r)};
@@ -70,24 +85,32 @@ Limbs joined(SignedDigits x, std::int64_t sign, std::size_t limbs) {
   return std::move(joiner).finish();
 }
 
+void cut(SignedDigits digits, LimbSpan x) {
+  for (std::size_t i = 0; i < digits.size(); ++i)
+    digits[i] = static_cast<std::int64_t>(bits_at(x, i * kStepBits, kStepBits));
+}
+
+// Bernstein, Harrison, Maxwell, Wuille and Yang have proved this bound on the steps.
+std::size_t batches_for(std::size_t bits) {
+  return divide_up(9437 * bits + 1, 4096 * index(kStepBits));
+}
+
 // n is odd, and has at most `bits` bits.
 Inverse invert_modulo_odd(LimbSpan x, LimbSpan modulus, std::size_t bits) {
   const std::size_t size = bits / kStepBits + 1;
   WipedVector<std::int64_t> room(5 * size);
   const auto number = [&](std::size_t i) { return std::span(room).subspan(i * size, size); };
   const SignedDigits n = number(0), f = number(1), g = number(2), d = number(3), e = number(4);
-  for (std::size_t i = 0; i < size; ++i) {
-    n[i] = f[i] = static_cast<std::int64_t>(bits_at(modulus, i * kStepBits, kStepBits));
-    g[i] = static_cast<std::int64_t>(bits_at(x, i * kStepBits, kStepBits));
-  }
+  cut(n, modulus);
+  cut(f, modulus);
+  cut(g, x);
   e[0] = 1;
   const auto inverse_of_n = static_cast<std::uint64_t>(inverse_of_odd(modulus[0]));
 
-  // Bernstein, Harrison, Maxwell, Wuille and Yang have proved this bound on the steps.
   std::uint64_t zeta = ~std::uint64_t{0};
-  for (std::size_t steps = 0; 4096 * steps < 9437 * bits + 1; steps += kStepBits) {
+  for (std::size_t left = batches_for(bits); left > 0; --left) {
     checkpoint();
-    const Transition t = batch_of_steps(zeta, f[0], g[0]);
+    const Transition t = batch_of_steps<false>(zeta, f, g, nullptr);
     // d and e stay in (-2n, n]: each gains n if it is negative, and the division takes off less.
     const auto multiple = [&](std::int64_t a, std::int64_t b) {
       const std::int64_t lift = (a & d.back() >> 63) + (b & e.back() >> 63);
@@ -123,16 +146,28 @@ Limbs exact_quotient(Limbs x, LimbSpan y, std::size_t limbs) {
   return x;
 }
 
+// As mpz_invert, with fewer copies. A spare limb on top of x lets it be zero.
+Inverse invert_by_gmp(LimbSpan x, LimbSpan n) {
+  const auto size = std::ssize(n);
+  Limbs room(4 * n.size() + 4), inverse(n.size() + 1);
+  mp_limb_t *u = room.data(), *v = u + size + 2, *gcd = v + size + 1;
+  std::ranges::copy(x.first(std::min(x.size(), n.size())), u);
+  std::ranges::copy(n, v);
+  mp_size_t length = 0;
+  const bool exists =
+      mpn_gcdext(gcd, inverse.data(), &length, u, size + 1, v, size) == 1 && *gcd == 1;
+  inverse.resize(index(static_cast<int>(std::abs(length))));
+  inverse.resize(n.size());
+  if (length < 0) mpn_sub_n(inverse.data(), n.data(), inverse.data(), size);
+  return {std::move(inverse), exists ? ~Mask{0} : 0};
+}
+
 }  // namespace
 
 // For an even n, x has an inverse only if f = x + n is odd. With y = -1 / n modulo f, the inverse
 // is then (1 + n y) / f.
 Inverse invert_modulo(LimbSpan x, LimbSpan n, Timing timing) {
-  if (timing == Timing::variable) {
-    mpz_class r = integer_of(x);
-    const bool exists = mpz_invert(r.get_mpz_t(), r.get_mpz_t(), integer_of(n).get_mpz_t()) != 0;
-    return {limbs_of(r, n.size()), exists ? ~Mask{0} : 0};
-  }
+  if (timing == Timing::variable) return invert_by_gmp(x, n);
   const std::size_t bits = index(bit_length(n));
   if (reveal(n[0] & 1)) return invert_modulo_odd(x, n, bits);
   Limbs f = slice(x, 0, 64 * n.size() + 1);
@@ -144,6 +179,23 @@ Inverse invert_modulo(LimbSpan x, LimbSpan n, Timing timing) {
   Limbs multiple = product(y, n);
   add_to(multiple, Limbs{1});
   return {exact_quotient(std::move(multiple), f, n.size()), exists & odd};
+}
+
+int jacobi_symbol(LimbSpan x, LimbSpan n) {
+  const std::size_t bits = index(bit_length(n)), size = bits / kStepBits + 1;
+  WipedVector<std::int64_t> room(2 * size);
+  const SignedDigits f = std::span(room).first(size), g = std::span(room).last(size);
+  cut(f, n);
+  cut(g, x);
+  Signs signs;
+  std::uint64_t zeta = ~std::uint64_t{0};
+  for (std::size_t left = batches_for(bits); left > 0; --left) {
+    checkpoint();
+    apply<false>(batch_of_steps<true>(zeta, f, g, &signs), f, g, 0, 0, {});
+    signs.turns += (signs.turns ^ static_cast<std::uint64_t>(f.back() >> 63)) & 1;
+  }
+  const Mask coprime = equal_mask(joined(f, f.back() >> 63 | 1, n.size() + 1), Limbs{1});
+  return static_cast<int>((1 - ((signs.flips ^ (signs.turns + 1)) & 2)) & coprime);
 }
 
 }  // namespace pmns::detail

@@ -48,6 +48,11 @@ bool has_rival_in_lanes(const Backend& backend) {
          (backend.features().ifma && backend.modulus_limbs() <= kLanesBeatResidueLimbs);
 }
 
+std::size_t tenths_gained_by_lanes(const Backend& backend) {
+  if (!has_rival_in_lanes(backend) || !reveal(backend.divisor().limbs()[0] & 1)) return 0;
+  return tenths_gained(backend.features(), backend.spec().kind, backend.divisor().bits());
+}
+
 // From the largest power down, each takes its neighbours into lanes if that is faster than doing
 // them all alone. The last ones are shared out evenly, so that no thread is left idle.
 PowerGroups::PowerGroups(std::vector<Power> powers, const Features& features, Kind rival,

@@ -21,6 +21,9 @@ struct Power {
 /// Whether lanes are worth a thought, beside this back end for one power at a time.
 bool has_rival_in_lanes(const Backend& backend);
 
+/// How many tenths as fast full lanes are as that back end, or 0.
+std::size_t tenths_gained_by_lanes(const Backend& backend);
+
 /// value(i) for each index of a group.
 template <class Value>
 auto per_lane(std::span<const std::size_t> group, const Value& value) {

@@ -38,6 +38,13 @@ mpz_class bls12_order(const mpz_class& u) { return u * u * u * u - u * u + 1; }
 mpz_class bls12_prime(const mpz_class& u) { return (u - 1) * (u - 1) * bls12_order(u) / 3 + u; }
 mpz_class bn_prime(const mpz_class& u) { return (((36 * u + 36) * u + 24) * u + 6) * u + 1; }
 
+// p + 1 is 2^1728 times all but three of the odd primes up to 1699.
+mpz_class secsidh4095() {
+  mpz_class primes;
+  mpz_primorial_ui(primes.get_mpz_t(), 1699);
+  return (primes << 1727) / (347 * 1693 * 1697) - 1;
+}
+
 struct NamedPrime {
   std::string_view name;
   int bits;
@@ -95,6 +102,8 @@ constexpr NamedPrime kNamedPrimes[] = {
            "7d4d9b009bc66842aecda12ae6a380e62881ff2f2d82c68528aa6056583a48f3",
            16);
      }},
+    // For CSIDH, from the secsidh library of the KEMTLS-secsidh project
+    {"secsidh4095", 4095, secsidh4095},
     // The first is from Bowe et al., Zexe. JubJub is defined over the subgroup order of the second.
     {"bls12-377", 377, [] { return bls12_prime(0x8508c00000000001_mpz); }},
     {"bls12-381", 381, [] { return bls12_prime(-0xd201000000010000_mpz); }},

@@ -37,13 +37,20 @@ Wiped<mpz_class> odd_integer(Limbs x) {
   return integer_of(x);
 }
 
+void move_by(Limbs& x, std::uint64_t distance, bool down) {
+  Limbs step(x.size());
+  step[0] = distance;
+  (down ? mpn_sub_n : mpn_add_n)(x.data(), x.data(), step.data(), std::ssize(x));
+}
+
 class Seeker {
  public:
-  Seeker(std::size_t bits, const PrimeSearch& request)
+  Seeker(std::size_t bits, const PrimeSearch& request, bool down = false)
       : request_(request),
+        down_(down),
         bits_(bits),
         group_(index(lane_kernels(usable_features()).lanes) * Threads(request.threads).size()),
-        sieve_(sieve_limit(bits, request.safe), request.safe) {}
+        sieve_(sieve_limit(bits, request.safe), request.safe, down) {}
 
   /// The survivors that one round tests, and the places that nearly always hold that many.
   [[nodiscard]] std::size_t round_size() const {
@@ -54,7 +61,7 @@ class Seeker {
     return (places + PlaceSet::kStep - 1) / PlaceSet::kStep * PlaceSet::kStep;
   }
 
-  /// The least prime among `count` candidates from `start` on. With `once`, it looks only at the
+  /// The first prime among `count` candidates from `start` on. With `once`, it looks only at the
   /// first round of survivors, and takes the same time wherever among them the prime is.
   std::optional<Wiped<mpz_class>> first_prime(const Limbs& start, std::size_t count, bool once) {
     start_ = &start;
@@ -79,7 +86,7 @@ class Seeker {
   // p, or for a shift of 1, (p - 1) / 2.
   [[nodiscard]] Wiped<mpz_class> candidate(std::size_t place, std::size_t shift) const {
     Limbs p = *start_;
-    add_to(p, Limbs{place * sieve_.step()});
+    move_by(p, place * sieve_.step(), down_);
     return odd_integer(slice(p, shift, 64 * p.size()));
   }
 
@@ -122,6 +129,7 @@ class Seeker {
   }
 
   const PrimeSearch& request_;
+  bool down_;
   std::size_t bits_;
   std::size_t group_;  // of powers that run at once
   Sieve sieve_;
@@ -132,11 +140,10 @@ class Seeker {
 // Makes x the first candidate from x on.
 void align(Limbs& x, bool safe) { x[0] |= safe ? 3 : 1; }
 
-}  // namespace
-
-mpz_class prime_above(const mpz_class& n, const PrimeSearch& request) {
+// A search that goes down is for no safe prime, and starts far above the sieve's primes.
+mpz_class nearest_prime(const mpz_class& n, const PrimeSearch& request, bool down) {
   const auto bits = index(bit_length(n));
-  Seeker search(bits, request);
+  Seeker search(bits, request, down);
   // The least of each kind is the only one outside its progression.
   const int least = request.safe ? 5 : 2;
   if (sgn(n) < 0 || (bits < 4 && n < least)) return least;
@@ -145,12 +152,18 @@ mpz_class prime_above(const mpz_class& n, const PrimeSearch& request) {
                                      (bits / PlaceSet::kStep + 1) * PlaceSet::kStep);
   return on_wiped_stack(0, [&]() -> mpz_class {
     Limbs start = limbs_of(n, bits / 64 + 2);
-    add_to(start, Limbs{1});
-    for (;; add_to(start, Limbs{count * (request.safe ? 4 : 2)})) {
+    for (move_by(start, down ? 2 : 1, down);;
+         move_by(start, count * (request.safe ? 4 : 2), down)) {
       align(start, request.safe);
       if (auto prime = search.first_prime(start, count, false)) return *std::move(prime);
     }
   });
+}
+
+}  // namespace
+
+mpz_class prime_above(const mpz_class& n, const PrimeSearch& request) {
+  return nearest_prime(n, request, false);
 }
 
 // Each round has a start of its own, so those that fail say nothing of the one that does not.
@@ -177,6 +190,17 @@ mpz_class next_prime(const mpz_class& n, int threads) {
   }
   mpz_class prime;
   mpz_nextprime(prime.get_mpz_t(), n.get_mpz_t());
+  return prime;
+}
+
+mpz_class prev_prime(const mpz_class& n, int threads) {
+  const detail::Threads checked(threads);
+  if (sgn(n) > 0 && mpz_sizeinbase(n.get_mpz_t(), 2) >= detail::kLeastSieveBits) {
+    return detail::nearest_prime(n, {.threads = checked.count}, true);
+  }
+  if (n < 3) throw Error("there is no prime below a number that is less than 3");
+  mpz_class prime = n - 1;
+  while (!is_probable_prime(prime)) --prime;
   return prime;
 }
 

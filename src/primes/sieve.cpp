@@ -51,7 +51,7 @@ void PlaceSet::intersect(const PlaceSet& other) {
 }
 
 // By Eratosthenes, in segments whose odd numbers fill the first-level cache.
-Sieve::Sieve(std::uint32_t limit, bool safe) : safe_(safe) {
+Sieve::Sieve(std::uint32_t limit, bool safe, bool down) : safe_(safe), down_(down) {
   constexpr std::uint64_t kSegment = 1 << 16;
   for (std::uint64_t low = 2, high = 0; low < limit; low = high) {
     checkpoint();
@@ -85,7 +85,7 @@ void Sieve::strike(PlaceSet& places, LimbSpan start, std::size_t first, std::siz
       const SmallDivisor modulo_q(q);
       const std::uint64_t r = modulo_q(rest);
       const std::uint64_t over_step = safe_ ? (q % 4 == 3 ? q + 1 : 3 * q + 1) / 4 : (q + 1) / 2;
-      places.strike(modulo_q((q - r) * over_step), q);
+      places.strike(modulo_q((down_ ? r : q - r) * over_step), q);
       if (safe_) places.strike(modulo_q((q + 1 - r) * over_step), q);
     }
   }

@@ -26,10 +26,10 @@ class PlaceSet {
 };
 
 /// The candidates are start + 2i for an odd start, or for safe primes start + 4i, where start is 3
-/// modulo 4.
+/// modulo 4. Going `down`, they are start - 2i.
 class Sieve {
  public:
-  Sieve(std::uint32_t limit, bool safe);
+  Sieve(std::uint32_t limit, bool safe, bool down = false);
 
   [[nodiscard]] std::uint64_t step() const { return safe_ ? 4 : 2; }
   /// The i below `count` for which no odd prime below the limit divides the candidate p, nor for
@@ -40,6 +40,7 @@ class Sieve {
   void strike(PlaceSet& places, LimbSpan start, std::size_t first, std::size_t end) const;
 
   bool safe_;
+  bool down_;
   std::vector<std::uint32_t> primes_;
 };
 

@@ -34,6 +34,9 @@ struct Kernels {
   void (*prepare)(Word* r, const Word* b, const Primes& primes);
   /// r = a + b, or a - b. Its lanes are within Lemmas::combined.
   void (*combine)(Word* r, const Word* a, const Word* b, bool subtract, const Primes& primes);
+  /// sum += each a[i] * b[i] / R, lane by lane. Its lanes are within Lemmas::combined.
+  void (*accumulate)(Word* sum, const Word* const* a, const Word* const* b, int count,
+                     const Primes& primes);
   /// r = the sum of digit i times row i, where a row is a result of `combine`. The table has the
   /// first line of every row, then the second, and so on. `pieces` has the first piece of every
   /// digit, then the second, with one for each prime of a base.

@@ -44,6 +44,9 @@ inline constexpr int kExcessBits = 24;
 /// Conversions add up this many rows of a table at a time, so their count is a multiple of it.
 inline constexpr int kRowsAtOnce = 8;
 
+/// A sum of products takes this many terms between two reductions of its lanes.
+inline constexpr int kTermsAtOnce = 7;
+
 /// The bits in a digit of the rows that an export adds up.
 constexpr int row_digit_bits(Number number) { return number == Number::integer ? 52 : 44; }
 

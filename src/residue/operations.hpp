@@ -9,6 +9,7 @@ class ResidueOperations {
   using Primes = residue::Primes;
   using Vector = typename Lanes<0>::Vector;
   static constexpr int kWidth = Lanes<0>::kWidth;
+  static constexpr int kPerLine = kLine / kWidth;
   static constexpr int kRowsAtOnce = residue::kRowsAtOnce;
 
  public:
@@ -19,6 +20,7 @@ class ResidueOperations {
           {ResidueProduct<Lanes, residue::kSizes[I].n, residue::kSizes[I].primes>::kernel()...},
           prepare,
           combine,
+          accumulate,
           spread,
           evaluate};
     }
@@ -51,6 +53,27 @@ class ResidueOperations {
     subtract ? combine_lanes<true>(r, a, b, primes) : combine_lanes<false>(r, a, b, primes);
   }
 
+  static void accumulate(Word* sum, const Word* const* a, const Word* const* b, int count,
+                         const Primes& primes) {
+    // Doubles need no instruction to subtract zero, and integers none to add it.
+    constexpr bool kSubtract = Lanes<0>::kNumber == residue::Number::real;
+    for (int first = 0; first < count; first += residue::kTermsAtOnce) {
+      const int end = first + residue::kTermsAtOnce < count ? first + residue::kTermsAtOnce : count;
+      for_primes(primes, [&]<int Base>(const Lanes<Base>& m, int start, const Word*) PMNS_LAMBDA {
+        const auto factor = [&](const Word* lanes) PMNS_LAMBDA {
+          const auto x = load<Vector>(lanes);
+          return Base == 0 ? m.template combined<kSubtract>(x, Vector{}) : x;
+        };
+        for (int at = start; at < start + primes.size.n; at += kWidth) {
+          typename Lanes<Base>::Sum part;
+          PMNS_ROLLED
+          for (int i = first; i < end; ++i) part.add(factor(a[i] + at), factor(b[i] + at));
+          store(sum + at, m.template combined<false>(load<Vector>(sum + at), m.reduced(part)));
+        }
+      });
+    }
+  }
+
   static void spread(Word* r, const Word* pieces, const Word* table, int rows,
                      const Primes& primes) {
     auto* digits = static_cast<Word*>(__builtin_alloca(sizeof(Word) * static_cast<unsigned>(rows)));
@@ -63,13 +86,12 @@ class ResidueOperations {
         }
         store(digits + i, m.reduced(sum));
       }
-      for (int at = start; at < start + primes.size.n; at += kWidth) {
-        Vector total{};
-        for (int i = 0; i < rows; i += kRowsAtOnce) {
-          const Vector part = m.reduced(sum_of_rows<Base>(digits, table, rows, i, at));
-          total = m.template combined<false>(total, part);
-        }
-        store(r + at, total);
+      for (int at = start; at < start + primes.size.n; at += kLine) {
+        Vector totals[std::size_t{kPerLine}] = {};
+        sum_rows<Base>(digits, table + at * rows, rows, [&](int v, const auto& sum) PMNS_LAMBDA {
+          totals[v] = m.template combined<false>(totals[v], m.reduced(sum));
+        });
+        PMNS_EACH(int v = 0; v < kPerLine; ++v) store(r + at + v * kWidth, totals[v]);
       }
     });
   }
@@ -78,29 +100,32 @@ class ResidueOperations {
     using Integers = typename Lanes<0>::Integers;
     auto* highs =
         static_cast<Word*>(__builtin_alloca(sizeof(Word) * static_cast<unsigned>(digits)));
-    for (int at = 0; at < digits; at += kWidth) {
-      Integers low{};
-      Integers high{};
-      for (int i = 0; i < rows; i += kRowsAtOnce) {
-        sum_of_rows<0>(terms, table, rows, i, at).add_digits_to(low, high);
+    for (int at = 0; at < digits; at += kLine) {
+      Integers low[std::size_t{kPerLine}] = {}, high[std::size_t{kPerLine}] = {};
+      sum_rows<0>(terms, table + at * rows, rows,
+                  [&](int v, const auto& sum) PMNS_LAMBDA { sum.add_digits_to(low[v], high[v]); });
+      PMNS_EACH(int v = 0; v < kPerLine; ++v) {
+        store(r + at + v * kWidth, low[v]);
+        store(highs + at + v * kWidth, high[v]);
       }
-      store(r + at, low);
-      store(highs + at, high);
     }
     r[digits] = 0;
     for (int i = 0; i < digits; ++i) r[i + 1] += highs[i];
   }
 
-  // Of kRowsAtOnce rows from `first` on, in the vector that starts at their word `at`.
-  template <int Base>
-  static PMNS_INLINE typename Lanes<Base>::Sum sum_of_rows(const Word* factors, const Word* table,
-                                                           int rows, int first, int at) {
-    const Word* lines = table + (at / kLine * rows + first) * kLine + at % kLine;
-    typename Lanes<Base>::Sum sum;
-    PMNS_EACH(int i = 0; i < kRowsAtOnce; ++i) {
-      sum.add(Lanes<Base>::all(factors + first + i), load<Vector>(lines + i * kLine));
+  // Multiplies one line of each row by its factor. For every kRowsAtOnce rows, gives each vector of
+  // the line and its sum.
+  template <int Base, class Take>
+  static PMNS_INLINE void sum_rows(const Word* factors, const Word* lines, int rows, Take take) {
+    for (int first = 0; first < rows; first += kRowsAtOnce) {
+      typename Lanes<Base>::Sum sums[std::size_t{kPerLine}];
+      PMNS_EACH(int i = 0; i < kRowsAtOnce; ++i, lines += kLine) {
+        const Vector factor = Lanes<Base>::all(factors + first + i);
+        PMNS_EACH(int v = 0; v < kPerLine; ++v)
+        sums[v].add(factor, load<Vector>(lines + v * kWidth));
+      }
+      PMNS_EACH(int v = 0; v < kPerLine; ++v) take(v, sums[v]);
     }
-    return sum;
   }
 
   // Gives each prime's lanes, the start of its values in an element, and its tables.

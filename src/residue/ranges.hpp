@@ -105,11 +105,14 @@ class Lemmas {
     return size + by_constant(others + around(0.5 + kSlack));
   }
 
-  /// Whether `combine` and `spread` take and give what an element holds.
+  /// Whether `combine`, `accumulate` and `spread` take and give what an element holds.
   [[nodiscard]] constexpr bool keeps_sums(int primes) const {
     const double piece = 1.0 / (1 << (kPrimeBits[base_] - kPieceBits)) + kSlack;
     const Range digit = reduced(primes * by_constant({0, piece}));
-    return combined().within(stored()) && stored().within(around(8)) &&
+    const Range term = base_ == 0 ? combined() : stored();
+    return combined().within(stored()) &&
+           reduced(kTermsAtOnce * product(term, term)).within(stored()) &&
+           stored().within(around(8)) &&
            reduced(kRowsAtOnce * product(digit, combined())).within(stored());
   }
 

@@ -31,11 +31,16 @@ class ResidueBackend final : public PmnsBackend {
     const auto at_most = [](const mpz_class& x) {
       return std::min<mpz_class>(x, power_of_two(60)).get_si();
     };
+    // "Sums of products" there bounds this one.
+    const mpz_class shares = residue::product_of(system.bases[1]) * 499 / 1000 / system.rho;
+    const Word most_shares =
+        std::clamp<Word>(at_most(std::min<mpz_class>(shares, system.rho - 1)), 1, 1 << 16);
     // The costs come from `pmns bench --methods residue --op mul,pow`.
     set_traits(
         {.element_words = tables_.element_words(),
          .max_magnitude = system.delta + 1,
          .loose = {.max_magnitude = at_most(alpha * (system.delta + 1) * degree(system.external))},
+         .dot = {most_shares * (system.delta + 1) * (system.delta + 1), tables_.element_words()},
          .quick = {.prepare_cost = 80, .mul_cost = 960, .scan_cost = 55}});
     Buffer one = element();
     tables_.multiply(one.data(), importer_.phi(), importer_.over_phi());
@@ -69,6 +74,24 @@ class ResidueBackend final : public PmnsBackend {
     tables_.multiply(r, a, importer_.over_phi());
     tables_.multiply(r, r, importer_.phi());
   }
+  void scale(Word* r, const Word* a, std::uint64_t k) const override {
+    if (k > static_cast<std::uint64_t>(traits().loose.max_magnitude))
+      return Backend::scale(r, a, k);
+    auto* factor = static_cast<Word*>(
+        __builtin_alloca_with_align(index(traits().element_words) * sizeof(Word), 512));
+    tables_.set_constant(factor, k);
+    tables_.multiply(factor, factor, importer_.phi());
+    mul(r, a, factor);
+  }
+  void add_products(Word* sum, Factors a, Factors b) const override {
+    tables_.run(tables_.kernels().accumulate, sum, a.data(), b.data(), static_cast<int>(a.size()),
+                tables_.primes());
+  }
+  Word reduce_products(Word* r, Word* sum, Word weight) const override {
+    mul(r, sum, radix_.data());
+    const Word shares = divide_up(weight, Word{traits().max_magnitude} * traits().max_magnitude);
+    return shares > 1 ? shares + 1 : 1;
+  }
   void from_limbs(Word* r, Limbs x) const override { importer_(r, x); }
   [[nodiscard]] Limbs to_limbs(const Word* a) const override { return exporter_(a); }
   [[nodiscard]] Polynomial coefficients(const Word* a) const override {
@@ -82,6 +105,7 @@ class ResidueBackend final : public PmnsBackend {
   residue::Tables tables_;
   residue::Importer importer_;
   residue::Exporter exporter_;
+  Buffer radix_ = tables_.radix();
   Word most_for_one_product_ = 0;
 };
 

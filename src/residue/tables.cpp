@@ -181,6 +181,19 @@ Buffer Tables::element_of(const Polynomial& coefficients) const {
   return r;
 }
 
+void Tables::set_constant(Word* r, std::uint64_t k) const {
+  for (const Prime& prime : all_)
+    r = std::fill_n(r, primes_.size.n, lane(prime, prime.times(k, prime.held)));
+}
+
+Buffer Tables::radix() const {
+  Buffer r = element();
+  Word* next = r.data();
+  for (const Prime& prime : all_)
+    next = std::fill_n(next, primes_.size.n, lane(prime, prime.radix));
+  return r;
+}
+
 bool Tables::holds(const Word* a) const {
   const DefaultRounding rounding;
   for (const Prime& prime : all_) {

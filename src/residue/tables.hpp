@@ -49,6 +49,11 @@ class Tables {
   [[nodiscard]] Buffer element_of(const Polynomial& coefficients) const;
   [[nodiscard]] Polynomial coefficients(const Word* a) const;
 
+  /// The polynomial k.
+  void set_constant(Word* r, std::uint64_t k) const;
+  /// Lanes that hold R, and so undo the division by R of `accumulate`.
+  [[nodiscard]] Buffer radix() const;
+
   /// For assertions: whether the lanes are within Lemmas::stored.
   [[nodiscard]] bool holds(const Word* a) const;
 

@@ -23,6 +23,8 @@ long steps_for(Op op) { return is_long(op) || is_counted(op) ? 2 : 300; }
 
 void expect_baselines_agree(Op op, const Subject& subject, long steps) {
   if (is_rsa(op) && subject.factors.empty()) return;
+  if ((is_jacobi(op) && !subject.odd()) || (op == Op::shamir && gcd(subject.modulus, 6) != 1))
+    return;
   const Operands operands(case_of(op, "", subject));
   EXPECT_EQ(baseline_obstacle(reference_case(case_of(op, "", subject))), "");
   for (const std::string& name : baseline_names()) {

@@ -66,6 +66,45 @@ class CValues : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(, CValues, testing::Values("red64", "spectral", "residue"));
 
+TEST_P(CValues, OffersAWholeField) {
+  const mpz_class& p = system.modulus;
+  int answer = -2;
+  ok(pmns_is_zero(field, &answer, a));
+  EXPECT_EQ(answer, 1);
+  ok(pmns_random(field, a));
+  const mpz_class x = value(a);
+  ok(pmns_mul_int(field, r, a, -3));
+  EXPECT_EQ(value(r), (3 * (p - x)) % p);
+  pmns_element* const both[] = {a, r};
+  ok(pmns_dot(field, r, both, both, 2));
+  EXPECT_EQ(value(r), 10 * x * x % p);
+  for (const auto jacobi : {pmns_jacobi, pmns_jacobi_vartime}) {
+    ok(jacobi(field, &answer, r));
+    EXPECT_EQ(answer, mpz_ui_kronecker(10, p.get_mpz_t()));
+  }
+  ok(pmns_swap(field, 2, a, r));
+  EXPECT_EQ(value(r), x);
+  ok(pmns_select(field, a, 0, a, r));
+  ok(pmns_sqr(field, a, a));
+  ok(pmns_sqrt(field, &answer, r, a));
+  EXPECT_EQ(answer, 1);
+  EXPECT_EQ(value(r), std::min<mpz_class>(x, p - x));
+  ok(pmns_dot(field, r, nullptr, nullptr, 0));
+  expect_refusal(pmns_dot(field, r, both, nullptr, 2), "NULL");
+  expect_refusal(pmns_sqrt(field, nullptr, r, a), "NULL");
+  EXPECT_EQ(value(r), 0);
+
+  pmns_fixed_base* fixed = nullptr;
+  ok(pmns_fixed_base_new(&fixed, field, a, 8, 0));
+  mpz_class two = 2, prime = 100;
+  const mpz_srcptr exponents[] = {two.get_mpz_t()};
+  ok(pmns_fixed_base_pow_batch(fixed, &r, exponents, 1));
+  pmns_fixed_base_free(fixed);
+  EXPECT_EQ(value(r), pmns::powm(x, 4, p));
+  ok(pmns_prev_prime(prime.get_mpz_t(), prime.get_mpz_t(), 1));
+  EXPECT_EQ(prime, 97);
+}
+
 TEST_P(CValues, WritesText) {
   char* text = nullptr;
   ok(pmns_params_to_json(&text, params));

@@ -54,7 +54,12 @@ void check_every_operation(const Field& field) {
     field.sub(r, a, r);
     field.mul(r, r, a);
     field.pow_bytes(r, r, secret.first(1));
-    [[maybe_unused]] const volatile bool same = field.equal(r, a);
+    const bool same = field.equal(r, a);
+    std::array terms{r, a};
+    field.swap(same, terms[0], terms[1]);
+    field.select(r, same, r, a);
+    field.dot(r, terms, terms);
+    field.mul_int(r, r, 121665);
     field.to_bytes(result, r);
   });
 }

@@ -54,6 +54,91 @@ TEST_P(FixedBases, WorkInEveryShape) {
   }
 }
 
+void expect_batch(const Field& field, std::size_t count, int most_bits, bool negative) {
+  const mpz_class g = random_below(field.modulus());
+  Polynomial exponents;
+  while (exponents.size() < count)
+    exponents.push_back(random_bits(exponents.size() % 16 == 3 ? 0 : most_bits));
+  if (negative) exponents.back() = -5;
+  std::vector<Element> powers(count);
+  FixedBase(field, g, most_bits == 1024 ? 1024 : 256).pow_batch(powers, exponents);
+  for (std::size_t i = 0; i < count; ++i)
+    EXPECT_EQ(field.to_integer(powers[i]), power_mod(g, exponents[i], field.modulus()));
+}
+
+TEST_P(FixedBases, RaiseABatch) {
+  expect_batch(make_field(3), 0, 0, false);
+  expect_batch(make_field(3), 9, 300, true);
+}
+
+TEST(FixedBase, RaisesALongBatchInLanes) {
+  for (const Isa isa : isas()) {
+    const Field field(named_prime("modp1024") + 2, {.threads = 2, .isa = isa});
+    const auto tally = tally_of([&] { expect_batch(field, 1001, 1024, false); });
+    EXPECT_EQ(tally.arithmetics.contains("lanes"), isa != Isa::portable);
+  }
+}
+
+TEST(FixedBase, RefusesABadBatchWhole) {
+  const Field field(15);
+  std::vector r(3, field.one());
+  const FixedBase fixed(field, 5, 8);
+  EXPECT_THAT(error_of([&] { fixed.pow_batch(r, Polynomial{1, 2}); }), HasSubstr("length"));
+  EXPECT_THAT(error_of([&] { fixed.pow_batch(r, Polynomial{1, 2, -1}); }), HasSubstr("index 2"));
+  for (const Element& x : r) EXPECT_EQ(field.to_integer(x), 1);
+}
+
+// Counts its products, of an element that is one word.
+class Counting final : public detail::Backend {
+ public:
+  Counting() : Backend(detail::kLimbs.spec, mpz_class(1009), detail::usable_features()) {
+    set_traits({.element_words = detail::kLine, .quick = {.scan_cost = 10}});
+    set_one(element(detail::Limbs{1}));
+  }
+  void mul(detail::Word* r, const detail::Word* a, const detail::Word* b) const override {
+    ++products;
+    *r = *a * *b % 1009;
+  }
+  void from_limbs(detail::Word* r, detail::Limbs x) const override {
+    *r = static_cast<detail::Word>(x[0]);
+  }
+  [[nodiscard]] detail::Limbs to_limbs(const detail::Word* a) const override {
+    return {static_cast<mp_limb_t>(*a)};
+  }
+
+  mutable long products = 0;
+};
+
+TEST(FixedBase, IsNoSlowerThanAPowerForAShortExponent) {
+  auto backend = std::make_unique<Counting>();
+  long& products = backend->products;
+  const Field field = detail::FieldState::make_field(std::move(backend), {.method = Method::limbs});
+  const Element g = field.from_integer(3);
+  const FixedBase fixed(field, g, 1 << 18, 1 << 14);
+  const mpz_class e = random_bits(256);
+  Element r;
+  fixed.pow_vartime(r, e);
+  products = 0;
+  field.pow(r, g, e);
+  const long plain = products;
+  for (const auto pow : {&FixedBase::pow, &FixedBase::pow_vartime}) {
+    products = 0;
+    (fixed.*pow)(r, e);
+    EXPECT_LE(products, plain);
+    EXPECT_EQ(field.to_integer(r), power_mod(3, e, 1009));
+  }
+}
+
+TEST(FixedBase, TakesAHugeLimitAsACeiling) {
+  const Field field(named_prime("modp2048"));
+  for (const auto timing : {detail::Timing::constant, detail::Timing::variable}) {
+    for (const std::size_t bits : {2048UL, 1UL << 24}) {
+      EXPECT_LE(cheapest_comb(detail::backend_of(field), timing, bits, SIZE_MAX).bytes,
+                256UL << 20);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, FixedBases, testing::ValuesIn(every_method()), kMethodName);
 
 TEST(FixedBase, TakesAnyModulusAndBase) {

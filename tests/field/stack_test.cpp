@@ -77,6 +77,10 @@ void call_everything(const Field& field) {
   expect(r, power);
 
   std::vector<Element> batch(4, a);
+  field.dot(r, batch, batch);
+  field.mul_int(r, r, 1000);
+  field.mul_int(r, r, -2);
+  expect(r, -8000 * x * x);
   field.multi_pow_vartime(r, batch, exponents);
   expect(r, plain_power(power, 4, n));
   field.pow_batch(batch, batch, exponents);
@@ -84,7 +88,7 @@ void call_everything(const Field& field) {
   for (const Element& square : batch) expect(square, power * power);
 }
 
-// The constant-time inverse is GMP's, whatever the method, and takes a second at these sizes.
+// The constant-time inverse is the same for every method, and slow at these sizes.
 void invert(const Field& field) {
   Element r = field.from_integer(-1);
   field.inverse(r, r);

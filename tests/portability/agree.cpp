@@ -53,6 +53,11 @@ void check(const Field& field) {
   field.pow_vartime(r, r, exponent);
   require(field.to_integer(r) == power_mod(x, bytes[0] * exponent, n), field, "a power");
 
+  const std::vector terms(9, a);
+  field.dot(r, terms, terms);
+  field.mul_int(r, r, 1000);
+  require(field.to_integer(r) == 9000 * x * x % n, field, "a sum of products");
+
   std::vector batch(4, a);
   if (field.threads() == 1) return;
   field.pow_batch(batch, batch, std::vector(4, exponent));

@@ -12,7 +12,7 @@ TEST(NamedPrimes, AreThoseOfTheirStandards) {
     EXPECT_TRUE(detail::is_named_prime(p) && !detail::is_named_prime(p - 2)) << name;
     sum += p;
   }
-  EXPECT_EQ(sum % (detail::power_of_two(89) - 1), 0x1185237256498b546afe654_mpz);
+  EXPECT_EQ(sum % (detail::power_of_two(89) - 1), 0x102d658f82044bad77abda2_mpz);
 }
 
 }  // namespace

@@ -49,6 +49,26 @@ TEST(NextPrime, MatchesGmp) {
   EXPECT_THAT(error_of([] { next_prime(1, 0); }), HasSubstr("thread count"));
 }
 
+TEST(PrevPrime, IsUndoneByGmpsNextPrime) {
+  Polynomial starts = {
+      3, 4, 5, 100, named_prime("p256"), named_prime("p256") + 1, named_prime("p256") + 2};
+  for (const int bits : {64, 118, 119, 120, 128, 192, 600}) {
+    starts.insert(starts.end(),
+                  {detail::power_of_two(bits), random_below(detail::power_of_two(bits))});
+  }
+  // Some of these are more than one stretch of candidates above their prime.
+  for (int i = 0; i < 150; ++i) starts.push_back(random_below(detail::power_of_two(127)));
+  for (int turn = 0; const mpz_class& n : starts) {
+    const mpz_class prime = prev_prime(n, 1 + turn++ % 3);
+    mpz_class next;
+    mpz_nextprime(next.get_mpz_t(), prime.get_mpz_t());
+    EXPECT_TRUE(gmp_says_prime(prime) && prime < n && next >= n) << n;
+  }
+  for (const mpz_class& n : Polynomial{2, 0, -detail::power_of_two(200)}) {
+    EXPECT_THAT(error_of([&] { prev_prime(n); }), HasSubstr("less than 3"));
+  }
+}
+
 TEST(PrimeSearch, FindsTheNextSafePrime) {
   Integers starts = {random_bits(40), random_bits(64), random_bits(130)};
   for (int n = -1; n < 300; ++n) starts.emplace_back(n);

@@ -111,6 +111,16 @@ TEST_P(ResidueSize, TakesLanesAtTheEndsOfTheirRanges) {
       tables.multiply(r.data(), a.data(), b.data());
       EXPECT_TRUE(tables.holds(r.data()));
       EXPECT_EQ(tables.coefficients(r.data()), expected);
+      Buffer sum = tables.element();
+      const std::vector<const Word*> as(15, a.data()), bs(15, b.data());
+      tables.run(tables.kernels().accumulate, sum.data(), as.data(), bs.data(), 15,
+                 tables.primes());
+      EXPECT_TRUE(tables.holds(sum.data()));
+      tables.multiply(sum.data(), sum.data(), tables.radix().data());
+      Polynomial multiple = x;
+      for (mpz_class& coefficient : multiple) coefficient *= 15;
+      tables.multiply(r.data(), tables.element_of(multiple).data(), b.data());
+      EXPECT_EQ(tables.coefficients(sum.data()), tables.coefficients(r.data()));
       tables.combine(r.data(), a.data(), b.data(), round % 2 == 0);
       EXPECT_TRUE(tables.holds(r.data()));
       EXPECT_EQ(tables.coefficients(r.data())[0], x[0] + (round % 2 == 0 ? -y[0] : y[0]));
