@@ -34,6 +34,7 @@ cmake_dependent_option(PMNS_BUILD_FUZZERS "Build the libFuzzer targets, with Cla
 option(PMNS_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 cmake_dependent_option(PMNS_BUILD_CURVES "Offer pmns::curves, which the program and Python need"
   ON "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
+option(PMNS_BUILD_PRELOAD "Build libpmns-preload.so" ${PROJECT_IS_TOP_LEVEL})
 option(PMNS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PMNS_UNITY "Compile each target as one source, for a quicker first build" OFF)
 cmake_dependent_option(PMNS_UNITY_LIBRARIES "PMNS_UNITY also covers the installed libraries"
@@ -56,6 +57,10 @@ else()
 endif()
 
 add_subdirectory(src)
+# A sanitizer's runtime must be the first library of a process.
+if(PMNS_BUILD_PRELOAD AND NOT PMNS_SANITIZE)
+  add_subdirectory(src/preload)
+endif()
 if(PMNS_BUILD_CURVES)
   add_subdirectory(src/curves EXCLUDE_FROM_ALL)
 endif()

@@ -99,9 +99,11 @@ struct Row {
     return projection ? projection->ns : Interval{timing->least, timing->first_decile};
   }
 
-  /// A PMNS field that hands the work to another arithmetic is not timed as a PMNS.
+  /// A PMNS field that hands the work to another arithmetic is not timed as a PMNS, and a
+  /// function that takes a named prime's system is.
   [[nodiscard]] Family family() const {
-    return setup && setup->arithmetic != setup->method ? Family::integer : family_of(spec.method);
+    if (!setup || setup->arithmetic == setup->method) return family_of(spec.method);
+    return setup->arithmetic == to_string(Method::residue) ? Family::pmns : Family::integer;
   }
 
   /// The label, and what did the work where the label does not say: "auto = spectral".

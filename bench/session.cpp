@@ -114,7 +114,8 @@ void Entrant::enter_field(Store& store) {
                              .method = named ? parse_method(spec_.method) : Method::automatic};
   const detail::Tuning tuning{.splits = spec_.splits,
                               .always_partition = spec_.always_partition,
-                              .pin = !row_.oversubscribed};
+                              .pin = !row_.oversubscribed,
+                              .unnamed = true};
   const std::function<Field()> make = [this, options, tuning] {
     return parameters_ ? detail::tuned_field(*parameters_, options, tuning)
                        : detail::tuned_field(spec_.subject.modulus, options, tuning);

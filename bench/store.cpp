@@ -10,6 +10,7 @@
 #include "gen/modulus.hpp"
 #include "parallel/cores.hpp"
 #include "primes/primes.hpp"
+#include "residue/layout.hpp"
 #include "simd/features.hpp"
 #include "support/files.hpp"
 #include "support/integers.hpp"
@@ -211,6 +212,9 @@ double Store::generation_seconds(const Case& spec) {
 Parameters Store::automatic_parameters(const Case& spec) {
   try {
     System system = obtain(spec, method_tried_first(spec)).system();
+    const bool resized = system.method == Method::residue && !detail::usable_features().avx512 &&
+                         std::ssize(system.m) == detail::residue::kWideDegree;
+    if (resized) return load_or_generate(spec, Method::automatic);
     system.automatic = true;
     return Parameters(std::move(system));
   } catch (const Error&) {

@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
 # Everything but the argument parser, so that the tests and the fuzzers can link it.
-set(program main.cpp commands/bench_command.cpp commands/bench_run.cpp)
+set(program main.cpp commands/bench_command.cpp commands/bench_run.cpp commands/run_command.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${program})
 add_library(pmns_cli STATIC ${sources})
@@ -13,7 +13,12 @@ target_link_libraries(pmns_cli
 
 add_executable(pmns ${program})
 target_link_libraries(pmns PRIVATE pmns_cli pmns_bench CLI11::CLI11 fmt::fmt pmns_warnings)
-target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}")
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(pmns PRIVATE PMNS_VERSION="${PROJECT_VERSION}"
+  PMNS_TO_LIBRARIES="${to_libraries}")
+if(TARGET pmns_preload)
+  add_dependencies(pmns pmns_preload)
+endif()
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Arguments and input gain nothing from -O3, which doubles the time to compile them.
 target_compile_options(pmns PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -144,7 +144,28 @@ void add_soak(CLI::App& app) {
   command.callback([options] { run_soak(*options); });
 }
 
+// The program's own arguments must reach it untouched, so the parser sees `run` only to explain it.
+void add_run(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand(
+      "run", "Run a program with pmns in place of GMP's powers and prime tests");
+  command.add_flag("--report")->description("Say at its exit how many calls pmns served");
+  command.add_option("PROGRAM")->description("The program, and its arguments")->required();
+  command.callback([] { refuse("write `pmns run [--report] [--] PROGRAM [ARGUMENT...]`"); });
+}
+
+std::optional<int> run_if_asked(char** argv) {
+  const auto take = [&](std::string_view word) {
+    return *argv != nullptr && *argv == word && ++argv != nullptr;
+  };
+  if (!take("run")) return std::nullopt;
+  const bool report = take("--report"), marked = take("--");
+  if (*argv == nullptr || (!marked && **argv == '-')) return std::nullopt;
+  return run_program(argv, report);
+}
+
 int run(int argc, char** argv) {
+  if (const auto status = run_if_asked(argv + 1)) return *status;
+  start_file_guard();
   CLI::App app("Modular arithmetic in the Polynomial Modular Number System", "pmns");
   app.set_version_flag("--version", "pmns " PMNS_VERSION);
   app.require_subcommand(0, 1);
@@ -157,6 +178,7 @@ int run(int argc, char** argv) {
                  "EXPONENT", run_pow);
   int status = 0;
   add_prime(app, status);
+  add_run(app);
   add_soak(app);
 
   try {
@@ -188,7 +210,6 @@ int fail(const std::exception& error, int status) {
 
 int main(int argc, char** argv) {
   using namespace pmns::cli;
-  start_file_guard();
   try {
     return run(argc, argv);
   } catch (const CheckFailed& error) {

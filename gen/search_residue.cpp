@@ -7,6 +7,7 @@
 #include "gen/search.hpp"
 #include "gen/short_zeros.hpp"
 #include "residue/bases.hpp"
+#include "simd/features.hpp"
 #include "support/text.hpp"
 
 namespace pmns::detail {
@@ -38,6 +39,10 @@ class ResidueSearch {
                                               request_.method.external_form, *n));
     }
     std::vector sizes(std::begin(residue::kSizes), std::end(residue::kSizes));
+    if (request_.automatic() && !usable_features().avx512) {
+      const auto wide = std::ranges::find(sizes, residue::kWideDegree, &residue::Size::n);
+      std::iter_swap(wide, wide + 1);
+    }
     if (options_.least_n) std::ranges::stable_sort(sizes, {}, &residue::Size::n);
     for (const residue::Size size : sizes) {
       if (size.n != n.value_or(size.n)) continue;

@@ -32,13 +32,18 @@ endif()
 
 if(SKBUILD)
   install(TARGETS pmns_python DESTINATION pmns)
+  install(TARGETS pmns_preload pmns_engine DESTINATION pmns/lib)
   return()
 endif()
 
-file(MAKE_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package}/lib)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pmns/*.py* pmns/py.typed)
 foreach(source IN LISTS sources)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source} SYMBOLIC)
+endforeach()
+
+foreach(library libpmns-preload.so libpmns-engine.so)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${library} ${package}/lib/${library} SYMBOLIC)
 endforeach()
 
 if(PMNS_BUILD_TESTS)

@@ -6,7 +6,7 @@ set(kernels
 set(ifma_kernels integer/lanes/ifma.cpp integer/mont52/kernels.cpp residue/ifma.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${kernels} ${ifma_kernels})
-list(FILTER sources EXCLUDE REGEX curves)
+list(FILTER sources EXCLUDE REGEX "curves|preload")
 
 add_library(pmns_internal STATIC ${sources})
 pmns_add_kernels(pmns_internal ${kernels})
@@ -14,6 +14,10 @@ pmns_add_ifma_kernels(pmns_internal ${ifma_kernels})
 # GCC then interleaves the twin method's sums and products, which makes it 3% faster on Zen.
 set_source_files_properties(integer/twin/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+# With 16 registers, the order of the source is 3 to 6% faster than GCC's own, on Zen 3.
+set(on_avx2 $<AND:$<CXX_COMPILER_ID:GNU>,$<STREQUAL:$<TARGET_PROPERTY:NAME>,pmns_internal_avx2>>)
+set_source_files_properties(residue/doubles.cpp PROPERTIES
+  COMPILE_OPTIONS "$<${on_avx2}:-fno-tree-ter;-fno-schedule-insns2>")
 # Its emulated target is the portable form of the residue method.
 set_source_files_properties(residue/ifma.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_include_directories(pmns_internal PUBLIC

@@ -20,6 +20,7 @@ add_executable(pmns_tests
   parallel/threads_test.cpp
   parameters/file_test.cpp
   parameters/published_test.cpp
+  powm/named_test.cpp
   powm/powm_test.cpp
   primes/named_test.cpp
   primes/search_test.cpp
@@ -27,6 +28,7 @@ add_executable(pmns_tests
   red64/small_test.cpp
   red64/streamed_test.cpp
   residue/residue_test.cpp
+  rsa/halves_test.cpp
   simd/isa_test.cpp
   simd/rounding_test.cpp
   spectral/spectral_test.cpp
@@ -115,4 +117,7 @@ if(PMNS_BUILD_PROGRAM)
   add_subdirectory(cli)
   add_subdirectory(bench)
   add_subdirectory(fuzz)
+  if(TARGET pmns_preload)
+    add_subdirectory(preload)
+  endif()
 endif()

@@ -50,6 +50,10 @@ std::string payback(const Choice& choice, const Rows& rows) {
                        row == rows.end() ? "" : ": " + row->skipped);
   }
   const Generation& pmns = *choice.generation;
+  if (is_pmns(choice.field_picks)) {
+    return fmt::format("This prime needs no generation: Field(n) and powm have a {} system for it.",
+                       choice.field_picks);
+  }
   const std::string cost =
       fmt::format("The fastest PMNS, {}, takes {} s to generate and is {}.", pmns.row.who(),
                   time_cell(std::max(pmns.seconds, 0.01)), lead(pmns.row, *choice.integer));
@@ -82,7 +86,7 @@ Table verdict(const Choice& choice, const Rows& rows) {
   table.paragraphs.push_back(margin(choice));
   if (choice.integer) table.paragraphs.push_back(payback(choice, rows));
   if (generation) add_disagreement(table, rows, "auto", generation->auto_picks, generation->row);
-  if (choice.integer)
+  if (choice.integer && !is_pmns(choice.field_picks))
     add_disagreement(table, rows, "Field(n)", choice.field_picks, *choice.integer);
   table.paragraphs.push_back(fmt::format("The paper's advice: {}.", choice.paper_advice));
 

@@ -93,7 +93,8 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
     }
   }
   table.paragraphs.emplace_back(
-      "Field(n), the contestant \"field\", is no PMNS: it takes any modulus, at once.");
+      "Field(n), the contestant \"field\", is no PMNS: it takes any modulus, at once. It is timed "
+      "without the residue systems that it has for the named primes.");
   if (!lost.empty()) {
     table.paragraphs.push_back(
         fmt::format("A baseline beats every PMNS method at {} bits.", fmt::join(lost, ", ")));

@@ -57,6 +57,8 @@ void run_pow(const ArithmeticRequest& request);
 void run_emit(const EmitRequest& request);
 /// Returns the exit status.
 int run_prime(const PrimeRequest& request);
+/// `command` is a program and its arguments, and ends in null. Returns its exit status, if at all.
+int run_program(char** command, bool report);
 
 /// What `pmns verify --full` adds: every constant of a system, as assignments that Python reads.
 std::string list_constants(const Parameters& parameters);

@@ -12,6 +12,8 @@ A Field keeps its set-up, and its elements mix with int:
 222
 """
 
+from pathlib import Path as _Path
+
 from pmns import _pickling
 from pmns._native import (
     Curve,
@@ -58,6 +60,7 @@ __all__ = [
     "powmod_batch",
     "powmod_exp_list",
     "powmod_sec",
+    "preload_library",
     "prev_prime",
     "prime_names",
 ]
@@ -65,6 +68,11 @@ __all__ = [
 
 class Error(ValueError):
     """A value or a file that pmns refuses. The message names the cause."""
+
+
+def preload_library() -> str:
+    """Return the path for LD_PRELOAD that gives GMP's powers and prime tests to pmns."""
+    return str(_Path(__file__).parent / "lib" / "libpmns-preload.so")
 
 
 _pickling.register()

@@ -41,26 +41,29 @@ FixedWindows::FixedWindows(const Backend& backend, const Word* a, std::size_t bi
   }
 }
 
-void FixedWindows::advance(std::initializer_list<Run> runs, std::size_t first, std::size_t end,
+void FixedWindows::advance(std::span<const Run> runs, std::size_t first, std::size_t end,
                            bool from_one) {
-  const Backend& backend = runs.begin()->windows->backend_;
-  const auto [form, widest] = runs.begin()->windows->shape_;
+  const Run &x = runs.front(), &y = runs.back();
+  const Backend& backend = x.windows->backend_;
+  const auto [form, widest] = x.windows->shape_;
+  const auto multiply = [&](const Word* by_x, const Word* by_y, std::optional<Form> prepared) {
+    if (&x == &y) return backend.multiply({x.r, x.r, by_x}, prepared);
+    backend.mul_pair({x.r, x.r, by_x}, y.windows->backend_, {y.r, y.r, by_y}, prepared);
+  };
   for (const Run& run : runs) {
-    if (from_one) backend.copy(run.r, backend.one());
+    if (from_one) backend.copy(run.r, run.windows->backend_.one());
   }
   for (std::size_t width = (end - first - 1) % widest + 1; end > first; width = widest) {
     checkpoint();
     end -= width;
-    for (std::size_t i = 0; i < width && !from_one; ++i) {
-      for (const Run& run : runs) backend.sqr(run.r, run.r);
-    }
+    for (std::size_t i = 0; i < width && !from_one; ++i) multiply(x.r, y.r, {});
     for (const Run& run : runs) {
-      Word* factor = run.windows->factor_.data();
-      run.windows->table_.read(factor, index(backend.traits().interleave), [&](std::size_t lane) {
-        return lane < run.exponents.size() ? bits_at(run.exponents[lane], end, width) : 0;
-      });
-      backend.mul_prepared(run.r, run.r, factor, form);
+      run.windows->table_.read(
+          run.windows->factor_.data(), index(backend.traits().interleave), [&](std::size_t lane) {
+            return lane < run.exponents.size() ? bits_at(run.exponents[lane], end, width) : 0;
+          });
     }
+    multiply(x.windows->factor_.data(), y.windows->factor_.data(), form);
     from_one = false;
   }
 }

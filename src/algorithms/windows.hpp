@@ -12,7 +12,7 @@ class FixedWindows {
 
   /// r = r^(2^(end - first)) * a^(those bits of the exponent), where r may be taken to be 1.
   void advance(Word* r, PerLane exponents, std::size_t first, std::size_t end, bool from_one) {
-    advance({{this, r, exponents}}, first, end, from_one);
+    advance(std::array{Run{this, r, exponents}}, first, end, from_one);
   }
 
   struct Run {
@@ -20,10 +20,8 @@ class FixedWindows {
     Word* r;
     PerLane exponents;
   };
-  /// The same for several, made for the same `bits`. Their products alternate, so that the CPU can
-  /// start one while another waits on its own results.
-  static void advance(std::initializer_list<Run> runs, std::size_t first, std::size_t end,
-                      bool from_one);
+  /// The same for one, or for two that were made for the same `bits` on back ends that pair.
+  static void advance(std::span<const Run> runs, std::size_t first, std::size_t end, bool from_one);
 
  private:
   const Backend& backend_;

@@ -40,6 +40,8 @@ struct Tuning {
   bool always_partition = false;
   /// Pin worker i of a team to the i-th allowed core. The caller is worker 0 and is left alone.
   bool pin = false;
+  /// Take a named prime for any other modulus.
+  bool unnamed = false;
   /// Choose as on a CPU that has no IFMA.
   bool without_ifma = false;
   /// Let IFMA kernels run on plain integers where the CPU lacks it, so that any CPU can test them.
@@ -109,6 +111,13 @@ struct Summand {
   bool loose;
 };
 
+/// r = a * b, which is a square if b is a.
+struct Operands {
+  Word* r;
+  const Word* a;
+  const Word* b;
+};
+
 /// An integer for each lane.
 using PerLane = std::span<const LimbSpan>;
 
@@ -131,6 +140,15 @@ class Backend : public WipedOnDelete {
   virtual void prepare(Word* factor, const Word* b, Form /*form*/) const { copy(factor, b); }
   virtual void mul_prepared(Word* r, const Word* a, const Word* factor, Form /*form*/) const {
     mul(r, a, factor);
+  }
+  /// Whether its products wait on latency, and gain from those of `other` beside them. If so, the
+  /// two have the same traits.
+  [[nodiscard]] virtual bool pairs_with(const Backend& /*other*/) const { return false; }
+  /// Two independent products, of which y is on such a back end. With a form, each b is a factor.
+  virtual void mul_pair(const Operands& x, const Backend& other, const Operands& y,
+                        std::optional<Form> form) const {
+    multiply(x, form);
+    other.multiply(y, form);
   }
   /// r = a + b, or a - b, whose magnitude is the sum of theirs. The default exports both.
   virtual void combine(Word* r, const Word* a, const Word* b, bool subtract) const;
@@ -171,6 +189,9 @@ class Backend : public WipedOnDelete {
   /// Each lane's value, in as many limbs as its modulus has.
   [[nodiscard]] std::vector<Limbs> values(const Word* a) const;
 
+  void multiply(const Operands& x, std::optional<Form> form) const {
+    form ? mul_prepared(x.r, x.a, x.b, *form) : x.a == x.b ? sqr(x.r, x.a) : mul(x.r, x.a, x.b);
+  }
   void copy(Word* r, const Word* a) const {
     if (r != a) std::copy_n(a, traits_.element_words, r);
   }

@@ -28,12 +28,6 @@ std::span<const Element> apart(const FieldState& state, std::span<const Element>
   return copy = {a.begin(), a.end()};
 }
 
-// Only a short product spends much of its time waiting. These gain 2 to 10% on Zen 3, and the
-// others lose up to 3%: `pmns bench --op pow,pow_batch --threads 1`.
-bool gains_from_pairs(const Backend& backend) {
-  return backend.modulus_limbs() <= (backend.spec().method == Method::residue ? 32 : 8);
-}
-
 void raise_in_pairs(const FieldState& state, std::span<Element> r, std::span<const Operand> bases,
                     std::span<const Power> powers) {
   const Backend& backend = *state.backend;
@@ -50,9 +44,9 @@ void raise_in_pairs(const FieldState& state, std::span<Element> r, std::span<con
       first.advance(x.data(), {&powers[lead].exponent, 1}, both, longest, true);
       if (both > 0) {
         FixedWindows second(backend, bases[other].data(), longest);
-        FixedWindows::advance({{&first, x.data(), {&powers[lead].exponent, 1}},
-                               {&second, y.data(), {&powers[other].exponent, 1}}},
-                              0, both, both == longest);
+        const FixedWindows::Run runs[] = {{&first, x.data(), {&powers[lead].exponent, 1}},
+                                          {&second, y.data(), {&powers[other].exponent, 1}}};
+        FixedWindows::advance(runs, 0, both, both == longest);
       }
       state.store(r[other], y.data());
       state.store(r[lead], x.data());
@@ -68,6 +62,16 @@ std::vector<Operand> FieldState::read(std::span<const Element> a) const {
   return operands;
 }
 
+void FieldState::mul_pair(Element* r, const Element* a, const Element* b) const {
+  if (is_loose(a[0]) || is_loose(a[1]) || is_loose(b[0]) || is_loose(b[1])) {
+    mul(r[0], a[0], b);
+    return mul(r[1], a[1], b + 1);
+  }
+  backend->mul_pair({destination(r[0]), words(a[0]), words(b[0])}, *backend,
+                    {destination(r[1]), words(a[1]), words(b[1])}, {});
+  r[0].magnitude_ = r[1].magnitude_ = 1;
+}
+
 void Field::mul_batch(std::span<Element> r, std::span<const Element> a,
                       std::span<const Element> b) const {
   const FieldState& state = *state_;
@@ -75,8 +79,13 @@ void Field::mul_batch(std::span<Element> r, std::span<const Element> a,
   std::vector<Element> copies[2];
   a = apart(state, a, r, copies[0]);
   b = apart(state, b, r, copies[1]);
-  for_each_index(r.size(), useful_threads(*state.backend, r.size(), state.threads),
-                 [&](std::size_t i) { state.mul(r[i], a[i], &b[i]); });
+  const std::size_t step = state.backend->pairs_with(*state.backend) ? 2 : 1;
+  for_each_index(divide_up(r.size(), step), useful_threads(*state.backend, r.size(), state.threads),
+                 [&](std::size_t k) {
+                   const std::size_t i = step * k;
+                   if (step == 2 && i + 1 < r.size()) return state.mul_pair(&r[i], &a[i], &b[i]);
+                   state.mul(r[i], a[i], &b[i]);
+                 });
 }
 
 void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
@@ -94,9 +103,9 @@ void Field::pow_batch(std::span<Element> r, std::span<const Element> a,
                  state.automatic && has_rival_in_lanes(backend)};
   });
 
-  const PowerGroups groups(powers, backend.features(), backend.spec().kind, state.threads);
+  const PowerGroups groups(powers, backend.features(), kind_as_rival(backend), state.threads);
   if (groups.count() == r.size() && r.size() >= 2 * state.threads.size() &&
-      gains_from_pairs(backend)) {
+      backend.pairs_with(backend)) {
     return raise_in_pairs(state, r, bases, powers);
   }
   groups.for_each([&](std::size_t /*k*/, PowerGroups::Group group) {

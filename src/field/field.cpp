@@ -4,6 +4,7 @@
 #include "algorithms/square_root.hpp"
 #include "field/state.hpp"
 #include "parameters/registry.hpp"
+#include "powm/named.hpp"
 
 namespace pmns {
 namespace detail {
@@ -17,7 +18,7 @@ BackendOptions backend_options(const FieldOptions& options, const Tuning& tuning
 
 }  // namespace
 
-Field FieldState::make_field(std::unique_ptr<const Backend> backend, const FieldOptions& options,
+Field FieldState::make_field(std::shared_ptr<const Backend> backend, const FieldOptions& options,
                              const std::optional<Parameters>& parameters) {
   static std::atomic<std::uint64_t> last_id{0};
   mpz_class modulus = integer_of(backend->divisor().limbs());
@@ -42,8 +43,13 @@ Field tuned_field(const Parameters& parameters, const FieldOptions& options, con
 }
 
 Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {
-  return FieldState::make_field(
-      integer_backend(modulus, options.method, backend_options(options, tuning)), options);
+  const BackendOptions wanted = backend_options(options, tuning);
+  if (sgn(modulus) > 0 && !tuning.unnamed &&
+      (options.method == Method::automatic || options.method == Method::residue)) {
+    if (auto named = named_backend(limbs_in_place(modulus), wanted.features))
+      return FieldState::make_field(std::move(named), options);
+  }
+  return FieldState::make_field(integer_backend(modulus, options.method, wanted), options);
 }
 
 }  // namespace detail

@@ -16,10 +16,12 @@ void check_odd(const FieldState& state) {
     refuse("the Jacobi symbol needs an odd modulus");
 }
 
+// A PMNS with no parameters is a named prime's.
 void check_prime(const FieldState& state) {
   if (state.primality == 0) {
-    const bool prime =
-        state.parameters ? !state.parameters->system().composite : is_probable_prime(state.modulus);
+    const bool prime = state.parameters ? !state.parameters->system().composite
+                                        : state.backend->spec().kind == Kind::pmns ||
+                                              is_probable_prime(state.modulus);
     state.primality = prime ? 1 : -1;
   }
   if (state.primality < 0) refuse("a square root needs a prime modulus");

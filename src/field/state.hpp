@@ -16,7 +16,7 @@ struct Operand {
 /// What the copies of a Field share. It is also the only code that sees inside an Element.
 struct FieldState {
   /// The field of any back end of one lane. A PMNS comes with its parameters.
-  static Field make_field(std::unique_ptr<const Backend> backend, const FieldOptions& options,
+  static Field make_field(std::shared_ptr<const Backend> backend, const FieldOptions& options,
                           const std::optional<Parameters>& parameters = {});
   static const FieldState& of(const Field& field) { return *field.state_; }
 
@@ -62,6 +62,8 @@ struct FieldState {
       b != nullptr ? backend->mul(out, words(a), words(*b)) : backend->sqr(out, words(a));
     });
   }
+  /// The same for two neighbours in each list, which are checked, on a back end that pairs.
+  void mul_pair(Element* r, const Element* a, const Element* b) const;
   template <bool Subtract>
   void add(Element& r, const Element& a, const Element& b) const;
   void neg(Element& r, const Element& a) const;
@@ -82,7 +84,7 @@ struct FieldState {
   }
 
   std::uint64_t id;
-  std::unique_ptr<const Backend> backend;
+  std::shared_ptr<const Backend> backend;
   Wiped<mpz_class> modulus;
   std::optional<Parameters> parameters;
   Threads threads;

@@ -20,8 +20,9 @@ Element imported(const FieldState& state, Limbs x) {
 
 const PmnsBackend& pmns_of(const FieldState& state, std::string_view call) {
   if (state.parameters) return static_cast<const PmnsBackend&>(*state.backend);
-  refuse("{} needs a field made from Parameters: {} is not a PMNS", call,
-         state.backend->spec().name);
+  const MethodSpec& spec = state.backend->spec();
+  refuse("{} needs a field made from Parameters: {} {}", call, spec.name,
+         spec.kind == Kind::pmns ? "has a system of its own for this prime" : "is not a PMNS");
 }
 
 }  // namespace

@@ -81,19 +81,24 @@ std::unique_ptr<Backend> public_backend(const mpz_class& modulus) {
   return std::make_unique<GmpDivision>(modulus);
 }
 
+bool pays_for_a_backend(std::size_t modulus_bits, std::size_t exponent_bits) {
+  const auto rows = paybacks(usable_features());
+  const auto row =
+      std::ranges::find_if(rows, [&](auto& r) { return modulus_bits >= r.modulus_bits; });
+  return row != rows.end() && exponent_bits >= row->exponent_bits && modulus_bits <= kMaxFieldBits;
+}
+
 std::unique_ptr<Backend> backend_that_beats_gmp(const mpz_class& modulus,
                                                 std::size_t exponent_bits) {
   const Features features = usable_features();
   const std::size_t bits = mpz_sizeinbase(modulus.get_mpz_t(), 2);
-  const auto rows = paybacks(features);
-  const auto row = std::ranges::find_if(rows, [&](auto& r) { return bits >= r.modulus_bits; });
-  if (row == rows.end() || exponent_bits < row->exponent_bits || bits > kMaxFieldBits)
-    return nullptr;
+  if (!pays_for_a_backend(bits, exponent_bits)) return nullptr;
   auto backend = fastest_backend(modulus, {features});
   // A twin digit holds 11 bits of the modulus or more, unless a common factor forced a longer
   // transform. Only a large modulus still gains then.
   const bool stretched = 11 * index(backend->traits().element_words) > bits;
-  if (&backend->spec() == &kLimbs.spec || (stretched && bits < 3 * rows.back().modulus_bits)) {
+  if (&backend->spec() == &kLimbs.spec ||
+      (stretched && bits < 3 * paybacks(features).back().modulus_bits)) {
     return nullptr;
   }
   return backend;

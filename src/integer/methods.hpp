@@ -32,6 +32,9 @@ std::unique_ptr<Backend> secret_backend(const mpz_class& modulus);
 /// The same for public values, where GMP's own products may be the fastest.
 std::unique_ptr<Backend> public_backend(const mpz_class& modulus);
 
+/// Whether one power of these lengths is long enough for some back end to beat mpz_powm.
+bool pays_for_a_backend(std::size_t modulus_bits, std::size_t exponent_bits);
+
 /// The fastest for one power modulo an odd number, or null if mpz_powm would be done as soon.
 std::unique_ptr<Backend> backend_that_beats_gmp(const mpz_class& modulus,
                                                 std::size_t exponent_bits);

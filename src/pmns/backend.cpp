@@ -53,6 +53,10 @@ class PlanesBackend final : public PmnsBackend {
   void mul(Word* r, const Word* a, const Word* b) const override {
     direct_.mul != nullptr ? run_direct(direct_.mul, r, a, b) : run(r, a, b, false);
   }
+  // Alternate calls gain 3 to 10% up to this size: `pmns bench --op pow,pow_batch --threads 1`.
+  [[nodiscard]] bool pairs_with(const Backend& other) const override {
+    return &other == this && modulus_limbs() <= 8;
+  }
   void sqr(Word* r, const Word* a) const override {
     direct_.mul != nullptr ? run_direct(direct_.sqr, r, a, a) : run(r, a, nullptr, false);
   }

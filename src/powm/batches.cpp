@@ -3,6 +3,7 @@
 
 #include "algorithms/comb.hpp"
 #include "integer/methods.hpp"
+#include "powm/named.hpp"
 #include "powm/powm.hpp"
 
 namespace pmns {
@@ -22,7 +23,8 @@ void raise_from_table(std::span<mpz_class> r, const mpz_class& base, Integers ex
   std::ranges::transform(exponents, lengths.begin(), bits_of);
   std::ranges::nth_element(lengths, lengths.begin() + 3, std::greater());
   const std::size_t bits = std::min<std::size_t>(lengths[3], kMaxTableExponentBits);
-  const auto backend = public_backend(abs(modulus));
+  auto backend = named_backend(limbs_in_place(modulus), usable_features(), bits * r.size());
+  if (!backend) backend = public_backend(abs(modulus));
   const std::size_t bytes =
       std::min(kDefaultTableBytes, r.size() * bits / 16 * (8 * backend->modulus_limbs() + 64));
   const Comb comb(*backend, backend->element(limbs_in_place(pmns::powm(base, 1, modulus))).data(),
@@ -44,6 +46,8 @@ std::vector<mpz_class> raise_each(Integers bases, Integers exponents, Integers m
     if (n.empty()) refuse("the modulus is zero");
     // powm is faster for a modulus of a limb or two, and for an exponent that lanes would pad.
     powers[i] = {n, e, secret || (n.size() > 2 && !e.empty() && bit_length(e) >= 48)};
+    if (const auto named = named_backend(n, usable_features(), 64 * e.size() * r.size()))
+      powers[i].may_use_lanes &= has_rival_in_lanes(*named);
   });
   if (!secret && bases.size() == 1 && moduli.size() == 1 && r.size() >= 4) {
     raise_from_table(r, bases[0], exponents, moduli[0], threads);

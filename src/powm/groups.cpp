@@ -43,14 +43,22 @@ std::size_t group_time(std::size_t modulus_limbs, std::size_t exponent_limbs) {
 
 }  // namespace
 
+// Up to 832 bits, residue takes as long as it does at 1400, and is no faster than an integer
+// method.
+Kind kind_as_rival(const Backend& backend) {
+  return backend.spec().method == Method::residue && backend.modulus_limbs() <= 13
+             ? Kind::integer
+             : backend.spec().kind;
+}
+
 bool has_rival_in_lanes(const Backend& backend) {
-  return backend.spec().method != Method::residue ||
+  return backend.spec().method != Method::residue || kind_as_rival(backend) == Kind::integer ||
          (backend.features().ifma && backend.modulus_limbs() <= kLanesBeatResidueLimbs);
 }
 
 std::size_t tenths_gained_by_lanes(const Backend& backend) {
   if (!has_rival_in_lanes(backend) || !reveal(backend.divisor().limbs()[0] & 1)) return 0;
-  return tenths_gained(backend.features(), backend.spec().kind, backend.divisor().bits());
+  return tenths_gained(backend.features(), kind_as_rival(backend), backend.divisor().bits());
 }
 
 // From the largest power down, each takes its neighbours into lanes if that is faster than doing
@@ -98,8 +106,7 @@ void PowerGroups::for_each(const std::function<void(std::size_t k, Group group)>
   if (count() < order_.size()) tell_probe(&Probe::chose, "lanes");
   for_each_index(count(), threads_, [&](std::size_t k) {
     const DefaultRounding rounding;
-    on_wiped_stack(most_limbs_,
-                   [&] { body(k, Group(&order_[starts_[k]], starts_[k + 1] - starts_[k])); });
+    on_wiped_stack(most_limbs_, [&] { body(k, (*this)[k]); });
   });
 }
 

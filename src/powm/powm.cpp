@@ -6,6 +6,7 @@
 #include "algorithms/products.hpp"
 #include "algorithms/windows.hpp"
 #include "integer/methods.hpp"
+#include "powm/named.hpp"
 #include "support/probe.hpp"
 #include "support/watch.hpp"
 
@@ -40,8 +41,10 @@ mpz_class remainder_by_slices(const mpz_class& x, const mpz_class& modulus) {
   return rest * sgn(x);
 }
 
+}  // namespace
+
 // As GMP does, it takes the modulus apart as 2^k m, and joins the powers u modulo m and v modulo
-// 2^k as u + m ((v - u) / m mod 2^k). GMP finds v. Returns false if it should find u as well. A
+// 2^k as u + m ((v - u) / m mod 2^k). GMP finds v. A
 // power that a watch must be able to stop gives GMP no part.
 bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
   const std::size_t exponent_bits = mpz_sizeinbase(exponent, 2);
@@ -51,8 +54,12 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
     return false;
   }
   const mp_bitcnt_t k = whole ? 0 : mpz_scan1(modulus, 0);
+  auto backend =
+      named_backend({mpz_limbs_read(modulus), mpz_size(modulus)}, usable_features(), exponent_bits);
+  if (!backend && !whole && !pays_for_a_backend(mpz_sizeinbase(modulus, 2) - k, exponent_bits))
+    return false;
   const mpz_class m = abs(mpz_class(modulus)) >> k;
-  const auto backend = whole ? public_backend(m) : backend_that_beats_gmp(m, exponent_bits);
+  if (!backend) backend = whole ? public_backend(m) : backend_that_beats_gmp(m, exponent_bits);
   if (backend == nullptr) return false;
   tell_probe(&Probe::chose, backend->spec().name);
 
@@ -69,8 +76,6 @@ bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcpt
   mpz_set(r, u.get_mpz_t());  // not a swap: the limbs of r may be on the caller's stack
   return true;
 }
-
-}  // namespace
 
 void powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus) {
   if (mpz_sgn(modulus) == 0) refuse("the modulus is zero");
@@ -103,12 +108,13 @@ mpz_class powm(const mpz_class& base, const mpz_class& exponent, const mpz_class
 mpz_class powm_sec(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
   if (sgn(modulus) == 0) refuse("the modulus is zero");
   return on_wiped_stack(mpz_size(modulus.get_mpz_t()), [&] {
-    const auto backend = secret_backend(modulus);
+    const LimbSpan limbs = limbs_in_place(exponent);
+    auto backend = named_backend(limbs_in_place(modulus), usable_features(), 64 * limbs.size());
+    if (!backend) backend = secret_backend(modulus);
     tell_probe(&Probe::chose, backend->spec().name);
     Buffer x = backend->element();
     backend->from_limbs(x.data(), backend->divisor()(base));
     if (sgn(exponent) < 0) x = inverted(*backend, x.data());
-    const LimbSpan limbs = limbs_in_place(exponent);
     power(*backend, x.data(), x.data(), limbs, 64 * limbs.size());
     return integer_of(backend->to_limbs(x.data()));
   });

@@ -7,6 +7,10 @@ namespace pmns::detail {
 /// pmns::powm on GMP's own types, so that the C form copies nothing. r may be any of the others.
 void powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus);
 
+/// The same where a back end is faster than GMP, for an exponent that is not negative and a modulus
+/// that is not zero. Elsewhere it returns false.
+bool power_by_backend(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr modulus);
+
 [[noreturn]] inline void refuse_negative_exponent() {
   refuse("the exponent is negative and the base has no inverse");
 }
@@ -17,6 +21,9 @@ struct Power {
   LimbSpan exponent;
   bool may_use_lanes = true;
 };
+
+/// The kind of arithmetic whose powers are about as fast as this back end's.
+Kind kind_as_rival(const Backend& backend);
 
 /// Whether lanes are worth a thought, beside this back end for one power at a time.
 bool has_rival_in_lanes(const Backend& backend);
@@ -41,6 +48,9 @@ class PowerGroups {
   PowerGroups(std::vector<Power> powers, const Features& features, Kind rival, Threads threads);
 
   [[nodiscard]] std::size_t count() const { return starts_.size() - 1; }
+  Group operator[](std::size_t k) const {
+    return {&order_[starts_[k]], starts_[k + 1] - starts_[k]};
+  }
   /// Calls body(k, group k) for each, on the threads, with the default rounding and a wiped stack.
   void for_each(const std::function<void(std::size_t k, Group group)>& body) const;
 

@@ -11,23 +11,37 @@ namespace {
 
 using namespace detail;
 
-// Most numbers have a factor that a product of the first primes finds, so that comes first. The
-// limit is far below n.
-bool has_small_factor(const mpz_class& n, std::size_t bits) {
-  for (const std::size_t limit :
-       {std::size_t{52}, bits / 2, std::min<std::size_t>(bits * bits / 128, 1 << 23)}) {
-    mpz_class primes;
-    mpz_primorial_ui(primes.get_mpz_t(), limit);
-    primes %= n;  // The gcd of unequal sizes would take more of the stack.
-    if (gcd(primes, n) != 1) return true;
+constexpr auto kTrialPrimes = [] {
+  std::array<std::uint16_t, 308> primes{};  // the odd ones below 2048
+  for (std::uint16_t count = 0, q = 3; count < primes.size(); q += 2) {
+    const auto divides = [&](std::uint16_t prime) { return q % prime == 0; };
+    if (std::none_of(primes.begin(), primes.begin() + count, divides)) primes[count++] = q;
   }
-  return false;
+  return primes;
+}();
+
+// Most numbers have a factor among the first primes, which are tried a limb's worth at a time. The
+// limits are far below n.
+bool has_small_factor(const mpz_class& n, std::size_t bits) {
+  if (mpz_even_p(n.get_mpz_t()) != 0) return true;
+  for (const std::uint16_t* next = kTrialPrimes.begin();
+       next != kTrialPrimes.end() && *next < bits;) {
+    const std::uint16_t* first = next;
+    mp_limb_t product = 1;
+    while (next != kTrialPrimes.end() && Uint128{product} * *next >> 62 == 0) product *= *next++;
+    const mp_limb_t rest = mpz_tdiv_ui(n.get_mpz_t(), product);
+    if (std::any_of(first, next, [&](mp_limb_t prime) { return rest % prime == 0; })) return true;
+  }
+  mpz_class primes;
+  mpz_primorial_ui(primes.get_mpz_t(), std::min<std::size_t>(bits * bits / 128, 1 << 23));
+  primes %= n;  // The gcd of unequal sizes would take more of the stack.
+  return gcd(primes, n) != 1;
 }
 
 // Up to 24 repetitions, GMP runs the Baillie-PSW test and nothing more, in the time of three
 // powers.
 bool passes_quickest_test(const mpz_class& n) {
-  const std::size_t bits = mpz_sizeinbase(n.get_mpz_t(), 2);
+  const std::size_t bits = index(bit_length(limbs_in_place(n)));
   const bool watched = is_too_long_for_one_call(n.get_mpz_t(), 3 * bits);
   if (watched || (bits >= kLeastPayingModulusBits && bits <= kMaxFieldBits)) {
     if (has_small_factor(n, bits)) return false;
@@ -56,7 +70,7 @@ bool is_probable_prime(const mpz_class& n) { return n > 1 && passes_quickest_tes
 // No composite below 2^64 passes the Baillie-PSW test.
 bool is_stronger_probable_prime(const mpz_class& n, std::uint64_t extra_rounds) {
   bool prime = is_probable_prime(n);
-  if (mpz_size(n.get_mpz_t()) <= 1) return prime;
+  if (!prime || mpz_size(n.get_mpz_t()) <= 1) return prime;
   gmp_randclass random(gmp_randinit_lc_2exp_size, 64);
   for (; prime && extra_rounds > 0; --extra_rounds) {
     prime = passes_miller_rabin(n, 2 + random.get_z_range(n - 3));

@@ -70,7 +70,8 @@ class IntegerLanes {
     y = twice - x;
   }
 
-  /// Lemma 3, which is Montgomery's reduction.
+  /// Lemma 3, which is Montgomery's reduction. It takes a sum that started as this one.
+  static PMNS_INLINE Sum sum() { return {}; }
   [[nodiscard]] PMNS_WHOLE Octet reduced(const Sum& sum) const {
     const Octet inverse = all(&prime_.inverse);
     return add_high(sum.high + (sum.low >> 52), add_low(inverse, sum.low, inverse), multiple(1));

@@ -14,10 +14,19 @@ enum class Task {
   terms      ///< The terms of the coefficients of -a * b / M: n for each prime of the first base
 };
 
+struct Product {
+  Word* r;
+  const Word* a;
+  const Word* b;
+  const Word* tables;
+};
+
 struct SizedKernel {
   const Order* order;
   Offsets offsets;
   void (*multiply)(Word* r, const Word* a, const Word* b, const Word* tables, Task task);
+  /// Two independent products, step by step together. Null where one alone keeps the ports busy.
+  void (*multiply_pair)(const Product& x, const Product& y, Task task);
 };
 
 /// The tables of all the primes, end to end.

@@ -15,6 +15,8 @@ struct Size {
 /// The sizes that have kernels, quickest first. Each holds more bits than those before it.
 inline constexpr Size kSizes[] = {{16, 2}, {16, 3}, {16, 4}, {24, 3}, {32, 3}, {48, 3},
                                   {64, 3}, {48, 4}, {96, 3}, {96, 4}, {128, 4}};
+/// Without AVX-512 its 16 vectors to a prime spill, and the next size is 8% faster on Zen 3.
+inline constexpr int kWideDegree = 64;
 inline constexpr int kSizeCount = sizeof kSizes / sizeof(Size);
 inline constexpr int kMaxPoints = 128;
 inline constexpr int kMaxPrimes = 4;
@@ -53,10 +55,12 @@ constexpr int row_digit_bits(Number number) { return number == Number::integer ?
 /// An integer is imported in digits, each of which is cut into pieces of at most this many bits.
 inline constexpr int kPieceBits = 47;
 
-/// The constants of one prime m, each as a lane holds it. Doubles need only the first two.
+/// The constants of one prime m, each as a lane holds it.
 struct alignas(64) PrimeConstants {
   Word multiples[2 * kMaxLift + 1];  ///< (i - kMaxLift) * m
   Word inverse;                      ///< -1 / m modulo 2^52, or the double nearest to 1 / m
+  Word anchor;                       ///< In doubles, 1.5 * 2^52 * m
+  Word anchor_error;                 ///< and 1.5 * 2^52 less that times `inverse`
   Word share;                        ///< 2^(52 + kShareBits) / m, rounded down
   Word term_lift;                    ///< m for the second prime of a base, and otherwise 0
   Word pieces[kMaxPrimes];           ///< The weights of the pieces of an imported digit

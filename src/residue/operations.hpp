@@ -65,7 +65,7 @@ class ResidueOperations {
           return Base == 0 ? m.template combined<kSubtract>(x, Vector{}) : x;
         };
         for (int at = start; at < start + primes.size.n; at += kWidth) {
-          typename Lanes<Base>::Sum part;
+          auto part = m.sum();
           PMNS_ROLLED
           for (int i = first; i < end; ++i) part.add(factor(a[i] + at), factor(b[i] + at));
           store(sum + at, m.template combined<false>(load<Vector>(sum + at), m.reduced(part)));
@@ -80,7 +80,7 @@ class ResidueOperations {
     for_primes(primes, [&]<int Base>(const Lanes<Base>& m, int start, const Word* own) PMNS_LAMBDA {
       const Word* weights = reinterpret_cast<const residue::PrimeConstants*>(own)->pieces;
       for (int i = 0; i < rows; i += kWidth) {
-        typename Lanes<Base>::Sum sum;
+        auto sum = m.sum();
         for (int k = 0; k < primes.size.primes; ++k) {
           sum.add(Lanes<Base>::of_integers(pieces + k * rows + i), Lanes<Base>::all(weights + k));
         }
@@ -88,9 +88,10 @@ class ResidueOperations {
       }
       for (int at = start; at < start + primes.size.n; at += kLine) {
         Vector totals[std::size_t{kPerLine}] = {};
-        sum_rows<Base>(digits, table + at * rows, rows, [&](int v, const auto& sum) PMNS_LAMBDA {
-          totals[v] = m.template combined<false>(totals[v], m.reduced(sum));
-        });
+        sum_rows<Base>(m.sum(), digits, table + at * rows, rows,
+                       [&](int v, const auto& sum) PMNS_LAMBDA {
+                         totals[v] = m.template combined<false>(totals[v], m.reduced(sum));
+                       });
         PMNS_EACH(int v = 0; v < kPerLine; ++v) store(r + at + v * kWidth, totals[v]);
       }
     });
@@ -102,7 +103,7 @@ class ResidueOperations {
         static_cast<Word*>(__builtin_alloca(sizeof(Word) * static_cast<unsigned>(digits)));
     for (int at = 0; at < digits; at += kLine) {
       Integers low[std::size_t{kPerLine}] = {}, high[std::size_t{kPerLine}] = {};
-      sum_rows<0>(terms, table + at * rows, rows,
+      sum_rows<0>({}, terms, table + at * rows, rows,
                   [&](int v, const auto& sum) PMNS_LAMBDA { sum.add_digits_to(low[v], high[v]); });
       PMNS_EACH(int v = 0; v < kPerLine; ++v) {
         store(r + at + v * kWidth, low[v]);
@@ -116,9 +117,11 @@ class ResidueOperations {
   // Multiplies one line of each row by its factor. For every kRowsAtOnce rows, gives each vector of
   // the line and its sum.
   template <int Base, class Take>
-  static PMNS_INLINE void sum_rows(const Word* factors, const Word* lines, int rows, Take take) {
+  static PMNS_INLINE void sum_rows(const typename Lanes<Base>::Sum& start, const Word* factors,
+                                   const Word* lines, int rows, Take take) {
     for (int first = 0; first < rows; first += kRowsAtOnce) {
       typename Lanes<Base>::Sum sums[std::size_t{kPerLine}];
+      PMNS_EACH(int v = 0; v < kPerLine; ++v) sums[v] = start;
       PMNS_EACH(int i = 0; i < kRowsAtOnce; ++i, lines += kLine) {
         const Vector factor = Lanes<Base>::all(factors + first + i);
         PMNS_EACH(int v = 0; v < kPerLine; ++v)

@@ -78,12 +78,13 @@ class Lemmas {
   /// Lemma 3: a sum of products of that total size, reduced.
   [[nodiscard]] constexpr Range reduced(double size) const {
     require(integers_ || size <= 0.49);
-    return integers_ ? Range{0, up(1 + size)} : around(up(0.5 + size) + kSlack);
+    return integers_ ? Range{0, up(1 + size)} : around(up(0.5 + size / 2) + kSlack);
   }
 
-  /// The quotient's values: a times b, which is scaled first.
+  /// The quotient's values: a times b, which is scaled first. Doubles round one product twice.
   [[nodiscard]] constexpr Range quotient() const {
-    return reduced(product(stored(), scaled(stored())));
+    const double size = product(stored(), scaled(stored()));
+    return integers_ ? reduced(size) : reduced(size) + around(up(size / 2));
   }
   /// What the second base accepts as the quotient's values.
   [[nodiscard]] constexpr Range extended_quotient() const {

@@ -14,10 +14,10 @@ class RealLanes {
   static constexpr residue::Number kNumber = residue::Number::real;
   static constexpr int kWidth = kLanes;
 
-  /// A sum of products: low + high - kAnchor. The anchor fixes where `high` is rounded.
+  /// A sum of products: low + high, less an anchor that fixes where `high` is rounded.
   struct Sum {
-    Reals low = splat(-0.0);  // which the compiler need not add
     Reals high = splat(kAnchor);
+    Reals low = splat(-0.0);  // which the compiler need not add
 
     PMNS_INLINE void add(Reals a, Reals b) {
       const Reals next = mul_add(a, b, high);
@@ -58,9 +58,11 @@ class RealLanes {
     x += t;
   }
 
+  /// Its anchor is kRounder times m, so it need not be taken off, and it rounds the quotient.
+  [[nodiscard]] PMNS_INLINE Sum sum() const { return {all(&prime_.anchor)}; }
   [[nodiscard]] PMNS_INLINE Reals reduced(const Sum& sum) const {
-    const Reals high = sum.high - kAnchor;
-    return mul_sub(nearest(high + sum.low, inverse_), modulus_, high) + sum.low;
+    const Reals rest = mul_add(sum.low, inverse_, all(&prime_.anchor_error));
+    return mul_sub(mul_add(sum.high, inverse_, rest), modulus_, sum.high) + sum.low;
   }
   [[nodiscard]] PMNS_INLINE Reals product(Reals a, Reals b) const {
     return less(a, b, nearest(a * b, inverse_));
@@ -83,7 +85,9 @@ class RealLanes {
   static constexpr double kAnchor = kRounder * (Word{1} << residue::kPrimeBits[Base]);
 
   PMNS_INLINE explicit RealLanes(const residue::PrimeConstants& prime)
-      : modulus_(all(&prime.multiples[residue::kMaxLift + 1])), inverse_(all(&prime.inverse)) {}
+      : prime_(prime),
+        modulus_(all(&prime.multiples[residue::kMaxLift + 1])),
+        inverse_(all(&prime.inverse)) {}
 
   // The integer nearest to a * b.
   static PMNS_INLINE Reals nearest(Reals a, Reals b) {
@@ -95,6 +99,7 @@ class RealLanes {
     return mul_sub(quotient, modulus_, high) - mul_sub(a, b, high);
   }
 
+  const residue::PrimeConstants& prime_;
   Reals modulus_;
   Reals inverse_;
 };

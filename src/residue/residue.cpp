@@ -62,6 +62,19 @@ class ResidueBackend final : public PmnsBackend {
     assert(tables_.holds(a));
     tables_.multiply(r, a, factor, residue::Task::prepared);
   }
+  // Alternate calls gain 3% at n = 16 on Zen 3, which has no kernel for pairs.
+  [[nodiscard]] bool pairs_with(const Backend& other) const override {
+    return tables_.primes().size.n == 16 && &other.spec() == &spec() &&
+           &tables_of(other).sized() == &tables_.sized();
+  }
+  void mul_pair(const Operands& x, const Backend& other, const Operands& y,
+                std::optional<Form> form) const override {
+    const auto kernel = tables_.sized().multiply_pair;
+    if (kernel == nullptr) return Backend::mul_pair(x, other, y, form);
+    tables_.run(kernel, residue::Product{x.r, x.a, x.b, tables_.primes().tables},
+                residue::Product{y.r, y.a, y.b, tables_of(other).primes().tables},
+                form ? residue::Task::prepared : residue::Task::product);
+  }
   void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
     assert(tables_.holds(a) && tables_.holds(b));
     tables_.combine(r, a, b, subtract);
@@ -102,6 +115,10 @@ class ResidueBackend final : public PmnsBackend {
   }
 
  private:
+  static const residue::Tables& tables_of(const Backend& other) {
+    return static_cast<const ResidueBackend&>(other).tables_;
+  }
+
   residue::Tables tables_;
   residue::Importer importer_;
   residue::Exporter exporter_;

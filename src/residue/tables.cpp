@@ -34,12 +34,7 @@ Tables::Tables(const System& system, const Kernels& kernels, int piece_bits)
       words_(index(2 * size_of(system).primes * sized_.offsets.end)),
       primes_{words_.data(), size_of(system), sized_.offsets} {
   for (const int base : {0, 1}) {
-    const mpz_class product = product_of(system.bases[index(base)]);
-    for (const mpz_class& m : system.bases[index(base)]) {
-      weights_[index(base)].emplace_back(product / m);
-      all_.push_back(prime_of(system, base, m));
-    }
-    weights_[index(base)][0] *= -1;  // The kernel gives the first term negated.
+    for (const mpz_class& m : system.bases[index(base)]) all_.push_back(prime_of(system, base, m));
   }
   for (std::size_t i = 0; i < all_.size(); ++i) {
     Word* own = words_.data() + i * index(primes_.offsets.end);
@@ -77,8 +72,13 @@ int Tables::degree_at(int place, int base) const {
   return base == 0 ? degree : (n - degree) % n;
 }
 
-const mpz_class& Tables::weight_of_term(int i) const {
-  return weights_[0][index(i / primes_.size.n)];
+// The kernel gives the first term negated.
+mpz_class Tables::weight(int base, int k) const {
+  mpz_class product = k == 0 ? -1 : 1;
+  for (int i = 0; i < primes_.size.primes; ++i) {
+    if (i != k) product *= all_[index(base * primes_.size.primes + i)].m;
+  }
+  return product;
 }
 
 int Tables::degree_of_term(int i) const { return degree_at(i % primes_.size.n, 1); }
@@ -116,6 +116,10 @@ void Tables::fill_constants(PrimeConstants& constants, const Prime& prime, int k
   }
   constants.inverse = integers_ ? static_cast<Word>(-inverse_of_odd(prime.m) % kRadix)
                                 : std::bit_cast<Word>(1 / static_cast<double>(m));
+  const double anchor = 0x1.8p52 * static_cast<double>(m);
+  constants.anchor = std::bit_cast<Word>(anchor);
+  constants.anchor_error =
+      std::bit_cast<Word>(std::fma(-anchor, 1 / static_cast<double>(m), 0x1.8p52));
   constants.share = static_cast<Word>((Uint128{kRadix} << kShareBits) / prime.m);
   constants.term_lift = k == 1 ? m : 0;
   std::uint64_t weight = prime.times(prime.radix, prime.radix);
@@ -137,16 +141,16 @@ void Tables::fill_transforms(Word* own, const Prime& prime, int k) const {
 
   const std::vector<std::uint64_t> twists = prime.powers(prime.roots.root, n);
   const std::vector<std::uint64_t> untwists = prime.powers(prime.inverse(prime.roots.root), n);
-  const std::uint64_t weight = prime.of(abs(weights_[index(prime.base)][index(k)]));
-  const std::uint64_t scale = prime.inverse(prime.times(prime.times(weight, index(n)), prime.held));
+  const std::uint64_t own_weight = prime.of(abs(weight(prime.base, k)));
+  const std::uint64_t scale =
+      prime.inverse(prime.times(prime.times(own_weight, index(n)), prime.held));
   for (int i = 0; i < n; ++i) {
     set_factor(own + at.terms, i, prime,
                prime.times(scale, untwists[index(degree_at(i, 1 - prime.base))]));
   }
 
   for (int j = 0; j < primes; ++j) {
-    const std::uint64_t other =
-        prime.times(prime.of(weights_[index(1 - prime.base)][index(j)]), prime.radix);
+    const std::uint64_t other = prime.times(prime.of(weight(1 - prime.base, j)), prime.radix);
     for (int i = 0; i < n; ++i) {
       own[at.joins + (i / order.lanes * primes + j) * order.lanes + i % order.lanes] =
           lane(prime, prime.times(other, twists[index(degree_at(i, prime.base))]));

@@ -20,6 +20,7 @@ class Tables {
   Tables& operator=(const Tables&) = delete;
 
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+  [[nodiscard]] const SizedKernel& sized() const { return sized_; }
   [[nodiscard]] const Primes& primes() const { return primes_; }
   [[nodiscard]] int element_words() const { return 2 * primes_.size.primes * primes_.size.n; }
   [[nodiscard]] Buffer element() const { return Buffer(index(element_words())); }
@@ -41,7 +42,7 @@ class Tables {
   /// The terms of a's coefficients: n for each prime of the first base, in half an element.
   void terms(Word* r, const Word* a) const { multiply(r, a, minus_m_.data(), Task::terms); }
   /// Term i is a multiple of this, and belongs to the coefficient of that degree.
-  [[nodiscard]] const mpz_class& weight_of_term(int i) const;
+  [[nodiscard]] mpz_class weight_of_term(int i) const { return weight(0, i / primes_.size.n); }
   [[nodiscard]] int degree_of_term(int i) const;
 
   /// These two are for any polynomial whose coefficients are below phi / 4. They are slow, and not
@@ -68,6 +69,7 @@ class Tables {
   };
 
   [[nodiscard]] Prime prime_of(const System& system, int base, const mpz_class& m) const;
+  [[nodiscard]] mpz_class weight(int base, int k) const;
   [[nodiscard]] int degree_at(int place, int base) const;
   [[nodiscard]] Word lane(const Prime& prime, std::uint64_t x) const;
   [[nodiscard]] Word integer_in(Word lane) const;
@@ -78,11 +80,10 @@ class Tables {
   void fill_zero(Word* own, const Prime& prime, const Polynomial& m) const;
 
   const Kernels& kernels_;
-  SizedKernel sized_;
+  const SizedKernel& sized_;
   bool integers_;
   Buffer words_;
   Primes primes_;
-  std::array<std::vector<mpz_class>, 2> weights_;  ///< of each base's terms
   std::vector<Prime> all_;
   Buffer minus_m_;
 };

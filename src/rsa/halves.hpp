@@ -41,35 +41,52 @@ struct RsaHalf {
 /// x^d in each lane of a back end, with what it takes to check that later.
 class CheckedPowers {
  public:
-  /// The check is by the public exponent e, or if that is 0, by that of Gerbicz and Li.
-  CheckedPowers(const Backend& backend, PerLane x, PerLane exponents, PerLane sums_of_blocks,
-                const mpz_class& e)
-      : backend_(backend), e_(e), y_(backend.element(x)) {
-    std::size_t bits = 0;
-    for (std::size_t lane = 0; lane < x.size(); ++lane)
-      bits = std::max(bits, index(backend.divisor(lane).bits()));
-    FixedWindows windows(backend, y_.data(), bits);
-    if (e != 0) {
-      windows.advance(y_.data(), exponents, 0, bits, true);
-      return;
-    }
+  /// The check is by the public exponent e, or if that is 0, by that of Gerbicz and Li. No modulus
+  /// has over `bits` bits.
+  CheckedPowers(const Backend& backend, PerLane x, std::vector<LimbSpan> exponents,
+                std::vector<LimbSpan> sums_of_blocks, const mpz_class& e, std::size_t bits)
+      : backend_(backend),
+        e_(e),
+        bits_(bits),
+        exponents_(std::move(exponents)),
+        sums_(std::move(sums_of_blocks)),
+        y_(backend.element(x)),
+        windows_(std::make_unique<FixedWindows>(backend, y_.data(), bits)) {
+    if (e != 0) return;
+    right_ = has_values(y_, x);
+    before_ = after_ = backend.copy_of(backend.one());
+  }
+
+  /// Does the work of one, or of two of as many bits on back ends that pair.
+  static void raise(std::initializer_list<CheckedPowers*> all) {
+    std::vector<FixedWindows::Run> runs;
+    for (CheckedPowers* one : all)
+      runs.push_back({one->windows_.get(), one->y_.data(), one->exponents_});
+    const CheckedPowers& any = **all.begin();
+    if (any.e_ != 0) return FixedWindows::advance(runs, 0, any.bits_, true);
     // A block E of L bits takes y to y^(2^L) x^E. So if A is the product of y before each block,
     // the product of y after each is B = A^(2^L) x^(the sum of the blocks). As y starts at 1, that
     // is A times the result.
-    right_ = has_values(y_, x);
-    before_ = after_ = backend.copy_of(backend.one());
-    std::size_t first = (bits - 1) / kRsaBlockBits * kRsaBlockBits;
-    windows.advance(y_.data(), exponents, first, bits, true);
+    std::size_t first = (any.bits_ - 1) / kRsaBlockBits * kRsaBlockBits;
+    FixedWindows::advance(runs, first, any.bits_, true);
     for (; first > 0; first -= kRsaBlockBits) {
-      backend.mul(before_.data(), before_.data(), y_.data());
-      windows.advance(y_.data(), exponents, first - kRsaBlockBits, first, false);
+      for (CheckedPowers* one : all)
+        one->backend_.mul(one->before_.data(), one->before_.data(), one->y_.data());
+      FixedWindows::advance(runs, first - kRsaBlockBits, first, false);
     }
-    windows.advance(after_.data(), sums_of_blocks, kRsaBlockBits, kRsaBlockBits + 11, true);
-    backend.mul(after_.data(), after_.data(), before_.data());
-    windows.advance(after_.data(), sums_of_blocks, 0, kRsaBlockBits, false);
+    for (CheckedPowers* one : all) {
+      Word* after = one->after_.data();
+      one->windows_->advance(after, one->sums_, kRsaBlockBits, kRsaBlockBits + 11, true);
+      one->backend_.mul(after, after, one->before_.data());
+      one->windows_->advance(after, one->sums_, 0, kRsaBlockBits, false);
+    }
   }
 
-  [[nodiscard]] std::vector<Limbs> values() const { return backend_.values(y_.data()); }
+  /// Frees the table, which the check does not need.
+  [[nodiscard]] std::vector<Limbs> values() {
+    windows_.reset();
+    return backend_.values(y_.data());
+  }
 
   /// Whether each result is x^d modulo its lane's prime.
   [[nodiscard]] Mask vouch_for(PerLane results, PerLane x) const {
@@ -102,7 +119,11 @@ class CheckedPowers {
 
   const Backend& backend_;
   const mpz_class& e_;
+  std::size_t bits_;
+  std::vector<LimbSpan> exponents_;
+  std::vector<LimbSpan> sums_;
   Buffer y_;
+  std::unique_ptr<FixedWindows> windows_;
   Buffer before_;
   Buffer after_;
   Mask right_ = 0;  ///< x came in as it should.

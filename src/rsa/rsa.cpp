@@ -68,19 +68,38 @@ struct RsaKey::State {
           {halves[i % 2].prime(), halves[i % 2].exponent, halves[i % 2].may_use_lanes});
     }
     const Backend& rival = *halves[0].backend;
-    const PowerGroups groups(powers, rival.features(), rival.spec().kind, threads);
+    const PowerGroups groups(powers, rival.features(), kind_as_rival(rival), threads);
+    // Without lanes, and with no thread to spare, two halves share a kernel.
+    const bool paired = groups.count() == powers.size() && inputs.size() >= threads.size() &&
+                        rival.pairs_with(*halves[1].backend);
     const auto input = [&](std::size_t i) { return limbs_in_place(inputs[i / 2]); };
     const auto sum = [&](std::size_t i) { return LimbSpan(halves[i % 2].sum_of_blocks); };
 
     std::vector<std::unique_ptr<Backend>> lanes(groups.count());
     std::vector<std::optional<CheckedPowers>> work(groups.count());
     std::vector<Limbs> parts(powers.size());
-    groups.for_each([&](std::size_t k, PowerGroups::Group group) {
+    const auto start = [&](std::size_t k, PowerGroups::Group group) {
       if (group.size() > 1) lanes[k] = groups.lanes_for(group);
-      work[k].emplace(lanes[k] ? *lanes[k] : *halves[group[0] % 2].backend, per_lane(group, input),
-                      groups.exponents_of(group), per_lane(group, sum), public_exponent);
+      const Backend& backend = lanes[k] ? *lanes[k] : *halves[group[0] % 2].backend;
+      int bits = paired ? std::max(rival.divisor().bits(), halves[1].backend->divisor().bits()) : 0;
+      for (std::size_t lane = 0; lane < group.size(); ++lane)
+        bits = std::max(bits, backend.divisor(lane).bits());
+      return &work[k].emplace(backend, per_lane(group, input), groups.exponents_of(group),
+                              per_lane(group, sum), public_exponent, index(bits));
+    };
+    const auto finish = [&](std::size_t k, PowerGroups::Group group) {
       for (std::size_t lane = 0; Limbs & value : work[k]->values())
         parts[group[lane++]] = std::move(value);
+    };
+    groups.for_each([&](std::size_t k, PowerGroups::Group group) {
+      if (paired && k % 2 != 0) return;
+      if (paired) {
+        CheckedPowers::raise({start(k, group), start(k + 1, groups[k + 1])});
+        finish(k + 1, groups[k + 1]);
+      } else {
+        CheckedPowers::raise({start(k, group)});
+      }
+      finish(k, group);
     });
 
     std::vector<Limbs> results(inputs.size());

@@ -30,6 +30,31 @@ TEST_F(Batch, MultipliesAndRaises) {
   field.mul_batch({}, {}, {});
 }
 
+// Kernels for pairs have eight lanes, which the emulation of IFMA gives any CPU.
+TEST_F(Batch, RunsInPairs) {
+  const detail::Tuning emulated{.emulate_ifma = true};
+  std::vector fields{detail::tuned_field(generate(p, {.method = Method::residue}), {}, emulated),
+                     Field(named_prime("modp2048")),
+                     Field(generate(named_prime("p256"), {.method = Method::red64}))};
+  for (const int bits : {400, 830, 1024, 1536, 2078}) {
+    fields.push_back(
+        detail::tuned_field(power_of_two(bits) - 1, {.method = Method::mont52}, emulated));
+  }
+  for (const Field& f : fields) {
+    const mpz_class& n = f.modulus();
+    const Polynomial values{n - 1, random_below(n), random_below(n), n - 2, random_below(n)};
+    const Polynomial exponents{random_bits(70), 3, 0, random_bits(64), 5};
+    std::vector<Element> b, r(values.size());
+    for (const mpz_class& value : values) b.push_back(f.from_integer(value));
+    for (int i = 0; i < 20; ++i) f.add(b[2], b[2], f.zero());
+    f.mul_batch(r, b, b);
+    f.mul_batch(r, r, b);
+    f.pow_batch(r, r, exponents);
+    for (std::size_t i = 0; i < r.size(); ++i)
+      EXPECT_EQ(f.to_integer(r[i]), power_mod(values[i], 3 * exponents[i], n)) << i;
+  }
+}
+
 TEST_F(Batch, ReadsOperandsBeforeOverwritingThem) {
   const std::span all(a);
   field.mul_batch(all.subspan(1), all.first(kCount - 1), all.subspan(1));

@@ -33,6 +33,10 @@ struct Modulo {
     for (int i = 0; i < 5; ++i) inverse *= 2 - static_cast<std::uint64_t>(m) * inverse;
     constants.inverse = kIntegers ? static_cast<Word>(-inverse & kMask52)
                                   : std::bit_cast<Word>(1 / static_cast<double>(m));
+    const double anchor = kRounder * static_cast<double>(m);
+    constants.anchor = std::bit_cast<Word>(anchor);
+    constants.anchor_error =
+        std::bit_cast<Word>(std::fma(-anchor, 1 / static_cast<double>(m), kRounder));
   }
 
   static Word word(Word x) { return kIntegers ? x : std::bit_cast<Word>(static_cast<double>(x)); }
@@ -88,7 +92,7 @@ struct Modulo {
 
     // Eight products, as large as doubles allow.
     const Range large = kIntegers ? Range{0, 0.75} : Range{-0.96875, 0.96875};
-    typename Lanes::Sum eight;
+    auto eight = lanes.sum();
     Wide total = 0;
     for (int i = 0; i < 8; ++i) {
       const Word u = draw(large);
@@ -103,7 +107,7 @@ struct Modulo {
       expect(lanes.product(all(a), all(y)), kLemmas.quotient(), Wide{a} * y, kRadix);
     } else {
       const Word q = draw(kLemmas.extended_quotient());
-      typename Lanes::Sum products;
+      auto products = lanes.sum();
       products.add(all(a), all(b));
       products.add(all(q), all(w));
       expect(lanes.reduced(products), kLemmas.result(), Wide{a} * b + Wide{q} * w, kRadix);

@@ -88,6 +88,7 @@ TEST_F(Unmasked, EveryIntegerMethod) {
     }
   }
   use(Field(named_prime("modp3072"), {.threads = 2}));
+  use(Field(named_prime("modp3072"), {.threads = 2, .method = Method::twin}));
   use(Field(p * 4));
 }
 

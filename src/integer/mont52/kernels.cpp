@@ -130,56 +130,113 @@ class Reduction {
   std::uint64_t column_;
 };
 
+// One product on its way. `row` is what the digits multiply.
 template <int Vectors>
-void mul(Word* r, const Word* a, const Word* b, const Mont52System& system) {
-  const auto row = Number<Vectors>::read(a);
-  Reduction<Vectors> reduction(row, b[0], system);
-  const Word* last = b + system.digits - 1;
-  PMNS_ROLLED
-  while (b != last) reduction.template step<0, 0>(row, row, b);
-  reduction.template step<0, Vectors>(row, row, b);
-  reduction.finish(r);
-}
+struct Work {
+  PMNS_INLINE Work(const Number<Vectors>& first_row, const Word* digits, const Mont52System& system)
+      : row(first_row), start(digits), digit(digits), reduction(row, digits[0], system) {}
 
-// The digits of vector Block multiply that vector and twice all above it, and nothing below.
-template <int Block, int Vectors>
-PMNS_INLINE void square_from(Reduction<Vectors>& reduction, const Number<Vectors>& row,
-                             const Word* a, int digits) {
-  const Word* digit = a + kOctet * Block;
-  const Word* last = Block + 1 < Vectors ? digit + kOctet - 1 : a + digits - 1;
-  if constexpr (Block + 1 < Vectors && Vectors <= 5) {
-    // Short steps do not hide the ends of so many loops.
-    PMNS_UNROLL
-    for (int i = 1; i < kOctet; ++i) reduction.template step<Block, Block>(row, row, digit);
-  } else {
-    PMNS_ROLLED
-    while (digit != last) reduction.template step<Block, Block>(row, row, digit);
+  template <int First, int Next>
+  PMNS_INLINE void step() {
+    reduction.template step<First, Next>(row, row, digit);
   }
-  if constexpr (Block + 1 < Vectors) {
+
+  // In a square, from the last digit of vector Block to the first of the next.
+  template <int Block>
+  PMNS_INLINE void step_to_next_block() {
     Number<Vectors> next = row;
-    next.at[Block + 1] = load<Octet>(a + kOctet * (Block + 1));
+    next.at[Block + 1] = load<Octet>(start + kOctet * (Block + 1));
     if constexpr (Block + 2 < Vectors) {
       // It holds the bit that the vector below carried when that was doubled.
       Octet& above = next.at[Block + 2];
       above = add_where(1, above, octet_of(0) - (above & octet_of(1)));
     }
     reduction.template step<Block, Block + 1>(row, next, digit);
-    square_from<Block + 1>(reduction, next, a, digits);
+    row = next;
+  }
+
+  Number<Vectors> row;
+  const Word* start;
+  const Word* digit;
+  Reduction<Vectors> reduction;
+};
+
+// Each of these takes one product, or two, whose steps then alternate and hide each other's waits.
+template <int First, int Vectors, class... Others>
+PMNS_INLINE void steps_up_to(int last, Work<Vectors>& work, Others&... others) {
+  PMNS_ROLLED
+  for (const Word* end = work.start + last; work.digit != end;) {
+    work.template step<First, First>();
+    (others.template step<First, First>(), ...);
+  }
+}
+
+template <int First, int Vectors, class... Others>
+PMNS_INLINE void last_steps(int digits, Work<Vectors>& work, Others&... others) {
+  steps_up_to<First>(digits - 1, work, others...);
+  work.template step<First, Vectors>();
+  (others.template step<First, Vectors>(), ...);
+}
+
+// The digits of vector Block multiply that vector and twice all above it, and nothing below.
+template <int Block, int Vectors, class... Others>
+PMNS_INLINE void square_from(int digits, Work<Vectors>& work, Others&... others) {
+  if constexpr (Block + 1 == Vectors) {
+    last_steps<Block>(digits, work, others...);
   } else {
-    reduction.template step<Block, Vectors>(row, row, digit);
+    if constexpr (Vectors <= 5 && sizeof...(Others) == 0) {
+      // Short steps do not hide the ends of so many loops.
+      PMNS_UNROLL
+      for (int i = 1; i < kOctet; ++i) work.template step<Block, Block>();
+    } else {
+      steps_up_to<Block>(kOctet * Block + kOctet - 1, work, others...);
+    }
+    work.template step_to_next_block<Block>();
+    (others.template step_to_next_block<Block>(), ...);
+    square_from<Block + 1>(digits, work, others...);
   }
 }
 
 template <int Vectors>
-void sqr(Word* r, const Word* a, const Mont52System& system) {
+PMNS_INLINE Number<Vectors> row_of_square(const Word* a) {
   const auto digits = Number<Vectors>::read(a);
   auto row = Number<Vectors>::make(
       [&](int j) PMNS_LAMBDA { return j == 0 ? Octet{} : digits.at[j] + digits.at[j]; });
   row.carry_once();  // A doubled digit is even, so the bit that it takes runs no further.
   row.at[0] = digits.at[0];
-  Reduction<Vectors> reduction(row, a[0], system);
-  square_from<0>(reduction, row, a, system.digits);
-  reduction.finish(r);
+  return row;
+}
+
+template <int Vectors>
+void mul(Word* r, const Word* a, const Word* b, const Mont52System& system) {
+  Work work(Number<Vectors>::read(a), b, system);
+  last_steps<0>(system.digits, work);
+  work.reduction.finish(r);
+}
+
+template <int Vectors>
+void sqr(Word* r, const Word* a, const Mont52System& system) {
+  Work work(row_of_square<Vectors>(a), a, system);
+  square_from<0>(system.digits, work);
+  work.reduction.finish(r);
+}
+
+template <int Vectors>
+void mul_pair(const Mont52Product& x, const Mont52Product& y) {
+  Work first(Number<Vectors>::read(x.a), x.b, *x.system),
+      second(Number<Vectors>::read(y.a), y.b, *y.system);
+  last_steps<0>(x.system->digits, first, second);
+  first.reduction.finish(x.r);
+  second.reduction.finish(y.r);
+}
+
+template <int Vectors>
+void sqr_pair(const Mont52Product& x, const Mont52Product& y) {
+  Work first(row_of_square<Vectors>(x.a), x.a, *x.system),
+      second(row_of_square<Vectors>(y.a), y.a, *y.system);
+  square_from<0>(x.system->digits, first, second);
+  first.reduction.finish(x.r);
+  second.reduction.finish(y.r);
 }
 
 // a - b, or a + b - 2n, in two's complement. Then 2n is added if that is negative.
@@ -201,7 +258,14 @@ void combine(Word* r, const Word* a, const Word* b, bool subtract, const Mont52S
 }
 
 template <int Vectors>
-constexpr Mont52Kernels kFor = {mul<Vectors>, sqr<Vectors>, combine<Vectors>};
+constexpr Mont52Kernels kFor = [] {
+  Mont52Kernels kernels{mul<Vectors>, sqr<Vectors>, combine<Vectors>, nullptr, nullptr};
+  if constexpr (Vectors <= kMaxPairedVectors) {
+    kernels.mul_pair = mul_pair<Vectors>;
+    kernels.sqr_pair = sqr_pair<Vectors>;
+  }
+  return kernels;
+}();
 
 }  // namespace
 

@@ -59,6 +59,17 @@ class Mont52Backend final : public Backend {
     kernels_.sqr(r, a, system_);
   }
 
+  [[nodiscard]] bool pairs_with(const Backend& other) const override {
+    return kernels_.mul_pair != nullptr && &other.spec() == &spec() &&
+           system_of(other).digits == system_.digits;
+  }
+
+  void mul_pair(const Operands& x, const Backend& other, const Operands& y,
+                std::optional<Form> /*form*/) const override {
+    (x.a == x.b && y.a == y.b ? kernels_.sqr_pair : kernels_.mul_pair)(
+        {x.r, x.a, x.b, &system_}, {y.r, y.a, y.b, &system_of(other)});
+  }
+
   void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
     assert(is_operand(a) && is_operand(b));
     kernels_.combine(r, a, b, subtract, system_);
@@ -97,6 +108,10 @@ class Mont52Backend final : public Backend {
   }
 
  private:
+  static const Mont52System& system_of(const Backend& other) {
+    return static_cast<const Mont52Backend&>(other).system_;
+  }
+
   void write_digits(Word* digits, LimbSpan x) const {
     for (int i = 0; i < words_; ++i) {
       digits[i] = static_cast<Word>(bits_at(x, index(i * kDigitBits), kDigitBits));
