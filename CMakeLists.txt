@@ -32,8 +32,9 @@ cmake_dependent_option(PMNS_BUILD_EXAMPLES "Build the examples"
 cmake_dependent_option(PMNS_BUILD_FUZZERS "Build the libFuzzer targets, with Clang"
   OFF "PMNS_BUILD_PROGRAM;PMNS_BUILD_TESTS" OFF)
 option(PMNS_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
+find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
 cmake_dependent_option(PMNS_BUILD_CURVES "Offer pmns::curves, which the program and Python need"
-  ON "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
+  "${OPENSSL_FOUND}" "NOT PMNS_BUILD_PROGRAM;NOT PMNS_BUILD_PYTHON" ON)
 option(PMNS_BUILD_PRELOAD "Build libpmns-preload.so" ${PROJECT_IS_TOP_LEVEL})
 option(PMNS_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PMNS_UNITY "Compile each target as one source, for a quicker first build" OFF)
@@ -62,6 +63,10 @@ if(PMNS_BUILD_PRELOAD AND NOT PMNS_SANITIZE)
   add_subdirectory(src/preload)
 endif()
 if(PMNS_BUILD_CURVES)
+  if(NOT OPENSSL_FOUND)
+    message(FATAL_ERROR "The curves need OpenSSL 3, and it is missing. "
+      "Install libssl-dev on Debian or Ubuntu, or openssl-devel on Fedora.")
+  endif()
   add_subdirectory(src/curves EXCLUDE_FROM_ALL)
 endif()
 if(PMNS_BUILD_GENERATOR)

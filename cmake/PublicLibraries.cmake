@@ -37,7 +37,7 @@ endif()
 
 if(PMNS_BUILD_CURVES)
   pmns_add_public_library(pmns_curves pmns_curves_internal curves pmns_curves)
-  target_link_libraries(pmns_curves PUBLIC pmns_library)
+  target_link_libraries(pmns_curves PUBLIC pmns_library PRIVATE OpenSSL::Crypto)
   if(NOT PMNS_INSTALL)  # A parent project compiles it only by linking it.
     set_target_properties(pmns_curves PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

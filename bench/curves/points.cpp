@@ -53,6 +53,12 @@ Point plain_add(const CurveSpec& c, const Point& u, const Point& v) {
     const mpz_class t = c.d * u.x * v.x * u.y * v.y % c.p;
     return {over(u.x * v.y + u.y * v.x, 1 + t), over(u.y * v.y - c.a * u.x * v.x, 1 - t)};
   }
+  if (c.form == CurveForm::jacobi_quartic) {
+    const mpz_class xx = u.x * v.x, t = c.d * xx * xx % c.p;
+    return {over(u.x * v.y + u.y * v.x, 1 - t),
+            over((u.y * v.y + 2 * c.a * xx) * (1 + t) + 2 * c.d * xx * (u.x * u.x + v.x * v.x),
+                 (1 - t) * (1 - t))};
+  }
   const mpz_class slope = u == v ? over(3 * u.x * u.x + c.a, 2 * u.y) : over(v.y - u.y, v.x - u.x);
   const mpz_class x = modulo(slope * slope - u.x - v.x, c.p);
   return {x, modulo(slope * (u.x - x) - u.y, c.p)};
@@ -116,21 +122,83 @@ class OpenSslKey {
   std::shared_ptr<EVP_PKEY_CTX> signer_, verifier_;
 };
 
-Signature from_der(const Bytes& der) {
-  const std::uint8_t* first = der.data();
-  const auto pair = owned(d2i_ECDSA_SIG(nullptr, &first, std::ssize(der)), ECDSA_SIG_free);
-  return {Bignums::to_integer(ECDSA_SIG_get0_r(pair.get())),
-          Bignums::to_integer(ECDSA_SIG_get0_s(pair.get()))};
+const auto kAccepted = [](bool valid) { return valid; };
+
+// Ours on a PMNS and in Montgomery's form, each of which checks the other's signatures.
+template <class Sign, class Verify>
+void add_both_fields(Race& signing, Race& verifying, const Curve& curve, const Sign& sign,
+                     const Verify& verify) {
+  const Curve fields[] = {curve, Curve(curve.spec(), std::nullopt)};
+  for (const int i : {0, 1}) {
+    const Curve &own = fields[i], &other = fields[1 - i];
+    const std::string name = i == 0 ? "pmns" : "montgomery";
+    signing.runners.push_back(runner_of(
+        name, own.field(), [=] { return sign(own); },
+        [=](const auto& signature) { return verify(other, signature); }));
+    verifying.runners.push_back(runner_of(
+        name, own.field(), [=, signature = sign(other)] { return verify(own, signature); },
+        kAccepted));
+  }
 }
 
-Bytes to_der(const Signature& signature) {
-  const auto pair = owned(ECDSA_SIG_new(), ECDSA_SIG_free);
-  ECDSA_SIG_set0(pair.get(), Bignums::from_integer(signature.r).release(),
-                 Bignums::from_integer(signature.s).release());
-  Bytes der(256);
-  std::uint8_t* end = der.data();
-  der.resize(detail::index(std::max(0, i2d_ECDSA_SIG(pair.get(), &end))));
-  return der;
+// OpenSSL has no quartic, so there it runs its general code on another curve of that size.
+Races ecdsa_on(const Curve& curve, const std::string& subject) {
+  const OpenSslKey key("brainpoolP256r1");
+  const Bytes digest(32, 0x5a);
+  const auto they_verify = [=](const Bytes& der) { return key.verify(digest, der); };
+  const std::string name = "openssl on brainpoolP256r1";
+  Races races = {
+      {"forms",
+       subject + ", sign",
+       {runner_of(
+           name, "", [=] { return key.sign(digest); }, they_verify)}},
+      {"forms",
+       subject + ", verify",
+       {runner_of(
+           name, "", [=, der = key.sign(digest)] { return they_verify(der); }, kAccepted)}}};
+  const mpz_class secret = curve.order() / 3;
+  add_both_fields(
+      races[0], races[1], curve, [=](const Curve& c) { return c.ecdsa_sign(secret, digest); },
+      [=, point = plain_multiple(curve.spec(), secret)](const Curve& c, const Signature& pair) {
+        return c.ecdsa_verify(point, digest, pair);
+      });
+  return races;
+}
+
+// OpenSSL's key keeps its public half, and its contexts are set up once, as `openssl speed` has
+// them.
+Races eddsa_races() {
+  const Curve curve("ed25519");
+  const Bytes seed(32, 0x3c), message(32, 0x5a);
+  const auto key =
+      owned(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, seed.data(), seed.size()),
+            EVP_PKEY_free);
+  const auto signer = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free),
+             verifier = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  EVP_DigestSignInit(signer.get(), nullptr, nullptr, nullptr, key.get());
+  EVP_DigestVerifyInit(verifier.get(), nullptr, nullptr, nullptr, key.get());
+  const auto they_sign = [=] {
+    EddsaSignature signature{};
+    std::size_t length = signature.size();
+    EVP_DigestSign(signer.get(), signature.data(), &length, message.data(), message.size());
+    return signature;
+  };
+  const auto they_verify = [=, signature = curve.eddsa_sign(seed, message)] {
+    return EVP_DigestVerify(verifier.get(), signature.data(), signature.size(), message.data(),
+                            message.size()) == 1;
+  };
+  const auto we_verify = [=, point = curve.eddsa_public(seed)](const Curve& c,
+                                                               const EddsaSignature& signature) {
+    return c.eddsa_verify(point, message, signature);
+  };
+  Races races = {{"forms",
+                  "edwards, sign",
+                  {runner_of("openssl", "", they_sign, std::bind_front(we_verify, curve))}},
+                 {"forms", "edwards, verify", {runner_of("openssl", "", they_verify, kAccepted)}}};
+  add_both_fields(
+      races[0], races[1], curve, [=](const Curve& c) { return c.eddsa_sign(seed, message); },
+      we_verify);
+  return races;
 }
 
 }  // namespace
@@ -155,6 +223,12 @@ Races scalar_races() {
     }
     race.runners.push_back(runner_of(
         "mul", curve.field(), [=] { return curve.mul(point, k); }, check));
+    for (const Multiplier by : {Multiplier::windows, Multiplier::ladder}) {
+      if (curve.spec().form != CurveForm::weierstrass) break;
+      race.runners.push_back(runner_of(
+          by == Multiplier::ladder ? "by ladder" : "by windows", curve.field(),
+          [=] { return curve.mul_by(by, point, k); }, check));
+    }
     race.runners.push_back(runner_of(
         "mul_vartime", curve.field(), [=] { return curve.mul_vartime(point, k); }, check));
     races.push_back(race);
@@ -177,22 +251,32 @@ Races ecdsa_races() {
     const auto we_verify = [=](const Signature& pair) {
       return curve.ecdsa_verify(point, digest, pair);
     };
-    const auto accepted = [](bool valid) { return valid; };
-    races.push_back({"sign",
-                     names.first,
-                     {runner_of("openssl", "", they_sign,
-                                [=](const Bytes& der) { return we_verify(from_der(der)); }),
-                      runner_of("pmns", curve.field(), we_sign, [=](const Signature& pair) {
-                        return they_verify(to_der(pair));
-                      })}});
+    races.push_back(
+        {"sign",
+         names.first,
+         {runner_of("openssl", "", they_sign,
+                    [=](const Bytes& der) { return we_verify(signature_from_der(der)); }),
+          runner_of("pmns", curve.field(), we_sign,
+                    [=](const Signature& pair) { return they_verify(to_der(pair)); })}});
     races.push_back(
         {"verify",
          names.first,
          {runner_of(
-              "openssl", "", [=, der = to_der(we_sign())] { return they_verify(der); }, accepted),
+              "openssl", "", [=, der = to_der(we_sign())] { return they_verify(der); }, kAccepted),
           runner_of(
-              "pmns", curve.field(), [=, pair = from_der(they_sign())] { return we_verify(pair); },
-              accepted)}});
+              "pmns", curve.field(),
+              [=, pair = signature_from_der(they_sign())] { return we_verify(pair); },
+              kAccepted)}});
+  }
+  return races;
+}
+
+Races form_races() {
+  Races races = ecdsa_on(Curve("brainpoolP256r1"), "weierstrass");
+  for (const Races& more :
+       {ecdsa_on(CurveMap(Curve("ed25519"), CurveForm::jacobi_quartic).target(), "jacobi_quartic"),
+        eddsa_races()}) {
+    races.insert(races.end(), more.begin(), more.end());
   }
   return races;
 }

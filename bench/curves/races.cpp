@@ -19,13 +19,15 @@ constexpr Heading kHeadings[] = {
     {"mul", "A multiple of any point, from affine to affine", "us", 1e3},
     {"sign", "ECDSA: signing", "us", 1e3},
     {"verify", "ECDSA: verifying", "us", 1e3},
+    {"forms", "Each form: ECDSA on brainpoolP256r1 and on ed25519 as a quartic, and Ed25519", "us",
+     1e3},
     {"prepare", "Checking and converting the points of an MSM", "ms", 1e6},
     {"msm", "An MSM of prepared points", "ms", 1e6}};
 
 }  // namespace
 
 Races curve_races(const std::vector<std::string>& names, int points) {
-  constexpr std::array<std::string_view, 4> kNames = {"tables", "mul", "ecdsa", "msm"};
+  constexpr std::array<std::string_view, 5> kNames = {"tables", "mul", "ecdsa", "forms", "msm"};
   std::array<bool, kNames.size()> wanted{};
   wanted.fill(names.empty());
   for (const std::string& name : names) {
@@ -41,7 +43,8 @@ Races curve_races(const std::vector<std::string>& names, int points) {
   if (wanted[0]) append(table_races());
   if (wanted[1]) append(scalar_races());
   if (wanted[2]) append(ecdsa_races());
-  if (wanted[3]) append(msm_races(points, threads));
+  if (wanted[3]) append(form_races());
+  if (wanted[4]) append(msm_races(points, threads));
   return races;
 }
 

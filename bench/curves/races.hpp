@@ -28,10 +28,12 @@ using Races = std::vector<Race>;
 Races table_races();
 Races scalar_races();
 Races ecdsa_races();
+/// Signing and verifying in each form, as MPHELL's figures have them.
+Races form_races();
 Races msm_races(int count, const std::vector<int>& threads);
 
-/// The races that these names stand for: tables, mul, ecdsa and msm. No name means all, and an
-/// unknown one is an Error.
+/// The races that these names stand for: tables, mul, ecdsa, forms and msm. No name means all, and
+/// an unknown one is an Error.
 Races curve_races(const std::vector<std::string>& names, int points);
 
 /// Times the runners, and adds a finish for each that the timer's filter lets through. Returns the

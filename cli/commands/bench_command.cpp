@@ -113,7 +113,7 @@ void add_curve_options(CLI::App& command, BenchRequest& request) {
   });
   for (CLI::Option* option :
        {command.add_flag("--curves", request.curves, "Time the elliptic curves instead"),
-        add_list(command, "--curve-op", request.curve_ops, "Only tables, mul, ecdsa or msm"),
+        add_list(command, "--curve-op", request.curve_ops, "Only tables, mul, ecdsa, forms or msm"),
         add(command, "--points", "N", request.points, "Points in an MSM (default: 65536)")
             ->transform(whole_number(1, kLargestCount))}) {
     option->group("Curves");

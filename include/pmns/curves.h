@@ -11,6 +11,7 @@ extern "C" {
 
 typedef struct pmns_curve pmns_curve;
 typedef struct pmns_bases pmns_bases;
+typedef struct pmns_curve_map pmns_curve_map;
 
 /* A result may be the same as any operand, and is unchanged on failure. */
 typedef struct pmns_point {
@@ -24,10 +25,10 @@ PMNS_API void pmns_point_init(pmns_point* point);
 PMNS_API void pmns_point_clear(pmns_point* point);
 
 typedef struct pmns_curve_spec {
-  const char* form; /* "weierstrass", which NULL also means, or "edwards" */
+  const char* form; /* "weierstrass", which NULL also means, "edwards" or "jacobi_quartic" */
   mpz_srcptr p;
   mpz_srcptr a;
-  mpz_srcptr b; /* NULL for Edwards */
+  mpz_srcptr b; /* NULL for the other forms */
   mpz_srcptr d; /* NULL for Weierstrass */
   const pmns_point* generator;
   mpz_srcptr order;
@@ -86,6 +87,37 @@ PMNS_API pmns_status pmns_ecdsa_sign_bytes(const pmns_curve* curve, uint8_t* sig
 PMNS_API pmns_status pmns_ecdsa_verify(const pmns_curve* curve, int* valid,
                                        const pmns_point* public_key, const uint8_t* digest,
                                        size_t digest_length, const mpz_t r, const mpz_t s);
+
+/* *length is the room, and then the count of bytes. PMNS_CURVE_MAX_BYTES is always enough. */
+#define PMNS_CURVE_MAX_BYTES 208
+PMNS_API pmns_status pmns_curve_encode(const pmns_curve* curve, uint8_t* bytes, size_t* length,
+                                       const pmns_point* point, int compressed);
+PMNS_API pmns_status pmns_curve_decode(const pmns_curve* curve, pmns_point* r, const uint8_t* bytes,
+                                       size_t length);
+PMNS_API pmns_status pmns_signature_to_der(uint8_t* der, size_t* length, const mpz_t r,
+                                           const mpz_t s);
+PMNS_API pmns_status pmns_signature_from_der(mpz_t r, mpz_t s, const uint8_t* der, size_t length);
+
+/* A public key takes 32 bytes, and a signature 64. */
+PMNS_API pmns_status pmns_eddsa_public(const pmns_curve* curve, uint8_t* public_key,
+                                       const uint8_t* seed, size_t seed_length);
+PMNS_API pmns_status pmns_eddsa_sign(const pmns_curve* curve, uint8_t* signature,
+                                     const uint8_t* seed, size_t seed_length,
+                                     const uint8_t* message, size_t message_length);
+PMNS_API pmns_status pmns_eddsa_verify(const pmns_curve* curve, int* valid,
+                                       const uint8_t* public_key, size_t key_length,
+                                       const uint8_t* message, size_t message_length,
+                                       const uint8_t* signature, size_t signature_length);
+
+PMNS_API pmns_status pmns_curve_map_new(pmns_curve_map** map, const pmns_curve* source,
+                                        const char* form);
+PMNS_API void pmns_curve_map_free(pmns_curve_map* map);
+/* The caller frees the new curve. */
+PMNS_API pmns_status pmns_curve_map_target(pmns_curve** target, const pmns_curve_map* map);
+PMNS_API pmns_status pmns_curve_map_forward(const pmns_curve_map* map, pmns_point* r,
+                                            const pmns_point* point);
+PMNS_API pmns_status pmns_curve_map_backward(const pmns_curve_map* map, pmns_point* r,
+                                             const pmns_point* point);
 
 #ifdef __cplusplus
 }

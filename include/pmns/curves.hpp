@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 #include <pmns/export.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,7 +23,8 @@ inline constexpr int kMaxCurveBits = 767;
 /// The least delta of a curve's Parameters.
 inline constexpr int kCurveDelta = 5;
 
-/// An affine point, or infinity: the neutral point. An Edwards curve also takes that as (0, 1).
+/// An affine point, or infinity: the neutral point. An Edwards curve or a quartic also takes that
+/// as (0, 1).
 struct Point {
   mpz_class x{};
   mpz_class y{};
@@ -38,9 +40,20 @@ struct Signature {
   mpz_class s{};
 };
 
+/// DER, as OpenSSL and X.509 write ECDSA's signatures. Any other encoding is an Error.
+PMNS_API std::vector<std::uint8_t> to_der(const Signature& signature);
+PMNS_API Signature signature_from_der(std::span<const std::uint8_t> der);
+
+using EddsaKey = std::array<std::uint8_t, 32>;
+using EddsaSignature = std::array<std::uint8_t, 64>;
+
+/// The two ways to a secret multiple. The ladder needs a Weierstrass curve.
+enum class Multiplier { automatic, windows, ladder };
+
 enum class CurveForm {
-  weierstrass,  ///< y^2 = x^3 + a x + b
-  edwards       ///< a x^2 + y^2 = 1 + d x^2 y^2
+  weierstrass,    ///< y^2 = x^3 + a x + b
+  edwards,        ///< a x^2 + y^2 = 1 + d x^2 y^2
+  jacobi_quartic  ///< y^2 = d x^4 + 2 a x^2 + 1
 };
 
 PMNS_API std::string_view to_string(CurveForm form);
@@ -52,10 +65,12 @@ struct CurveSpec {
   mpz_class p{};
   mpz_class a{};
   mpz_class b{};  ///< Weierstrass only
-  mpz_class d{};  ///< Edwards only
+  mpz_class d{};  ///< The other forms only
   Point generator{};
   mpz_class order{};  ///< of the generator: an odd prime
   mpz_class cofactor = 1;
+
+  friend bool operator==(const CurveSpec&, const CurveSpec&) = default;
 };
 
 /// The names that Curve takes.
@@ -87,12 +102,13 @@ class PMNS_API PreparedBases {
 /// generator's subgroup where the formulas need that, is an Error. A scalar is any integer.
 class PMNS_API Curve {
  public:
-  /// One of curve_names(), in any letter case, on a PMNS that is built in.
+  /// One of curve_names(), or another name of that curve, on a PMNS that is built in.
   explicit Curve(std::string_view name);
   /// On a built-in PMNS if p has one, and otherwise in Montgomery's form.
   explicit Curve(const CurveSpec& spec);
-  /// On a red64 or toeplitz system for p, with n <= 12 and delta >= kCurveDelta.
-  Curve(const CurveSpec& spec, const Parameters& parameters);
+  /// On a red64 or toeplitz system for p, with n <= 12 and delta >= kCurveDelta. With none, in
+  /// Montgomery's form.
+  Curve(const CurveSpec& spec, const std::optional<Parameters>& parameters);
 
   [[nodiscard]] const CurveSpec& spec() const;
   [[nodiscard]] const Point& generator() const { return spec().generator; }
@@ -114,8 +130,12 @@ class PMNS_API Curve {
 
   /// Constant time in the scalar, but for its sign and its count of limbs. The point is public.
   [[nodiscard]] Point mul(const Point& point, const mpz_class& scalar) const;
+  /// The same in a given way, to compare them. Where the ladder cannot serve, windows do.
+  [[nodiscard]] Point mul_by(Multiplier multiplier, const Point& point,
+                             const mpz_class& scalar) const;
   /// Constant time in the result too. The scalar is big-endian and of any length. The result is x
-  /// and then y, in byte_length() big-endian bytes each. Infinity is (0, 0), or (0, 1) for Edwards.
+  /// and then y, in byte_length() big-endian bytes each. Infinity is (0, 0), or in the other forms
+  /// (0, 1).
   void mul_bytes(std::span<std::uint8_t> result, const Point& point,
                  std::span<const std::uint8_t> scalar) const;
   [[nodiscard]] Point mul_vartime(const Point& point, const mpz_class& scalar) const;
@@ -125,9 +145,25 @@ class PMNS_API Curve {
                           int threads = 1) const;
   [[nodiscard]] PreparedBases prepare(std::span<const Point> points, int threads = 1) const;
 
-  /// ECDSA, on Weierstrass curves. A digest that is longer than the order gives its leading bits.
-  /// Signing is constant time in the secret and the nonce, both in [1, order). The operating system
-  /// draws the nonce, unless one is given: that must be secret, uniform and never used again.
+  /// As in SEC 1, or for an Edwards curve RFC 8032. A point has one encoding of each kind, and any
+  /// other bytes are an Error.
+  [[nodiscard]] std::vector<std::uint8_t> encode(const Point& point, bool compressed = true) const;
+  [[nodiscard]] Point decode(std::span<const std::uint8_t> bytes) const;
+
+  /// Ed25519 of RFC 8032, on that curve only. The first two are constant time in the 32-byte seed.
+  [[nodiscard]] EddsaKey eddsa_public(std::span<const std::uint8_t> seed) const;
+  [[nodiscard]] EddsaSignature eddsa_sign(std::span<const std::uint8_t> seed,
+                                          std::span<const std::uint8_t> message) const;
+  /// Checks S B = R + k A, with no cofactor. A key of another length is an Error, and any other
+  /// fault is false.
+  [[nodiscard]] bool eddsa_verify(std::span<const std::uint8_t> public_key,
+                                  std::span<const std::uint8_t> message,
+                                  std::span<const std::uint8_t> signature) const;
+
+  /// ECDSA, on Weierstrass curves and quartics. A digest that is longer than the order gives its
+  /// leading bits. Signing is constant time in the secret and the nonce, both in [1, order). The
+  /// operating system draws the nonce, unless one is given: that must be secret, uniform and never
+  /// used again.
   [[nodiscard]] Signature ecdsa_sign(const mpz_class& secret,
                                      std::span<const std::uint8_t> digest) const;
   [[nodiscard]] Signature ecdsa_sign(const mpz_class& secret, std::span<const std::uint8_t> digest,
@@ -140,11 +176,36 @@ class PMNS_API Curve {
   /// A bad public key is an Error. A signature with r or s out of range is only invalid.
   [[nodiscard]] bool ecdsa_verify(const Point& public_key, std::span<const std::uint8_t> digest,
                                   const Signature& signature) const;
+  /// Bytes that are not DER are only invalid too.
+  [[nodiscard]] bool ecdsa_verify_der(const Point& public_key, std::span<const std::uint8_t> digest,
+                                      std::span<const std::uint8_t> der) const;
 
   // With no move operations, a curve that was moved from stays usable.
   Curve(const Curve&) = default;
   Curve& operator=(const Curve&) = default;
   ~Curve() = default;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// A curve in another form, on the same field, and the isomorphism that takes one generator to the
+/// other.
+class PMNS_API CurveMap {
+ public:
+  /// An Error says why the curve has no such form over its prime field.
+  CurveMap(const Curve& source, CurveForm form);
+
+  [[nodiscard]] const Curve& target() const;
+  /// A point that the other curve would not take is an Error.
+  [[nodiscard]] Point forward(const Point& point) const;
+  [[nodiscard]] Point backward(const Point& point) const;
+
+  // With no move operations, a map that was moved from stays usable.
+  CurveMap(const CurveMap&) = default;
+  CurveMap& operator=(const CurveMap&) = default;
+  ~CurveMap() = default;
 
  private:
   struct State;

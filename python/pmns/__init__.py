@@ -17,6 +17,7 @@ from pathlib import Path as _Path
 from pmns import _pickling
 from pmns._native import (
     Curve,
+    CurveMap,
     Element,
     Field,
     FixedBase,
@@ -37,10 +38,13 @@ from pmns._native import (
     powmod_sec,
     prev_prime,
     prime_names,
+    signature_from_der,
+    signature_to_der,
 )
 
 __all__ = [
     "Curve",
+    "CurveMap",
     "Element",
     "Error",
     "Field",
@@ -63,6 +67,8 @@ __all__ = [
     "preload_library",
     "prev_prime",
     "prime_names",
+    "signature_from_der",
+    "signature_to_der",
 ]
 
 

@@ -541,12 +541,17 @@ class Curve:
         order: SupportsIndex,
         cofactor: SupportsIndex = 1,
         parameters: Parameters | None = None,
+        form: str | None = None,
     ) -> None:
-        """Define y^2 = x^3 + ax + b, or ax^2 + y^2 = 1 + dx^2y^2, modulo p."""
+        """
+        Define y^2 = x^3 + ax + b, or ax^2 + y^2 = 1 + dx^2y^2, modulo p.
+
+        With form='jacobi_quartic' it is y^2 = dx^4 + 2ax^2 + 1.
+        """
 
     @property
     def form(self) -> str:
-        """Either 'weierstrass' or 'edwards'."""
+        """One of 'weierstrass', 'edwards' and 'jacobi_quartic'."""
 
     @property
     def p(self) -> int:
@@ -562,7 +567,7 @@ class Curve:
 
     @property
     def d(self) -> int | None:
-        """The coefficient d of an Edwards curve."""
+        """The coefficient d of an Edwards curve or a quartic."""
 
     @property
     def generator(self) -> tuple[int, int]:
@@ -641,3 +646,57 @@ class Curve:
         """Whether (r, s) is valid for this key."""
 
     def __repr__(self) -> str: ...
+    def encode(
+        self, point: Sequence[SupportsIndex] | None | None, compressed: bool = True
+    ) -> bytes:
+        """The point as in SEC 1, or for an Edwards curve RFC 8032."""
+
+    def decode(self, data: bytes | bytearray | memoryview) -> tuple[int, int] | None:
+        """The point of that encoding, compressed or not."""
+
+    def ecdsa_verify_der(
+        self,
+        public: Sequence[SupportsIndex] | None | None,
+        digest: bytes | bytearray | memoryview,
+        der: bytes | bytearray | memoryview,
+    ) -> bool:
+        """Whether these bytes are DER, and a valid signature."""
+
+    def eddsa_public(self, seed: bytes | bytearray | memoryview) -> bytes:
+        """Ed25519's public key for a secret seed of 32 bytes."""
+
+    def eddsa_sign(
+        self, seed: bytes | bytearray | memoryview, message: bytes | bytearray | memoryview
+    ) -> bytes:
+        """Ed25519's signature, of 64 bytes."""
+
+    def eddsa_verify(
+        self,
+        public: bytes | bytearray | memoryview,
+        message: bytes | bytearray | memoryview,
+        signature: bytes | bytearray | memoryview,
+    ) -> bool:
+        """Whether Ed25519's signature is valid for this key."""
+
+def signature_to_der(signature: Sequence[SupportsIndex]) -> bytes:
+    """Return ECDSA's (r, s) in DER."""
+
+def signature_from_der(der: bytes | bytearray | memoryview) -> tuple[int, int]:
+    """Return ECDSA's (r, s) from DER."""
+
+@final
+class CurveMap:
+    """A curve in another form, and the map between them."""
+
+    def __init__(self, source: Curve, form: str) -> None:
+        """Raises Error if the curve has no such form over its field."""
+
+    @property
+    def target(self) -> Curve:
+        """The curve in that form."""
+
+    def forward(self, point: Sequence[SupportsIndex] | None | None) -> tuple[int, int] | None:
+        """The target's point for one of the source's."""
+
+    def backward(self, point: Sequence[SupportsIndex] | None | None) -> tuple[int, int] | None:
+        """The reverse."""

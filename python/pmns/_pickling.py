@@ -85,7 +85,17 @@ def restore_curve(parameters: Parameters | None, sealed: bytes) -> Curve:
     form, *numbers = _unseal(sealed, "a Curve").split()
     p, a, last, x, y, n, h = map(int, numbers)
     b, d = (last, None) if form == b"weierstrass" else (None, last)
-    return Curve(p=p, a=a, b=b, d=d, generator=(x, y), order=n, cofactor=h, parameters=parameters)
+    return Curve(
+        p=p,
+        a=a,
+        b=b,
+        d=d,
+        generator=(x, y),
+        order=n,
+        cofactor=h,
+        parameters=parameters,
+        form=form.decode(),
+    )
 
 
 def _reduce_function(function: Any) -> str:

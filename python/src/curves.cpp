@@ -65,11 +65,16 @@ Result result_of(const Point& point) {
 }
 
 void define(Curve* self, Index p, Index a, std::optional<Index> b, std::optional<Index> d,
-            Affine generator, Index order, Index cofactor, const Parameters* parameters) {
-  if (b.has_value() == d.has_value()) {
-    throw Error("give b for a Weierstrass curve or d for an Edwards curve, and not both");
+            Affine generator, Index order, Index cofactor, const Parameters* parameters,
+            std::optional<std::string_view> name) {
+  const CurveForm form = name ? parse_curve_form(*name)
+                         : b  ? CurveForm::weierstrass
+                              : CurveForm::edwards;
+  if (b.has_value() == d.has_value() || b.has_value() != (form == CurveForm::weierstrass)) {
+    throw Error(
+        "give b for a Weierstrass curve or d for an Edwards curve or a quartic, and not both");
   }
-  const CurveSpec spec{.form = b ? CurveForm::weierstrass : CurveForm::edwards,
+  const CurveSpec spec{.form = form,
                        .p = integer(p, "p"),
                        .a = integer(a, "a"),
                        .b = b ? integer(*b, "b") : Integer(),
@@ -92,10 +97,102 @@ nb::int_ constant(const Curve& self) {
   return to_python(self.spec().*Member);
 }
 
-template <mpz_class CurveSpec::*Member, CurveForm Form>
+template <mpz_class CurveSpec::*Member>
 std::optional<nb::int_> coefficient(const Curve& self) {
-  if (self.spec().form != Form) return std::nullopt;
+  if ((self.spec().form == CurveForm::weierstrass) != (Member == &CurveSpec::b))
+    return std::nullopt;
   return constant<Member>(self);
+}
+
+Signature signature_of(nb::handle pair) {
+  auto [r, s] = pair_of(pair, "the signature", "a pair (r, s)", "r and s each");
+  return {std::move(r), std::move(s)};
+}
+
+nb::bytes to_bytes(std::span<const std::uint8_t> bytes) {
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+void bind_encodings(nb::module_& module, nb::class_<Curve>& type) {
+  using Self = const Curve&;
+  module.def(
+      "signature_to_der",
+      [](Argument<PairHint> pair) { return to_bytes(to_der(signature_of(pair))); }, "signature"_a,
+      "Return ECDSA's (r, s) in DER.");
+  module.def(
+      "signature_from_der",
+      [](BytesLike der) {
+        const auto [r, s] = signature_from_der(bytes_of(der));
+        return tuple_of(r, s);
+      },
+      "der"_a, "Return ECDSA's (r, s) from DER.");
+  type.def(
+          "encode",
+          [](Self self, Affine point, bool compressed) {
+            return to_bytes(self.encode(point_of(point), compressed));
+          },
+          "point"_a.none(), "compressed"_a = true,
+          "The point as in SEC 1, or for an Edwards curve RFC 8032.")
+      .def(
+          "decode",
+          [](Self self, BytesLike data) {
+            const auto bytes = bytes_of(data);
+            return result_of(released([&] { return self.decode(bytes); }));
+          },
+          "data"_a, "The point of that encoding, compressed or not.")
+      .def(
+          "ecdsa_verify_der",
+          [](Self self, Affine point, BytesLike digest, BytesLike der) {
+            const Point key = point_of(point, "the public key");
+            const auto hash = bytes_of(digest), bytes = bytes_of(der);
+            return released([&] { return self.ecdsa_verify_der(key, hash, bytes); });
+          },
+          "public"_a.none(), "digest"_a, "der"_a,
+          "Whether these bytes are DER, and a valid signature.")
+      .def(
+          "eddsa_public",
+          [](Self self, BytesLike seed) {
+            const auto secret = bytes_of(seed);
+            return to_bytes(released([&] { return self.eddsa_public(secret); }));
+          },
+          "seed"_a, "Ed25519's public key for a secret seed of 32 bytes.")
+      .def(
+          "eddsa_sign",
+          [](Self self, BytesLike seed, BytesLike message) {
+            const auto secret = bytes_of(seed), text = bytes_of(message);
+            return to_bytes(released([&] { return self.eddsa_sign(secret, text); }));
+          },
+          "seed"_a, "message"_a, "Ed25519's signature, of 64 bytes.")
+      .def(
+          "eddsa_verify",
+          [](Self self, BytesLike public_key, BytesLike message, BytesLike signature) {
+            const auto key = bytes_of(public_key), text = bytes_of(message),
+                       bytes = bytes_of(signature);
+            return released([&] { return self.eddsa_verify(key, text, bytes); });
+          },
+          "public"_a, "message"_a, "signature"_a,
+          "Whether Ed25519's signature is valid for this key.");
+}
+
+template <auto Carry>
+Result carried(const CurveMap& self, Affine point) {
+  return result_of((self.*Carry)(point_of(point)));
+}
+
+void bind_map(nb::module_& module) {
+  nb::class_<CurveMap>(module, "CurveMap", nb::is_final(),
+                       "A curve in another form, and the map between them.")
+      .def(
+          "__init__",
+          [](CurveMap* self, const Curve& source, std::string_view form) {
+            new (self) CurveMap(released([&] { return CurveMap(source, parse_curve_form(form)); }));
+          },
+          "source"_a, "form"_a, "Raises Error if the curve has no such form over its field.")
+      .def_prop_ro(
+          "target", [](const CurveMap& self) { return self.target(); }, "The curve in that form.")
+      .def("forward", carried<&CurveMap::forward>, "point"_a.none(),
+           "The target's point for one of the source's.")
+      .def("backward", carried<&CurveMap::backward>, "point"_a.none(), "The reverse.");
 }
 
 void bind_bases(nb::module_& module) {
@@ -122,22 +219,23 @@ void bind_curves(nb::module_& module) {
   using Self = const Curve&;
   module.def("curve_names", &curve_names, "The names that Curve takes.");
   bind_bases(module);
-  nb::class_<Curve>(module, "Curve", nb::is_final(),
-                    "An elliptic curve. A point is (x, y), and infinity is None.\n\n"
-                    "This is research code with no audit.")
-      .def(nb::init<std::string_view>(), "name"_a, "Make one of curve_names().")
+  nb::class_<Curve> type(module, "Curve", nb::is_final(),
+                         "An elliptic curve. A point is (x, y), and infinity is None.\n\n"
+                         "This is research code with no audit.");
+  type.def(nb::init<std::string_view>(), "name"_a, "Make one of curve_names().")
       .def("__init__", define, nb::kw_only(), "p"_a, "a"_a, "b"_a = nb::none(), "d"_a = nb::none(),
            "generator"_a.none(), "order"_a, "cofactor"_a = 1, "parameters"_a = nb::none(),
-           "Define y^2 = x^3 + ax + b, or ax^2 + y^2 = 1 + dx^2y^2, modulo p.")
+           "form"_a = nb::none(),
+           "Define y^2 = x^3 + ax + b, or ax^2 + y^2 = 1 + dx^2y^2, modulo p.\n\n"
+           "With form='jacobi_quartic' it is y^2 = dx^4 + 2ax^2 + 1.")
       .def_prop_ro(
           "form", [](Self self) { return to_string(self.spec().form); },
-          "Either 'weierstrass' or 'edwards'.")
+          "One of 'weierstrass', 'edwards' and 'jacobi_quartic'.")
       .def_prop_ro("p", constant<&CurveSpec::p>, "The prime of the coordinates.")
       .def_prop_ro("a", constant<&CurveSpec::a>, "The coefficient a.")
-      .def_prop_ro("b", coefficient<&CurveSpec::b, CurveForm::weierstrass>,
-                   "The coefficient b of a Weierstrass curve.")
-      .def_prop_ro("d", coefficient<&CurveSpec::d, CurveForm::edwards>,
-                   "The coefficient d of an Edwards curve.")
+      .def_prop_ro("b", coefficient<&CurveSpec::b>, "The coefficient b of a Weierstrass curve.")
+      .def_prop_ro("d", coefficient<&CurveSpec::d>,
+                   "The coefficient d of an Edwards curve or a quartic.")
       .def_prop_ro(
           "generator", [](Self self) { return tuple_of(self.generator().x, self.generator().y); },
           "The base point.")
@@ -197,8 +295,7 @@ void bind_curves(nb::module_& module) {
           "ecdsa_verify",
           [](Self self, Affine point, BytesLike digest, Argument<PairHint> pair) {
             const Point key = point_of(point, "the public key");
-            auto [r, s] = pair_of(pair, "the signature", "a pair (r, s)", "r and s each");
-            const Signature signature{std::move(r), std::move(s)};
+            const Signature signature = signature_of(pair);
             const auto bytes = bytes_of(digest);
             return released([&] { return self.ecdsa_verify(key, bytes, signature); });
           },
@@ -207,6 +304,8 @@ void bind_curves(nb::module_& module) {
         return fmt::format("<pmns.Curve, {} over {} bits>", to_string(self.spec().form),
                            bits_of(self.spec().p));
       });
+  bind_encodings(module, type);
+  bind_map(module);
 }
 
 }  // namespace pmns::python

@@ -105,3 +105,32 @@ def test_bad_input(call, kind, cause):
 def test_the_manual():
     results = doctest.testfile(str(ROOT / "docs/curves.md"), module_relative=False)
     assert (results.attempted > 0, results.failed) == (True, 0)
+
+
+def test_eddsa_and_encodings():
+    c, seed = pmns.Curve("Ed25519"), bytes(range(32))
+    public, signature = c.eddsa_public(seed), c.eddsa_sign(bytearray(seed), b"text")
+    assert c.eddsa_verify(public, memoryview(b"text"), signature)
+    assert not c.eddsa_verify(public, b"other", signature)
+    assert c.encode(c.decode(public)) == public
+    with pytest.raises(pmns.Error, match="32 bytes"):
+        c.eddsa_sign(seed[1:], b"")
+    p256 = pmns.Curve("P-256")
+    assert p256.decode(p256.encode(p256.generator, compressed=False)) == p256.generator
+    assert p256.decode(p256.encode(None)) is None
+    pair = p256.ecdsa_sign(1, seed)
+    der = pmns.signature_to_der(pair)
+    assert pmns.signature_from_der(der) == pair
+    assert p256.ecdsa_verify_der(p256.generator, seed, der)
+    assert not p256.ecdsa_verify_der(p256.generator, seed, der[:-1])
+
+
+def test_a_quartic_maps_and_pickles():
+    c = pmns.Curve("jubjub")
+    to_quartic = pmns.CurveMap(c, "jacobi_quartic")
+    quartic = pickle.loads(pickle.dumps(to_quartic.target))
+    assert (quartic.form, quartic.b, quartic.d) == ("jacobi_quartic", None, to_quartic.target.d)
+    assert to_quartic.backward(quartic.mul(quartic.generator, 99)) == c.mul(c.generator, 99)
+    assert to_quartic.forward(None) is None
+    with pytest.raises(pmns.Error, match="no point of order 2"):
+        pmns.CurveMap(pmns.Curve("p256"), "edwards")

@@ -54,6 +54,16 @@ std::optional<Buffer> square_root(const Backend& backend, const Word* a) {
   if (reveal(p[0] & 2)) {
     add_to(quarter, Limbs{1});
     power(backend, root.data(), a, quarter, bits - 1);
+  } else if (reveal(p[0] & 4)) {
+    // Atkin's: with b = (2a)^((p - 5) / 8), the root is a b (2 a b^2 - 1).
+    Buffer twice = root, b = root;
+    backend.add(twice.data(), a, a, false, 2 * backend.traits().max_magnitude);
+    power(backend, b.data(), twice.data(), slice(p, 3, bits), std::max<std::size_t>(bits - 3, 1));
+    backend.mul(root.data(), a, b.data());
+    backend.sqr(b.data(), b.data());
+    backend.mul(b.data(), b.data(), twice.data());
+    backend.add(b.data(), b.data(), backend.one(), true, 2);
+    backend.mul(root.data(), root.data(), b.data());
   } else {
     const Mask zero = zero_mask(backend.to_limbs(a));
     backend.copy_if(zero, root.data(), backend.one());

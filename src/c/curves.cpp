@@ -4,6 +4,7 @@
 #include <pmns/curves.hpp>
 
 #include "c/c_api.hpp"
+#include "support/text.hpp"
 
 struct pmns_curve {
   pmns::Curve value;
@@ -13,6 +14,10 @@ struct pmns_curve {
 
 struct pmns_bases {
   pmns::PreparedBases value;
+};
+
+struct pmns_curve_map {
+  pmns::CurveMap value;
 };
 
 namespace {
@@ -41,6 +46,13 @@ pmns_status give_point(pmns_point* r, Compute compute) {
     assign(r->y, std::move(point.y));
     r->infinity = point.infinity ? 1 : 0;
   });
+}
+
+void give_bytes(uint8_t* bytes, size_t* length, const std::vector<std::uint8_t>& found) {
+  if (*required(length) < found.size())
+    refuse("the result needs {} bytes, and has room for {}", found.size(), *length);
+  std::ranges::copy(found, required(bytes));
+  *length = found.size();
 }
 
 CurveSpec c_spec(const pmns_curve_spec& spec) {
@@ -205,4 +217,76 @@ pmns_status pmns_ecdsa_verify(const pmns_curve* curve, int* valid, const pmns_po
                  ? 1
                  : 0;
   });
+}
+
+pmns_status pmns_curve_encode(const pmns_curve* curve, uint8_t* bytes, size_t* length,
+                              const pmns_point* point, int compressed) {
+  return guarded(
+      [&] { give_bytes(bytes, length, value(curve).encode(c_point(point), compressed != 0)); });
+}
+
+pmns_status pmns_curve_decode(const pmns_curve* curve, pmns_point* r, const uint8_t* bytes,
+                              size_t length) {
+  return give_point(r, [&] { return value(curve).decode(c_array(bytes, length)); });
+}
+
+pmns_status pmns_signature_to_der(uint8_t* der, size_t* length, const mpz_t r, const mpz_t s) {
+  return guarded([&] { give_bytes(der, length, to_der({c_integer(r), c_integer(s)})); });
+}
+
+pmns_status pmns_signature_from_der(mpz_t r, mpz_t s, const uint8_t* der, size_t length) {
+  return guarded([&] {
+    const Signature signature = signature_from_der(c_array(der, length));
+    required(s);
+    assign(r, signature.r);
+    assign(s, signature.s);
+  });
+}
+
+pmns_status pmns_eddsa_public(const pmns_curve* curve, uint8_t* public_key, const uint8_t* seed,
+                              size_t seed_length) {
+  return guarded([&] {
+    std::ranges::copy(value(curve).eddsa_public(c_array(seed, seed_length)), required(public_key));
+  });
+}
+
+pmns_status pmns_eddsa_sign(const pmns_curve* curve, uint8_t* signature, const uint8_t* seed,
+                            size_t seed_length, const uint8_t* message, size_t message_length) {
+  return guarded([&] {
+    std::ranges::copy(
+        value(curve).eddsa_sign(c_array(seed, seed_length), c_array(message, message_length)),
+        required(signature));
+  });
+}
+
+pmns_status pmns_eddsa_verify(const pmns_curve* curve, int* valid, const uint8_t* public_key,
+                              size_t key_length, const uint8_t* message, size_t message_length,
+                              const uint8_t* signature, size_t signature_length) {
+  return guarded([&] {
+    *required(valid) = 0;
+    *valid = static_cast<int>(value(curve).eddsa_verify(c_array(public_key, key_length),
+                                                        c_array(message, message_length),
+                                                        c_array(signature, signature_length)));
+  });
+}
+
+pmns_status pmns_curve_map_new(pmns_curve_map** map, const pmns_curve* source, const char* form) {
+  return make_handle(map,
+                     [&] { return CurveMap(value(source), parse_curve_form(required(form))); });
+}
+
+void pmns_curve_map_free(pmns_curve_map* map) { delete map; }
+
+pmns_status pmns_curve_map_target(pmns_curve** target, const pmns_curve_map* map) {
+  return make_handle(target, [&] { return value(map).target(); });
+}
+
+pmns_status pmns_curve_map_forward(const pmns_curve_map* map, pmns_point* r,
+                                   const pmns_point* point) {
+  return give_point(r, [&] { return value(map).forward(c_point(point)); });
+}
+
+pmns_status pmns_curve_map_backward(const pmns_curve_map* map, pmns_point* r,
+                                    const pmns_point* point) {
+  return give_point(r, [&] { return value(map).backward(c_point(point)); });
 }

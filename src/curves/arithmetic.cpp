@@ -94,7 +94,7 @@ std::optional<Arithmetic> lane_arithmetic(const mpz_class& p, CurveForm form,
                                           const Features& features, LaneKind kind) {
   if (kind == LaneKind::none) return std::nullopt;
   const bool ifma = kind == LaneKind::ifma;
-  const int budget = form == CurveForm::weierstrass ? kWeierstrassBudget : kEdwardsBudget;
+  const int budget = form == CurveForm::edwards ? kEdwardsBudget : kWeierstrassBudget;
   const LaneKernels& kernels = ifma ? PMNS_IFMA_KERNELS_FOR(features, kIfmaLaneKernels)
                                     : PMNS_KERNELS_FOR(features, kDoubleLaneKernels);
   const long factor = ifma ? 4 * budget : (2 * budget + 1) * lane_factor(limbs_in_place(p)[0], 24);

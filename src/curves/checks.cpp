@@ -24,20 +24,6 @@ void chain_multiple(const Law& law, Word* chain, const Word* base, const mpz_cla
   law.chain_end(chain);
 }
 
-// A point with this x, if there is one.
-std::optional<Point> lift(const Model& model, const mpz_class& x) {
-  const mpz_class& p = model.p;
-  mpz_class yy = (x * x + model.a) * x + model.b_or_d;
-  if (model.form == CurveForm::edwards) {
-    const mpz_class denominator = modulo(1 - model.b_or_d * x * x, p);
-    if (denominator == 0) return std::nullopt;
-    yy = (1 - model.a * x * x) * inverse_modulo(denominator, p);
-  }
-  const auto y = square_root(modulo(yy, p), p);
-  if (!y) return std::nullopt;
-  return Point{.x = x, .y = *y};
-}
-
 void check_equation(const CurveSpec& spec) {
   if (spec.form == CurveForm::weierstrass) {
     if (spec.d != 0) throw Error("a Weierstrass curve has a and b, but no d");
@@ -45,9 +31,14 @@ void check_equation(const CurveSpec& spec) {
       throw Error("the curve is singular: 4a^3 + 27b^2 = 0");
     }
   } else {
-    if (spec.b != 0) throw Error("an Edwards curve has a and d, but no b");
-    if (spec.a == 0 || spec.d == 0 || spec.a == spec.d) {
+    const bool edwards = spec.form == CurveForm::edwards;
+    if (spec.b != 0)
+      refuse("{} has a and d, but no b", edwards ? "an Edwards curve" : "a Jacobi quartic");
+    if (edwards && (spec.a == 0 || spec.d == 0 || spec.a == spec.d)) {
       throw Error("the curve is singular: a and d must differ, and neither may be 0");
+    }
+    if (!edwards && spec.d * (spec.a * spec.a - spec.d) % spec.p == 0) {
+      throw Error("the curve is singular: d may be neither 0 nor a^2");
     }
   }
 }
@@ -55,9 +46,7 @@ void check_equation(const CurveSpec& spec) {
 }  // namespace
 
 CurveSpec checked_spec(CurveSpec spec) {
-  if (spec.form != CurveForm::weierstrass && spec.form != CurveForm::edwards) {
-    throw Error("the curve's form is unknown");
-  }
+  to_string(spec.form);
   if (bit_length(spec.p) > kMaxCurveBits) {
     refuse("p has {} bits, and a curve's may have {}", bit_length(spec.p), kMaxCurveBits);
   }
@@ -68,7 +57,7 @@ CurveSpec checked_spec(CurveSpec spec) {
   check_equation(spec);
   const Point& generator = spec.generator;
   if (generator.infinity ||
-      (spec.form == CurveForm::edwards && generator.x == 0 && generator.y == 1)) {
+      (has_affine_neutral(spec.form) && generator.x == 0 && generator.y == 1)) {
     throw Error("the generator is the neutral point");
   }
   check_on_curve(model_of(spec), generator, "the generator");
@@ -106,9 +95,9 @@ std::optional<std::size_t> Group::first_outside(const Law& law,
                                                 std::span<const Point> points) const {
   const DefaultRounding rounding;
   const mpz_class scalar = bls_ ? bls_->seed_squared : spec_.order - 1;
-  const bool edwards = spec_.form == CurveForm::edwards;
-  const mpz_class x_factor = bls_ ? bls_->beta : mpz_class(edwards ? -1 : 1);
-  const int y_factor = edwards ? 1 : -1;
+  const bool negates_x = has_affine_neutral(spec_.form);
+  const mpz_class x_factor = bls_ ? bls_->beta : mpz_class(negates_x ? -1 : 1);
+  const int y_factor = negates_x ? 1 : -1;
   Buffer base(law.base_words());
   Buffer chain(law.point_words());
   for (std::size_t first = 0; first < points.size(); first += law.lanes()) {
@@ -141,11 +130,12 @@ void Group::check_order() const {
 void Group::check_cofactor() const {
   constexpr int kTrials = 24;
   for (int x = 1; x <= kTrials && x < spec_.p; ++x) {
-    const auto point = lift(model_, x);
-    if (!point) continue;
+    const auto y = square_root(model_.y_squared(x), law_.backend());
+    if (!y) continue;
+    const Point point{x, *y};
     Slot base{};
     Slot chain{};
-    law_.load_bases(base.data(), {&*point, 1});
+    law_.load_bases(base.data(), {&point, 1});
     chain_multiple(law_, chain.data(), base.data(), spec_.order * spec_.cofactor);
     const Projective multiple = law_.decode_point(chain.data());
     if (multiple.z != 0 && !law_.affine(multiple).infinity) {

@@ -15,25 +15,31 @@ Curve::State::State(const CurveSpec& checked, const std::optional<Parameters>& s
     : Group(checked,
             system ? pmns_arithmetic(*system, features) : limbs_arithmetic(checked.p, features),
             features, fastest_lanes(features)),
-      parameters(system) {}
+      parameters(system),
+      is_ed25519(checked == named_spec("ed25519")) {}
 
 namespace {
 
-constexpr std::array<std::string_view, 2> kFormNames = {"weierstrass", "edwards"};
+constexpr std::array<std::string_view, 3> kFormNames = {"weierstrass", "edwards", "jacobi_quartic"};
 
 // Up to this many points, Straus's method beats preparing them for buckets.
 constexpr std::size_t kFewPoints = 3;
 
 std::size_t bytes_of(const mpz_class& x) { return index(bit_length(x) + 7) / 8; }
 
-auto secret_multiple(const Group& group, const Point& point, LimbSpan scalar) {
+auto secret_multiple(const Group& group, const Point& point, LimbSpan scalar,
+                     Multiplier by = Multiplier::automatic) {
   return on_wiped_stack(kCurveStackLimbs,
-                        [&] { return group.multiply(point, group.modulo_exponent(scalar)); });
+                        [&] { return group.multiply(point, group.modulo_exponent(scalar), by); });
 }
 
 }  // namespace
 
-std::string_view to_string(CurveForm form) { return kFormNames.at(static_cast<std::size_t>(form)); }
+std::string_view to_string(CurveForm form) {
+  if (static_cast<std::size_t>(form) >= kFormNames.size())
+    throw Error("the curve's form is unknown");
+  return kFormNames[static_cast<std::size_t>(form)];
+}
 
 CurveForm parse_curve_form(std::string_view name) {
   return static_cast<CurveForm>(find_name("curve form", name, kFormNames));
@@ -50,15 +56,12 @@ Curve::Curve(std::string_view name) {
   state_ = std::make_shared<State>(spec, built_in_system(spec.p));
 }
 
-Curve::Curve(const CurveSpec& spec) {
-  const CurveSpec checked = checked_spec(spec);
-  state_ = std::make_shared<State>(checked, built_in_system(spec.p));
-  state_->check_order();
-}
+Curve::Curve(const CurveSpec& spec) : Curve(spec, built_in_system(spec.p)) {}
 
-Curve::Curve(const CurveSpec& spec, const Parameters& parameters) {
+Curve::Curve(const CurveSpec& spec, const std::optional<Parameters>& parameters) {
   const CurveSpec checked = checked_spec(spec);
-  if (parameters.modulus() != spec.p) throw Error("the parameters' modulus is not the curve's p");
+  if (parameters && parameters->modulus() != spec.p)
+    throw Error("the parameters' modulus is not the curve's p");
   state_ = std::make_shared<State>(checked, parameters);
   state_->check_order();
 }
@@ -96,10 +99,17 @@ Point Curve::neg(const Point& point) const {
 }
 
 Point Curve::mul(const Point& point, const mpz_class& scalar) const {
+  return mul_by(Multiplier::automatic, point, scalar);
+}
+
+Point Curve::mul_by(Multiplier multiplier, const Point& point, const mpz_class& scalar) const {
+  if (multiplier == Multiplier::ladder && spec().form != CurveForm::weierstrass) {
+    throw Error("the ladder needs a Weierstrass curve");
+  }
   state_->check(point, "the point");
-  const auto [x, y] = secret_multiple(*state_, point, limbs_in_place(scalar));
+  const auto [x, y] = secret_multiple(*state_, point, limbs_in_place(scalar), multiplier);
   Point product{integer_of(x), integer_of(y)};
-  if (product.x == 0 && product.y == (spec().form == CurveForm::edwards ? 1 : 0)) {
+  if (product.x == 0 && product.y == (has_affine_neutral(spec().form) ? 1 : 0)) {
     return {.infinity = true};
   }
   if (scalar < 0) return state_->negated(product);

@@ -12,8 +12,8 @@ using namespace detail::curves;
 constexpr int kAttempts = 256;
 
 void check_form(const Group& group) {
-  if (group.spec().form != CurveForm::weierstrass) {
-    throw Error("ECDSA needs a Weierstrass curve, and this is an Edwards curve");
+  if (group.spec().form == CurveForm::edwards) {
+    throw Error("ECDSA needs a Weierstrass curve or a quartic, and this is an Edwards curve");
   }
 }
 
@@ -41,13 +41,6 @@ Mask is_in_range(const Limbs& x, const mpz_class& order) {
                                            limbs_in_place(order).data(), std::ssize(x)));
 }
 
-// (a * b + c) mod the order
-Limbs mul_add(const Group& group, const Limbs& a, const Limbs& b, LimbSpan c) {
-  Limbs sum = product(a, b);
-  add_to(sum, c);
-  return group.modulo_order(sum);
-}
-
 struct SecretSignature {
   Limbs r;
   Limbs s;
@@ -59,7 +52,7 @@ SecretSignature attempt(const Group& group, const Limbs& secret, const mpz_class
   const Limbs k = group.modulo_order(nonce);
   const Limbs r = group.modulo_order(group.multiply(group.spec().generator, k).x);
   const Limbs inverse = invert_modulo(k, limbs_in_place(group.spec().order)).value;
-  return {r, mul_add(group, mul_add(group, r, secret, limbs_in_place(e)), inverse, {})};
+  return {r, group.mul_add(group.mul_add(r, secret, limbs_in_place(e)), inverse, {})};
 }
 
 [[noreturn]] void refuse_range(std::string_view what) {
@@ -130,7 +123,11 @@ bool Curve::ecdsa_verify(const Point& public_key, ByteSpan digest,
   const Group& group = *state_;
   check_form(group);
   group.check(public_key, "the public key");
-  if (public_key.infinity) throw Error("the public key is infinity");
+  if (group.is_neutral(public_key)) throw Error("the public key is infinity");
+  const Point mapped = group.to_model(public_key);
+  if (group.exponent() != group.spec().order && group.first_outside(group.law(), {&mapped, 1})) {
+    throw Error("the public key is outside the generator's subgroup");
+  }
   const mpz_class& order = group.spec().order;
   check_digest(digest, order);
   const auto& [r, s] = signature;

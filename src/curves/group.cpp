@@ -14,7 +14,8 @@ bool cofactor_is_proven(const CurveSpec& spec) { return spec.order * spec.order 
 bool takes_every_point(const CurveSpec& spec) {
   if (!cofactor_is_proven(spec)) return false;
   if (spec.form == CurveForm::weierstrass) return spec.cofactor == 1;
-  return legendre(spec.a, spec.p) >= 0 && legendre(spec.d, spec.p) < 0;
+  return (spec.form != CurveForm::edwards || legendre(spec.a, spec.p) >= 0) &&
+         legendre(spec.d, spec.p) < 0;
 }
 
 std::shared_ptr<const Law> law_on_lanes(const Model& model, const Arithmetic& single,
@@ -42,7 +43,7 @@ Group::Group(CurveSpec checked, const Arithmetic& single, const Features& featur
       needs_subgroup_(!takes_every_point(spec_)),
       exponent_(needs_subgroup_ ? spec_.order : spec_.order * spec_.cofactor),
       generator_(base_of(spec_.generator)),
-      edwards_map_(bls_ ? EdwardsMap::of(model_, -1) : std::nullopt),
+      edwards_map_(bls_ ? FormMap::of(model_, spec_.p - 1, CurveForm::edwards) : std::nullopt),
       lane_law_(law_on_lanes(model_, single, features, kind)),
       bucket_law_(edwards_map_ ? law_on_lanes(edwards_map_->model(), single, features, kind)
                                : lane_law_) {
@@ -63,12 +64,12 @@ Slot Group::base_of(const Point& point) const {
 }
 
 bool Group::is_neutral(const Point& point) const {
-  return point.infinity || (spec_.form == CurveForm::edwards && point.x == 0 && point.y == 1);
+  return point.infinity || (has_affine_neutral(spec_.form) && point.x == 0 && point.y == 1);
 }
 
 Point Group::negated(const Point& point) const {
   if (is_neutral(point)) return {.infinity = true};
-  if (spec_.form == CurveForm::edwards) return {.x = modulo(-point.x, spec_.p), .y = point.y};
+  if (has_affine_neutral(spec_.form)) return {.x = modulo(-point.x, spec_.p), .y = point.y};
   return {.x = point.x, .y = modulo(-point.y, spec_.p)};
 }
 
@@ -80,18 +81,24 @@ Point Group::add(const Point& a, const Point& b) const {
   return point_of(law_.decode_point(sum.data()));
 }
 
-Slot Group::product(const Point& point, LimbSpan scalar) const {
+Slot Group::product(const Point& point, LimbSpan scalar, Multiplier by) const {
   if (is_neutral(point)) return law_.neutral_record();
   const int bits = bit_length(exponent_);
-  if (has_tables() && point == spec_.generator) {
+  if (by == Multiplier::automatic && has_tables() && point == spec_.generator) {
     return fixed_generator_.get(law_, generator_.data(), bits).multiply(scalar);
+  }
+  // The ladder takes 12 products a bit, and windows about 11.5 for a = 0, and 13 or 15 otherwise.
+  const bool ladder =
+      by == Multiplier::ladder || (by == Multiplier::automatic && model_.shape() != Shape::zero);
+  if (ladder && spec_.form == CurveForm::weierstrass && has_tables() && point.x != 0) {
+    return multiply_by_ladder(law_, base_of(point).data(), scalar, limbs_in_place(spec_.order));
   }
   return curves::multiply(law_, base_of(point).data(), scalar, bits);
 }
 
-SecretPoint Group::multiply(const Point& point, LimbSpan scalar) const {
+SecretPoint Group::multiply(const Point& point, LimbSpan scalar, Multiplier by) const {
   const Backend& field = law_.backend();
-  const Slot sum = product(point, scalar);
+  const Slot sum = product(point, scalar, by);
   // Zero inverts to zero.
   const Limbs z = field.to_limbs(law_.element(sum.data(), 2).data());
   const Buffer inverse = field.element(invert_modulo(z, field.divisor().limbs()).value);

@@ -1,6 +1,7 @@
 // A checked curve with its arithmetic: what Curve and PreparedBases share.
 #pragma once
 
+#include "curves/maps.hpp"
 #include "curves/multiply.hpp"
 #include "curves/named.hpp"
 
@@ -25,11 +26,15 @@ inline void check_length(std::string_view what, std::size_t found, std::size_t w
 /// Work on points takes as much stack as that modulo a number of this many limbs.
 inline constexpr std::size_t kCurveStackLimbs = 128;
 
-/// An affine point in limbs, where it may be secret. Infinity is (0, 0), or (0, 1) for Edwards.
+/// An affine point in limbs, where it may be secret. Infinity is (0, 0), or in the other forms (0,
+/// 1).
 struct SecretPoint {
   Limbs x;
   Limbs y;
 };
+
+/// As RFC 8032 does, in constant time.
+void write_edwards(std::span<std::uint8_t> bytes, const SecretPoint& point);
 
 class Group {
  public:
@@ -45,6 +50,12 @@ class Group {
   /// x modulo that, or modulo the order, in as many limbs. Constant time.
   [[nodiscard]] Limbs modulo_exponent(LimbSpan x) const { return by_exponent_(x); }
   [[nodiscard]] Limbs modulo_order(LimbSpan x) const { return by_order_(x); }
+  /// The same for a * b + c.
+  [[nodiscard]] Limbs mul_add(LimbSpan a, LimbSpan b, LimbSpan c) const {
+    Limbs sum = detail::product(a, b);
+    add_to(sum, c);
+    return modulo_order(sum);
+  }
 
   /// These take and give the user's points. All but check() take only checked ones.
   void check(const Point& point, std::string_view what) const;
@@ -52,7 +63,8 @@ class Group {
   [[nodiscard]] Point add(const Point& a, const Point& b) const;
   [[nodiscard]] Point negated(const Point& point) const;
   /// The scalar is below exponent(), and has as many limbs.
-  [[nodiscard]] SecretPoint multiply(const Point& point, LimbSpan scalar) const;
+  [[nodiscard]] SecretPoint multiply(const Point& point, LimbSpan scalar,
+                                     Multiplier by = Multiplier::automatic) const;
   /// For a few points. The scalars are any integers.
   [[nodiscard]] Point sum_vartime(std::span<const Point> points,
                                   std::span<const mpz_class> scalars) const;
@@ -70,13 +82,14 @@ class Group {
   /// The model on lanes, for checking many points.
   [[nodiscard]] const Law& lane_law() const { return *lane_law_; }
   /// The buckets' model is edwards_map()'s if there is one. It comes on lanes, and on one.
-  [[nodiscard]] const std::optional<EdwardsMap>& edwards_map() const { return edwards_map_; }
+  [[nodiscard]] const std::optional<FormMap>& edwards_map() const { return edwards_map_; }
   [[nodiscard]] const Law& bucket_law() const { return *bucket_law_; }
   [[nodiscard]] const Law& window_law() const { return window_law_ ? *window_law_ : law_; }
 
  private:
   [[nodiscard]] Slot base_of(const Point& point) const;
-  [[nodiscard]] Slot product(const Point& point, LimbSpan scalar) const;
+  [[nodiscard]] Slot product(const Point& point, LimbSpan scalar,
+                             Multiplier by = Multiplier::automatic) const;
   [[nodiscard]] Point point_of(const Projective& point) const;
   [[nodiscard]] bool has_tables() const { return spec_.order > kLargestMultiple; }
   void check_cofactor() const;
@@ -96,7 +109,7 @@ class Group {
   Lazy<FixedPoint> fixed_generator_;
   Lazy<OddMultiples> generator_multiples_;
 
-  std::optional<EdwardsMap> edwards_map_;
+  std::optional<FormMap> edwards_map_;
   std::shared_ptr<const Law> lane_law_;
   std::shared_ptr<const Law> bucket_law_;
   std::optional<Law> window_law_;
@@ -109,4 +122,5 @@ struct pmns::Curve::State : detail::curves::Group {
         const detail::Features& features = detail::usable_features());
 
   std::optional<Parameters> parameters;
+  bool is_ed25519;
 };

@@ -6,11 +6,11 @@
 
 namespace pmns::detail::curves {
 
-/// The values of the coefficient a that have shorter formulas.
-enum class Shape { general, zero, minus_one, minus_three };
+/// The values of the coefficient a, or of a quartic's d, that have shorter formulas.
+enum class Shape { general, zero, one, minus_one, minus_three };
 
 /// The elements that the formulas read. Each form uses its own.
-enum Constant { kZero, kOne, kA, kThreeB, kAPlusOne, kD, kTwoD, kHalf, kConstants };
+enum Constant { kZero, kOne, kA, kTwoA, kThreeB, kAPlusOne, kD, kTwoD, kHalf, kConstants };
 
 /// An element is `size` units. A unit is a word, or a vector with a word for each lane.
 struct Context {
@@ -43,6 +43,14 @@ struct Formulas {
   void (*chain_end)(const Context&, Word* chain);  ///< makes it a point
 };
 
+/// curves/ladder.hpp says what the state holds.
+struct LadderFormulas {
+  void (*start)(const Context&, Word* state, const Word* base);
+  void (*step)(const Context&, Word* state);
+  void (*end)(const Context&, Word* point, const Word* state, const Word* base);
+};
+inline constexpr int kLadderElements = 6;
+
 /// A *record* is the elements of one lane, packed. It is read and written in multiples of `lanes`
 /// words. With one lane, a record is the elements themselves.
 struct Kernels {
@@ -51,11 +59,12 @@ struct Kernels {
   void (*scatter)(const Context&, Word* const* records, const Word* from, int elements);
   void (*broadcast)(const Context&, Word* to, const Word* record, int elements);
   decltype(DirectKernels::mul) product;  ///< If set, it serves in place of the back end's.
-  Formulas weierstrass;
-  Formulas edwards;
+  Formulas forms[3];                     ///< by CurveForm
+  LadderFormulas ladder;
 };
 
-/// The largest product of two operands' magnitudes in the formulas of each form.
+/// The largest product of two operands' magnitudes in the formulas of each form. A quartic has the
+/// first.
 inline constexpr int kWeierstrassBudget = 36;
 inline constexpr int kEdwardsBudget = 8;
 /// The largest magnitude of any operand, and of one that is subtracted.

@@ -8,7 +8,7 @@ Law::Law(Model model, Arithmetic arithmetic)
     : model_(std::move(model)),
       arithmetic_(std::move(arithmetic)),
       kernels_(*arithmetic_.kernels),
-      formulas_(model_.form == CurveForm::weierstrass ? kernels_.weierstrass : kernels_.edwards),
+      formulas_(kernels_.forms[static_cast<int>(model_.form)]),
       context_{backend().direct(), arithmetic_.size, nullptr, model_.shape()},
       constants_(kConstants * element_words()) {
   context_.constants = constants_.data();
@@ -16,13 +16,14 @@ Law::Law(Model model, Arithmetic arithmetic)
   // kZero has magnitude 0, so it keeps the buffer's own zeros.
   encode(constants_.data(), kOne, 1);
   encode(constants_.data(), kA, model_.a);
+  encode(constants_.data(), kTwoA, 2 * model_.a);
   encode(constants_.data(), kThreeB, 3 * model_.b_or_d);
   encode(constants_.data(), kAPlusOne, model_.a + 1);
   encode(constants_.data(), kD, model_.b_or_d);
   encode(constants_.data(), kTwoD, 2 * model_.b_or_d);
   encode(constants_.data(), kHalf, (model_.p + 1) / 2);
   Buffer neutral(point_words());
-  encode_point(neutral.data(), {0, 1, model_.form == CurveForm::edwards ? 1 : 0});
+  encode_point(neutral.data(), {0, 1, has_affine_neutral(model_.form) ? 1 : 0});
   scatter_point(std::vector(lanes(), neutral_.data()).data(), neutral.data());
 }
 
@@ -49,12 +50,12 @@ void Law::load_bases(Word* base, std::span<const Point> points) const {
 }
 
 void Law::encode_point(Word* words, const Projective& point) const {
-  const bool edwards = model_.form == CurveForm::edwards;
-  const mpz_class factor = edwards ? point.z : 1;
+  const bool extended = has_affine_neutral(model_.form);
+  const mpz_class factor = extended ? point.z : 1;
   encode(words, 0, point.x * factor);
   encode(words, 1, point.y * factor);
   encode(words, 2, point.z * factor);
-  if (edwards) encode(words, 3, point.x * point.y);
+  if (extended) encode(words, 3, point.x * (model_.form == CurveForm::edwards ? point.y : point.x));
 }
 
 std::vector<Projective> Law::decode_points(const Word* point) const {
@@ -70,7 +71,7 @@ std::vector<Projective> Law::decode_points(const Word* point) const {
 
 Point Law::affine(const Projective& point) const {
   const bool neutral =
-      model_.form == CurveForm::edwards ? point.x == 0 && point.y == point.z : point.z == 0;
+      has_affine_neutral(model_.form) ? point.x == 0 && point.y == point.z : point.z == 0;
   if (neutral) return {.infinity = true};
   const mpz_class inverse = inverse_modulo(point.z, model_.p);
   return {.x = point.x * inverse % model_.p, .y = point.y * inverse % model_.p};

@@ -11,7 +11,7 @@ namespace pmns::detail::curves {
 /// Room for a point, a base or an element, in a field of one lane or as a record.
 struct alignas(64) Slot : std::array<Word, 4 * std::size_t{kMaxRecordWords}> {};
 
-/// (X : Y : Z), with x = X/Z and y = Y/Z in both forms.
+/// (X : Y : Z), with x = X/Z and y = Y/Z in every form.
 struct Projective {
   mpz_class x;
   mpz_class y;
@@ -58,6 +58,13 @@ class Law {
     formulas_.chain_add(context_, chain, base);
   }
   void chain_end(Word* chain) const { formulas_.chain_end(context_, chain); }
+  void ladder_start(Word* state, const Word* base) const {
+    kernels_.ladder.start(context_, state, base);
+  }
+  void ladder_step(Word* state) const { kernels_.ladder.step(context_, state); }
+  void ladder_end(Word* point, const Word* state, const Word* base) const {
+    kernels_.ladder.end(context_, point, state, base);
+  }
 
   void gather_point(Word* point, const Word* const* records) const {
     kernels_.gather(context_, point, records, formulas_.point_elements);

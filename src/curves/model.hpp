@@ -3,9 +3,13 @@
 #pragma once
 #include <pmns/curves.hpp>
 
+#include "backend/backend.hpp"
 #include "curves/kernels.hpp"
 
 namespace pmns::detail::curves {
+
+/// Whether the neutral point is (0, 1), and the opposite of (x, y) is (-x, y).
+inline bool has_affine_neutral(CurveForm form) { return form != CurveForm::weierstrass; }
 
 struct Model {
   CurveForm form;
@@ -15,6 +19,8 @@ struct Model {
 
   [[nodiscard]] Shape shape() const;
   [[nodiscard]] bool has(const mpz_class& x, const mpz_class& y) const;
+  /// The square of y at this x, as a fraction.
+  [[nodiscard]] std::pair<mpz_class, mpz_class> y_squared(const mpz_class& x) const;
 };
 
 /// The model's coordinates are the user's times these.
@@ -25,34 +31,16 @@ struct Scale {
 
 Model model_of(const CurveSpec& spec);
 
-/// Makes a = -3, or a = -1 in the Edwards form, if an isomorphism does.
+/// Makes a = -3, or a = -1 in the Edwards form, or d = 1 in a quartic, if an isomorphism does.
 Scale shorten(Model& model);
-
-/// Section 4.3 of EdMSM: a Weierstrass curve with a point (root, 0), as an Edwards curve with
-/// a = -1. The map is defined on all points of odd order.
-class EdwardsMap {
- public:
-  /// Empty if the curve has no such form.
-  static std::optional<EdwardsMap> of(const Model& weierstrass, const mpz_class& root);
-
-  [[nodiscard]] const Model& model() const { return model_; }
-  /// Maps points that are not infinity in place, with one inversion for all.
-  void forward(std::span<Point> points) const;
-  [[nodiscard]] Point backward(const Point& point) const;
-
- private:
-  EdwardsMap(Model model, mpz_class root, mpz_class s, mpz_class f);
-
-  Model model_;
-  mpz_class root_;
-  mpz_class s_;  // the square root of 3 root^2 + a
-  mpz_class f_;  // the factor of x that makes a = -1
-};
 
 /// Both are modulo an odd prime.
 inline int legendre(const mpz_class& x, const mpz_class& p) {
   return mpz_legendre(x.get_mpz_t(), p.get_mpz_t());
 }
 std::optional<mpz_class> square_root(const mpz_class& x, const mpz_class& p);
+/// The smaller root of a fraction, in a field of one lane. Empty too if its denominator is zero.
+std::optional<mpz_class> square_root(const std::pair<mpz_class, mpz_class>& x,
+                                     const Backend& field);
 
 }  // namespace pmns::detail::curves

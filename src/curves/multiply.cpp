@@ -28,16 +28,23 @@ SecretTable table_for(const Law& law, std::size_t words) {
   return {law.backend(), kEntries, round_up(static_cast<int>(words), kLine)};
 }
 
-// From (k | 1) P to k P.
-void undo_odd(const Law& law, Slot& sum, const Word* base, LimbSpan k) {
+void swap_words(Mask mask, Word* a, Word* b, std::size_t words) {
+  mpn_cnd_swap(mask, reinterpret_cast<mp_limb_t*>(a), reinterpret_cast<mp_limb_t*>(b),
+               static_cast<mp_size_t>(words));
+}
+
+Slot negated_if(const Law& law, const Word* base, LaneMask negate) {
   Slot other{};
   std::copy_n(base, law.base_words(), other.begin());
-  law.negate_base(other.data(), 1);
+  law.negate_base(other.data(), negate);
+  return other;
+}
+
+// From (k | 1) P to k P.
+void undo_odd(const Law& law, Slot& sum, const Word* base, LimbSpan k) {
   Slot less = sum;
-  law.add_base(less.data(), other.data());
-  mpn_cnd_swap(~k[0] & 1, reinterpret_cast<mp_limb_t*>(sum.data()),
-               reinterpret_cast<mp_limb_t*>(less.data()),
-               static_cast<mp_size_t>(law.point_words()));
+  law.add_base(less.data(), negated_if(law, base, 1).data());
+  swap_words(mask_of(~k[0] & 1), sum.data(), less.data(), law.point_words());
 }
 
 Slot point_of(const Law& law, const Word* base) {
@@ -101,6 +108,40 @@ Slot multiply(const Law& law, const Word* base, LimbSpan scalar, int bits) {
     law.add(sum.data(), entry.data());
   }
   undo_odd(law, sum, base, scalar);
+  return sum;
+}
+
+// The ladder meets infinity, or equal x, only for k from -2 to 1 modulo n. Those take k + 4, less
+// 4P. It runs on k + n or k + 2n, whichever has one bit more than n.
+Slot multiply_by_ladder(const Law& law, const Word* base, LimbSpan scalar, LimbSpan n) {
+  const auto bits = index(bit_length(n));
+  const Divisor modulo_n(n);
+  Limbs k = slice(scalar, 0, bits + 64), moved = k;
+  add_to(moved, Limbs{2});
+  const Mask exceptional = zero_mask(slice(modulo_n(moved), 2, bits));
+  add_to(k, Limbs{exceptional & 4});
+  k = slice(modulo_n(k), 0, bits + 64);
+  add_to(k, n);
+  moved = k;
+  add_to(moved, n);
+  mpn_cnd_swap(bits_at(k, bits, 1) ^ 1, k.data(), moved.data(), std::ssize(k));
+
+  Buffer state(kLadderElements * law.element_words());
+  const auto swap_points = [&](mp_limb_t bit) {
+    swap_words(mask_of(bit), state.data(), state.data() + 2 * law.element_words(),
+               2 * law.element_words());
+  };
+  law.ladder_start(state.data(), base);
+  for (std::size_t i = bits; i-- > 0;) {
+    swap_points(bits_at(k, i, 1) ^ bits_at(k, i + 1, 1));
+    law.ladder_step(state.data());
+  }
+  swap_points(k[0] & 1);
+  Slot sum{}, less = point_of(law, negated_if(law, base, 1).data());
+  law.ladder_end(sum.data(), state.data(), negated_if(law, base, ~k[0] & 1).data());
+  law.twice(less.data(), 2);
+  law.add(less.data(), sum.data());
+  swap_words(exceptional, sum.data(), less.data(), law.point_words());
   return sum;
 }
 

@@ -11,6 +11,10 @@ namespace pmns::detail::curves {
 /// Constant time in the scalar.
 Slot multiply(const Law& law, const Word* base, LimbSpan scalar, int bits);
 
+/// The same by the ladder, on a Weierstrass curve. The point's x is not zero, and n is above
+/// kLargestMultiple.
+Slot multiply_by_ladder(const Law& law, const Word* base, LimbSpan scalar, LimbSpan n);
+
 /// The odd multiples of a point that a width needs, as bases. None may be neutral.
 struct OddMultiples {
   OddMultiples(const Law& law, const Word* base, int digit_width);

@@ -13,13 +13,23 @@ namespace {
 
 mpz_class hex(const char* digits) { return mpz_class(digits, 16); }
 
+std::string plain(std::string_view name) {
+  std::string key = lower_case(name);
+  std::erase_if(key, [](char c) { return c == '-' || c == '_' || c == ' '; });
+  return key;
+}
+
 }  // namespace
 
 CurveSpec named_spec(std::string_view name) {
   std::vector<std::string_view> names;
-  for (const NamedCurve& curve : kNamedCurves) names.emplace_back(curve.name);
+  const std::string key = plain(name);
+  for (const NamedCurve& curve : kNamedCurves) {
+    if (plain(names.emplace_back(curve.name)) == key) name = curve.name;
+  }
+  for (const auto& [alias, own] : kCurveAliases) name = alias == key ? own : name;
   const NamedCurve& curve = kNamedCurves[find_name("curve", name, names)];
-  const mpz_class p = named_prime(curve.name);
+  const mpz_class p = named_prime(curve.prime);
   CurveSpec spec{.form = curve.form,
                  .p = p,
                  .a = modulo(hex(curve.a), p),

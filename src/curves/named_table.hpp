@@ -1,12 +1,14 @@
 // Curve constants, in hexadecimal. They come from the Zcash protocol (JubJub, with the base of
-// Sapling's spending keys), RFC 5639, SEC 2, and gnark-crypto and arkworks (G1 of BLS12-377).
+// Sapling's spending keys), RFC 5639, RFC 8032, SEC 2, and gnark-crypto and arkworks (G1 of
+// BLS12-377).
 #pragma once
 #include <pmns/curves.hpp>
 
 namespace pmns::detail::curves {
 
 struct NamedCurve {
-  const char* name;  ///< of its prime too
+  const char* name;
+  const char* prime = name;
   CurveForm form;
   const char* a;
   const char* b_or_d;
@@ -109,6 +111,21 @@ inline constexpr NamedCurve kNamedCurves[] = {
           "d82de55559c8ea6",
      .order = "12ab655e9a2ca55660b44d1e5c37b00159aa76fed00000010a11800000000001",
      .cofactor = "170b5d44300000000000000000000000"},
+    {.name = "ed25519",
+     .prime = "curve25519",
+     .form = CurveForm::edwards,
+     .a = "-1",
+     .b_or_d = "52036cee2b6ffe738cc740797779e89800700a4d4141d8ab75eb4dca135978a3",
+     .x = "216936d3cd6e53fec0a4e231fdd6dc5c692cc7609525a7b2c9562d608f25d51a",
+     .y = "6666666666666666666666666666666666666666666666666666666666666658",
+     .order = "1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed",
+     .cofactor = "8"},
 };
+
+/// Other names, in lower case and with no '-', '_' or space.
+inline constexpr std::pair<std::string_view, std::string_view> kCurveAliases[] = {
+    {"secp256r1", "p256"}, {"prime256v1", "p256"},     {"nistp256", "p256"},
+    {"secp384r1", "p384"}, {"nistp384", "p384"},       {"secp521r1", "p521"},
+    {"nistp521", "p521"},  {"edwards25519", "ed25519"}};
 
 }  // namespace pmns::detail::curves

@@ -74,6 +74,10 @@ inline constexpr BuiltInSystem kBuiltInSystems[] = {
      Method::toeplitz, 8, -1, 0x165ac16281484,
      {0x4ea050cf0bae, -0x181132c088d9, -0x2c7b3d3e27da, -0x7330092b79f,
       0x24468dd3706, 0x1a3fa1559319, 0x313aefd66251, -0x7d8d5abe7411}},
+    {"curve25519",
+     "8000000000000",
+     Method::toeplitz, 5, 19, 0x6000000000000,
+     {-0x8000000000000, 1}},
 };
 // clang-format on
 

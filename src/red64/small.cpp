@@ -1,6 +1,7 @@
 #include "red64/small.hpp"
 
 #include "red64/scalar_system.hpp"
+#include "red64/sparse.hpp"
 #include "toeplitz/engine.hpp"
 
 namespace pmns::detail {
@@ -121,52 +122,21 @@ std::unique_ptr<Engine> scalar_engine(const System& system) {
   return nullptr;
 }
 
-// Section II-D of MPHELL: for P-521, E = X^10 - 2 and M = 2^52 X - 1. Then -1/M = 2^52 X + 1 modulo
-// 2^64, and the reduction is shifts. It gives the coefficients that scalar_mul would, and makes
-// `mul_vartime` on P-521 1.5 times as fast on Zen 3.
-constexpr int kSparseDegree = 10;
-constexpr int kSparseShift = 52;
-
-bool is_sparse(const System& system, Zeros zeros) {
-  Polynomial external(kSparseDegree + 1);
-  external.front() = -2;
+template <class Sparse>
+bool is_system_of(const System& system, Zeros zeros) {
+  Polynomial external(Sparse::kN + 1), m(Sparse::kN);
+  external.front() = -Sparse::kLambda;
   external.back() = 1;
-  if (system.external != external) return false;
-  Matrix rotations(kSparseDegree, Polynomial(kSparseDegree));
-  for (std::size_t i = 0; i < kSparseDegree; ++i) {
-    rotations[i][i] = -1;
-    rotations[i][(i + 1) % kSparseDegree] = power_of_two(kSparseShift + (i + 1 == kSparseDegree));
-  }
-  return zeros_of(system, zeros) == rotations;
+  std::ranges::copy(Sparse::kM, m.begin());
+  return system.external == external && zeros_of(system, zeros) == rotations(m, external);
 }
 
-template <bool Square>
-void sparse_product(Word* r, const Word* a, const Word* b, const void* /*system*/) {
-  constexpr int kN = kSparseDegree;
-  scalar::Wide c[kN];
-  Word q[kN];
-#pragma GCC unroll 16
-  for (int j = 0; j < kN; ++j) {
-    c[j] = 0;
-#pragma GCC unroll 16
-    for (int i = 0; i < kN; ++i) {
-      const int k = (kN + j - i) % kN;
-      if (Square && i > k) continue;
-      c[j] += scalar::product(Square && i < k ? 2 * a[i] : a[i], i <= j ? b[k] : 2 * b[k]);
-    }
-  }
-#pragma GCC unroll 16
-  for (int j = 0; j < kN; ++j) {
-    q[j] = static_cast<Word>(c[j] + (c[(j + kN - 1) % kN] << (kSparseShift + (j == 0))));
-  }
-  // The low words of c and of the shifted q add up to q, which M takes away.
-#pragma GCC unroll 16
-  for (int j = 0; j < kN; ++j) {
-    const auto shifted = static_cast<scalar::Wide>(q[(j + kN - 1) % kN])
-                         << (kSparseShift + (j == 0));
-    r[j] = static_cast<Word>((c[j] + shifted) >> 64) - (q[j] >> 63);
-  }
-  ScalarKernels<kN, false>::clear_padding(r);
+template <class Sparse>
+std::unique_ptr<Engine> sparse_engine() {
+  return std::make_unique<SmallEngine>(
+      Sparse::kN, nullptr,
+      DirectKernels{sparse_product<Sparse, false>, sparse_product<Sparse, true>,
+                    ScalarKernels<Sparse::kN, false>::combine, nullptr, Sparse::kN});
 }
 
 DirectKernels halves_kernels(int n, Zeros zeros, Features features) {
@@ -208,12 +178,8 @@ std::shared_ptr<HalvesSystem> make_halves_system(const System& system, const Mat
 std::unique_ptr<Engine> make_small_engine(const System& system, Zeros zeros,
                                           const Features& features) {
   const int n = degree(system.external);
-  if (is_sparse(system, zeros)) {
-    return std::make_unique<SmallEngine>(
-        n, nullptr,
-        DirectKernels{sparse_product<false>, sparse_product<true>,
-                      ScalarKernels<kSparseDegree, false>::combine, nullptr, n});
-  }
+  if (is_system_of<Sparse521>(system, zeros)) return sparse_engine<Sparse521>();
+  if (is_system_of<Sparse25519>(system, zeros)) return sparse_engine<Sparse25519>();
   if (const DirectKernels kernels = halves_kernels(n, zeros, features); kernels.mul != nullptr) {
     if (auto tables = make_halves_system(system, zeros_of(system, zeros))) {
       return std::make_unique<SmallEngine>(n, std::move(tables), kernels);

@@ -3,6 +3,8 @@ add_executable(pmns_curve_tests
   curves_test.cpp
   unmasked_test.cpp
   ecdsa_test.cpp
+  eddsa_test.cpp
+  encoding_test.cpp
   msm_test.cpp)
 target_link_libraries(pmns_curve_tests PRIVATE pmns_curves_internal pmns_gen_internal
   OpenSSL::Crypto GTest::gmock GTest::gtest_main pmns_warnings)

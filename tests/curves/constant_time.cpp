@@ -21,7 +21,7 @@ Bytes secret_bytes(std::size_t size, std::uint8_t fill) {
 bool is_secret(const Bytes& bytes) {
   Bytes undefined(bytes.size());
   return VALGRIND_GET_VBITS(bytes.data(), undefined.data(), bytes.size()) == 1 &&
-         undefined.back() != 0;
+         undefined[undefined.size() - 2] != 0;
 }
 
 bool check(const char* name, const pmns::Curve& curve) {
@@ -34,11 +34,15 @@ bool check(const char* name, const pmns::Curve& curve) {
     curve.mul_bytes(product, point, secret_bytes(length + 9, 0xa5));
     tested = tested && is_secret(product);
   }
-  if (curve.spec().form == pmns::CurveForm::weierstrass) {
+  if (curve.spec().form != pmns::CurveForm::edwards) {
     Bytes signature(2 * length);
     curve.ecdsa_sign_bytes(signature, secret_bytes(length, 0x3c), Bytes(32, 1),
                            secret_bytes(length, 0x71));
     tested = tested && is_secret(signature);
+  }
+  if (std::string_view(name) == "ed25519") {
+    const auto signature = curve.eddsa_sign(secret_bytes(32, 0x3c), Bytes(200, 1));
+    tested = tested && is_secret({signature.begin(), signature.end()});
   }
   const unsigned found = VALGRIND_COUNT_ERRORS - before;
   std::printf("%s, %s: %u branches on secrets\n", name, curve.field().c_str(), found);
@@ -53,9 +57,11 @@ int main() {
     return 2;
   }
   bool passed = true;
-  for (const char* name : {"jubjub", "brainpoolP256r1", "secp256k1", "p384", "p521"}) {
+  for (const char* name : {"jubjub", "brainpoolP256r1", "secp256k1", "p384", "p521", "ed25519"}) {
     passed = check(name, pmns::Curve(name)) && passed;
   }
+  const pmns::CurveMap quartic(pmns::Curve("jubjub"), pmns::CurveForm::jacobi_quartic);
+  passed = check("a quartic", quartic.target()) && passed;
   const pmns::Curve general({.p = mpz_class("0xfffffffdffffffffffffffffffffffff"),
                              .a = mpz_class("0xd6031998d1b3bbfebf59cc9bbff9aee1"),
                              .b = mpz_class("0x5eeefca380d02919dc2c6558bb6d8a5d"),

@@ -12,6 +12,11 @@ void check_products(const Curve& curve, const Point& point, const std::vector<mp
     const Point expected = plain_mul(curve.spec(), point, k);
     EXPECT_EQ(curve.mul(point, k), expected) << k;
     EXPECT_EQ(curve.mul_vartime(point, k), expected) << k;
+    if (curve.spec().form != CurveForm::weierstrass) continue;
+    EXPECT_EQ(
+        curve.mul_by(curve.spec().a == 0 ? Multiplier::ladder : Multiplier::windows, point, k),
+        expected)
+        << k;
   }
 }
 
@@ -56,7 +61,12 @@ INSTANTIATE_TEST_SUITE_P(Curves, EachCurve, testing::ValuesIn(test_curves()), kC
 
 TEST(Curves, SayWhichFieldWorks) {
   for (const std::string& name : curve_names()) EXPECT_THAT(Curve(name).field(), HasSubstr("PMNS"));
-  EXPECT_EQ(Curve(ed25519()).field(), "Montgomery, 4 limbs");
+  EXPECT_EQ(Curve(ed25519(), std::nullopt).field(), "Montgomery, 4 limbs");
+  EXPECT_EQ(Curve(ed448()).field(), "Montgomery, 7 limbs");
+  EXPECT_EQ(Curve("Edwards25519").spec(), Curve(ed25519()).spec());
+  for (const char* name : {"P-256", "secp256r1", "prime256v1", "NIST P-256"})
+    EXPECT_EQ(Curve(name).spec(), Curve("p256").spec());
+  EXPECT_EQ(Curve("secp521r1").spec(), Curve("P-521").spec());
   EXPECT_EQ(Curve("BrainpoolP256R1").order(), Curve("brainpoolP256r1").order());
   EXPECT_THAT(refusal([] { Curve("p255"); }), HasSubstr("secp256k1"));
 }
@@ -138,16 +148,51 @@ TEST(Curves, NeedTheSubgroupOnlyWhereTheFormulasDo) {
   EXPECT_EQ(jubjub.add({0, 1}, {0, 1}), kInfinity);
 }
 
+// A quartic exists just if the count of points is even, and an Edwards form needs a multiple of 4.
+void check_maps(const Curve& curve, const std::vector<Point>& points) {
+  for (const CurveForm form :
+       {CurveForm::weierstrass, CurveForm::edwards, CurveForm::jacobi_quartic}) {
+    std::optional<CurveMap> map;
+    const std::string error = refusal([&] { map.emplace(curve, form); });
+    if (!map) {
+      ASSERT_THAT(error, HasSubstr("no point of order 2"));
+      ASSERT_NE(form, curve.spec().form);
+      ASSERT_TRUE(form == CurveForm::edwards || curve.spec().cofactor % 2 != 0);
+      continue;
+    }
+    const Curve& target = map->target();
+    ASSERT_EQ(target.spec().form, form);
+    ASSERT_EQ(map->forward(curve.generator()), target.generator());
+    ASSERT_EQ(map->backward(kInfinity), kInfinity);
+    for (const Point& point : points) {
+      Point image;
+      if (refusal([&] { image = map->forward(point); }) != "no error") {
+        ASSERT_NE(plain_mul(curve.spec(), point, curve.order()), kInfinity);
+        continue;
+      }
+      ASSERT_EQ(map->backward(image), point);
+      ASSERT_EQ(map->forward(curve.add(point, curve.generator())),
+                target.add(image, target.generator()));
+    }
+  }
+}
+
+TEST_P(EachCurve, MapsToTheOtherForms) {
+  const Curve curve(spec_of(GetParam()));
+  check_maps(curve, {curve.mul(curve.generator(), seeded_below(curve.order()))});
+}
+
 // Among so few points, every exception of every formula comes up.
 void check_toy(CurveSpec spec, int& checked) {
   const std::vector<Point> points = all_points(spec);
   long count = std::ssize(points) + 1;
-  if (spec.form == CurveForm::edwards) {
+  if (spec.form != CurveForm::weierstrass) {
     // The points at infinity.
     const auto is_square = [&](const mpz_class& x) {
       return mpz_legendre(x.get_mpz_t(), spec.p.get_mpz_t()) == 1;
     };
-    count += (is_square(spec.d) ? 2 : 0) + (is_square(spec.a * spec.d) ? 2 : 0);
+    count += (is_square(spec.d) ? 2 : 0) +
+             (spec.form == CurveForm::edwards && is_square(spec.a * spec.d) ? 2 : 0);
   }
   long order = count;
   while (order > 1 && (count % order != 0 || !detail::is_prime(order))) --order;
@@ -170,6 +215,8 @@ void check_toy(CurveSpec spec, int& checked) {
   for (long k = 0; k <= count; ++k, multiple = plain_add(spec, multiple, taken.back())) {
     ASSERT_EQ(curve->mul(taken.back(), k), multiple);
     ASSERT_EQ(curve->mul_vartime(taken.back(), k), multiple);
+    if (spec.form != CurveForm::weierstrass) continue;
+    ASSERT_EQ(curve->mul_by(Multiplier::ladder, taken.back(), k), multiple);
   }
   Point sum = kInfinity;
   for (const Point& point : taken) {
@@ -180,6 +227,8 @@ void check_toy(CurveSpec spec, int& checked) {
     sum = plain_add(spec, sum, product);
   }
   ASSERT_EQ(curve->msm(taken, scalars), sum);
+  check_maps(*curve, taken);
+  for (const Point& point : taken) ASSERT_EQ(curve->decode(curve->encode(point)), point);
 }
 
 TEST(Curves, AreRightOnToys) {
@@ -190,10 +239,19 @@ TEST(Curves, AreRightOnToys) {
         if ((4 * a * a * a + 27 * b * b) % p != 0) check_toy({.p = p, .a = a, .b = b}, checked);
         if (a != 0 && a != b)
           check_toy({.form = CurveForm::edwards, .p = p, .a = a, .d = b}, checked);
+        if ((a * a - b) % p != 0)
+          check_toy({.form = CurveForm::jacobi_quartic, .p = p, .a = a, .d = b}, checked);
       }
     }
   }
   EXPECT_GT(checked, 80);
+}
+
+TEST(Curves, TakeAPointWhoseXIsZero) {
+  const Curve curve("p256");
+  std::vector<std::uint8_t> bytes(33);
+  bytes[0] = 2;
+  check_products(curve, curve.decode(bytes), {1, 5, seeded_below(curve.order())});
 }
 
 TEST(Curves, WorkFromC) {

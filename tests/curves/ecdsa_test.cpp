@@ -10,15 +10,6 @@
 namespace pmns::test {
 namespace {
 
-using Bytes = std::vector<std::uint8_t>;
-
-Bytes bytes_of(const mpz_class& x, std::size_t length) {
-  Bytes bytes(length);
-  mpz_export(bytes.data() + length - mpz_sizeinbase(x.get_mpz_t(), 256), nullptr, 1, 1, 0, 0,
-             x.get_mpz_t());
-  return bytes;
-}
-
 BIGNUM* to_openssl(const mpz_class& x) {
   BIGNUM* number = nullptr;
   BN_hex2bn(&number, x.get_str(16).c_str());
@@ -31,9 +22,6 @@ mpz_class from_openssl(const BIGNUM* x) {
   OPENSSL_free(text);
   return value;
 }
-
-template <class T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
   const std::map<std::string, int> curves = {{"brainpoolP256r1", NID_brainpoolP256r1},
@@ -53,6 +41,15 @@ TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
         y(to_openssl(public_key.y), BN_free);
     ASSERT_EQ(EC_KEY_set_private_key(key.get(), d.get()), 1);
     ASSERT_EQ(EC_KEY_set_public_key_affine_coordinates(key.get(), x.get(), y.get()), 1);
+    for (const bool compressed : {false, true}) {
+      Bytes bytes(140);
+      bytes.resize(EC_POINT_point2oct(
+          EC_KEY_get0_group(key.get()), EC_KEY_get0_public_key(key.get()),
+          compressed ? POINT_CONVERSION_COMPRESSED : POINT_CONVERSION_UNCOMPRESSED, bytes.data(),
+          bytes.size(), nullptr));
+      EXPECT_EQ(curve.encode(public_key, compressed), bytes);
+      EXPECT_EQ(curve.decode(bytes), public_key);
+    }
     for (const int length : {20, 32, 48, 64}) {
       Bytes digest =
           bytes_of(seeded_below(mpz_class(1) << detail::index(8 * length)), detail::index(length));
@@ -68,10 +65,31 @@ TEST(Ecdsa, PassesBothWaysWithOpenSsl) {
       const Signature theirs{from_openssl(ECDSA_SIG_get0_r(made.get())),
                              from_openssl(ECDSA_SIG_get0_s(made.get()))};
       EXPECT_TRUE(curve.ecdsa_verify(public_key, digest, theirs));
+      Bytes der(256);
+      std::uint8_t* end = der.data();
+      der.resize(detail::index(i2d_ECDSA_SIG(made.get(), &end)));
+      EXPECT_EQ(to_der(theirs), der);
+      EXPECT_TRUE(curve.ecdsa_verify_der(public_key, digest, der));
       digest[0] ^= 1;
       EXPECT_FALSE(curve.ecdsa_verify(public_key, digest, theirs));
     }
   }
+}
+
+TEST(Ecdsa, WorksOnAQuarticForKeysInTheSubgroup) {
+  const Curve curve(spec_of("quartic25519"));
+  const Point key = curve.mul(curve.generator(), 9), two{0, curve.spec().p - 1};
+  const Bytes digest(32, 7);
+  const Signature signature = curve.ecdsa_sign(9, digest, 11);
+  EXPECT_EQ(signature.r, plain_mul(curve.spec(), curve.generator(), 11).x % curve.order());
+  EXPECT_TRUE(curve.ecdsa_verify(key, digest, signature));
+  EXPECT_FALSE(curve.ecdsa_verify(key, Bytes(32, 8), signature));
+  EXPECT_THAT(refusal([&] { (void)curve.ecdsa_verify(curve.add(key, two), digest, signature); }),
+              HasSubstr("subgroup"));
+  EXPECT_THAT(refusal([&] {
+                (void)curve.ecdsa_verify({0, 1}, digest, signature);
+              }),
+              HasSubstr("infinity"));
 }
 
 TEST(Ecdsa, RefusesWhatCannotBeADigest) {

@@ -88,7 +88,8 @@ TEST(Msm, LanesMultiplyExtremeValues) {
   for (const int bits : {252, 255, 281, 304, 354, 377, 408, 425, 512, 546, 564, 576}) {
     mpz_class p = (mpz_class(1) << detail::index(bits)) - 1;
     while (!detail::is_prime(p)) p -= 2;
-    for (const CurveForm form : {CurveForm::weierstrass, CurveForm::edwards}) {
+    for (const CurveForm form :
+         {CurveForm::weierstrass, CurveForm::edwards, CurveForm::jacobi_quartic}) {
       const auto features = detail::usable_features();
       for (const auto kind : {curves::LaneKind::ifma, curves::LaneKind::doubles}) {
         const auto arithmetic = curves::lane_arithmetic(p, form, features, kind);

@@ -22,6 +22,18 @@ namespace pmns::test {
 using detail::modulo;
 using testing::HasSubstr;
 
+using Bytes = std::vector<std::uint8_t>;
+
+inline Bytes bytes_of(const mpz_class& x, std::size_t length) {
+  Bytes bytes(length);
+  mpz_export(bytes.data() + length - mpz_sizeinbase(x.get_mpz_t(), 256), nullptr, 1, 1, 0, 0,
+             x.get_mpz_t());
+  return bytes;
+}
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
 inline const Point kInfinity{.infinity = true};
 
 inline mpz_class seeded_below(const mpz_class& limit) {
@@ -50,6 +62,14 @@ inline Point plain_add(const CurveSpec& c, const Point& u, const Point& v) {
     const Point sum{over(u.x * v.y + u.y * v.x, 1 + t), over(u.y * v.y - c.a * u.x * v.x, 1 - t)};
     return sum == Point{0, 1} ? kInfinity : sum;
   }
+  if (c.form == CurveForm::jacobi_quartic) {
+    const mpz_class xx = u.x * v.x, t = c.d * xx * xx % c.p;
+    const Point sum{
+        over(u.x * v.y + u.y * v.x, 1 - t),
+        over((u.y * v.y + 2 * c.a * xx) * (1 + t) + 2 * c.d * xx * (u.x * u.x + v.x * v.x),
+             (1 - t) * (1 - t))};
+    return sum == Point{0, 1} ? kInfinity : sum;
+  }
   if (u.x == v.x && (u.y + v.y) % c.p == 0) return kInfinity;
   const mpz_class slope = u == v ? over(3 * u.x * u.x + c.a, 2 * u.y) : over(v.y - u.y, v.x - u.x);
   const mpz_class x = modulo(slope * slope - u.x - v.x, c.p);
@@ -66,15 +86,17 @@ inline Point plain_mul(const CurveSpec& c, const Point& point, const mpz_class& 
   return sum;
 }
 
-/// Every affine point of a small curve, but an Edwards curve's (0, 1).
+/// Every affine point of a small curve, but the neutral (0, 1).
 inline std::vector<Point> all_points(const CurveSpec& c) {
   const long p = c.p.get_si(), a = c.a.get_si(), b = c.b.get_si(), d = c.d.get_si();
   std::vector<Point> points;
   for (long x = 0; x < p; ++x) {
     for (long y = 0; y < p; ++y) {
-      const bool on = c.form == CurveForm::weierstrass
-                          ? (y * y - x * x * x - a * x - b) % p == 0
-                          : (a * x * x + y * y - 1 - d * x * x * y * y) % p == 0 && y != 1;
+      const bool on =
+          c.form == CurveForm::weierstrass ? (y * y - x * x * x - a * x - b) % p == 0
+          : c.form == CurveForm::edwards
+              ? (a * x * x + y * y - 1 - d * x * x * y * y) % p == 0 && y != 1
+              : ((d * x * x + 2 * a) * x * x + 1 - y * y) % p == 0 && (x != 0 || y != 1);
       if (on) points.push_back({x, y});
     }
   }
@@ -136,7 +158,10 @@ inline CurveSpec largest_curve() {
 }
 
 inline CurveSpec spec_of(const std::string& name) {
-  if (name == "ed25519") return ed25519();
+  if (name == "quartic25519")
+    return CurveMap(Curve("ed25519"), CurveForm::jacobi_quartic).target().spec();
+  if (name == "quartic377")
+    return CurveMap(Curve("bls12-377"), CurveForm::jacobi_quartic).target().spec();
   if (name == "ed448") return ed448();
   if (name == "secp128r2") return secp128r2();
   if (name == "largest") return largest_curve();
@@ -145,7 +170,7 @@ inline CurveSpec spec_of(const std::string& name) {
 
 inline std::vector<std::string> test_curves() {
   std::vector<std::string> names = curve_names();
-  names.insert(names.end(), {"ed25519", "ed448", "secp128r2", "largest"});
+  names.insert(names.end(), {"quartic25519", "quartic377", "ed448", "secp128r2", "largest"});
   return names;
 }
 

@@ -34,6 +34,10 @@ TEST_P(TraceCurve, IsTheSameForAnySecret) {
     law.negate(point.data(), secret[0] != 0);
     law.add(point.data(), other.data());
     law.add_base(point.data(), other.data());
+    detail::Buffer state(kLadderElements * law.element_words());
+    law.ladder_start(state.data(), point.data());
+    law.ladder_step(state.data());
+    law.ladder_end(point.data(), state.data(), other.data());
     static_cast<void>(field.to_limbs(law.element(point.data(), 0).data()));
   });
   EXPECT_EQ(comparison.difference, "") << GetParam();

@@ -189,6 +189,13 @@ TEST(Wiping, LeavesNothingOfAScalarOrANonce) {
     expect_no_remains(
         name, [&](std::size_t i) { curve.ecdsa_sign_bytes(result, k[i], digest, k[1 - i]); });
   }
+  const Curve curve("ed25519");
+  const std::array seeds = {std::vector<std::uint8_t>(32, 0x5a),
+                            std::vector<std::uint8_t>(32, 0xc3)};
+  EddsaSignature signature;
+  expect_no_remains("ed25519", [&](std::size_t i) {
+    new (&signature) EddsaSignature(curve.eddsa_sign(seeds[i], seeds[0]));
+  });
 }
 #endif
 
