@@ -6,7 +6,7 @@ add_library(pmns_bench STATIC ${sources})
 target_link_libraries(pmns_bench
   PUBLIC pmns_curves_internal pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
   PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
-          pmns_warnings)
+          ${CMAKE_DL_LIBS}          pmns_warnings)
 
 # The sources with timed loops keep -O3, and each is compiled alone, so that no neighbour changes
 # what is inlined. The rest time nothing but whole calls to a library.

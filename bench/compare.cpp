@@ -121,6 +121,18 @@ bool too_close(const Row& a, const Row& b) {
          (x.least < y.first_decile && y.least < x.first_decile);
 }
 
+std::string steadiness_warning(const Rows& rows) {
+  const auto row =
+      std::ranges::find_if(rows, [](const Row& r) { return r.unsteady() && r.speedup; });
+  if (row == rows.end()) return "";
+  const auto count = std::ranges::count_if(rows, &Row::unsteady);
+  return fmt::format(
+      "{} is unsteady ({}, {} bits): its speed-up is {:.2f} at best, and {:.2f} at the median{}",
+      row->who(), row->spec.task(), row->spec.subject.bits(), *row->speedup,
+      row->threaded_range(*row->speedup)->low,
+      count > 1 ? fmt::format("; {} rows are unsteady", count) : "");
+}
+
 std::string noise_warning(const Rows& rows) {
   const auto close = [](const Row& row) { return row.measured() && !row.too_close.empty(); };
   const Row* leader = nullptr;

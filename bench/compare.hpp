@@ -19,5 +19,7 @@ bool too_close(const Row& a, const Row& b);
 
 /// A sentence about the measured rows that are too close to rank, or "".
 std::string noise_warning(const Rows& rows);
+/// The same for threaded rows that are unsteady.
+std::string steadiness_warning(const Rows& rows);
 
 }  // namespace pmns::bench

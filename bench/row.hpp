@@ -94,6 +94,19 @@ struct Row {
 
   [[nodiscard]] bool measured() const { return timing && !projection; }
 
+  [[nodiscard]] int threads_used() const { return setup ? setup->threads : spec.threads; }
+
+  /// Of several threads: the speed-up of the median time, up to that of the least. How near the
+  /// host keeps their cores changes from moment to moment, so the least alone may be luck.
+  [[nodiscard]] std::optional<Interval> threaded_range(double best) const {
+    if (!measured() || threads_used() == 1 || timing->median < timing->least) return std::nullopt;
+    return Interval{best * timing->least / timing->median, best};
+  }
+  [[nodiscard]] bool unsteady() const {
+    return threaded_range(1) && !oversubscribed &&
+           (timing->median > 1.2 * timing->least || timing->spread > 0.2 || fell_back >= 0.05);
+  }
+
   /// Where the time may lie: a projection's interval, or the fastest tenth of the samples.
   [[nodiscard]] Interval time_range() const {
     return projection ? projection->ns : Interval{timing->least, timing->first_decile};
@@ -131,6 +144,16 @@ inline const Row* find_row(const Rows& rows, const Case& spec, bool projected = 
     }
   }
   return nullptr;
+}
+
+/// Whether another row ran the same code: this one on fewer threads, or the method that it picked.
+inline bool repeats(const Rows& rows, const Row& row) {
+  if (!row.setup) return false;
+  Case same = row.setup->threads == 1 ? on_one_thread(row.spec) : row.spec;
+  if (same.threads == row.spec.threads && (same.method == kAuto || same.method == kField))
+    same.method = row.setup->method;
+  const Row* other = find_row(rows, same, row.projection.has_value());
+  return other != nullptr && other->spec.name() != row.spec.name() && other->setup == row.setup;
 }
 
 /// Of the measured rows that match, the one with the least time, or null.

@@ -63,6 +63,7 @@ std::vector<double> Axis::ticks(double gap) const {
 }
 
 void Canvas::text(double x, double y, std::string_view content, std::string_view attributes) {
+  if (content.empty()) return;
   std::string escaped;
   for (const char c : printable(content)) {
     escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);

@@ -77,6 +77,8 @@ struct Series {
   Style style;
   std::vector<Sample> samples{};  ///< In order of x, and at least one
   bool level = false;             ///< Its first value holds at every x.
+  std::string
+      group{};  ///< Of the series that it competes with for a place, or empty if it always has one
 };
 
 struct LineChart {
@@ -103,7 +105,6 @@ struct DotChart {
 
 Canvas draw_lines(const LineChart& chart);
 
-/// All the charts, under one key.
-Canvas draw_dots(const std::vector<DotChart>& charts);
+Canvas draw_dots(const DotChart& chart);
 
 }  // namespace pmns::bench

@@ -5,7 +5,6 @@ namespace {
 
 constexpr double kGroupLeft = 12, kNameLeft = 50, kAxisWidth = 200, kEntryStep = 17,
                  kFirstEntry = 52;
-constexpr std::size_t kChartsInOneColumn = 4;
 
 void their_mark(Canvas& canvas, double x, double y) { canvas.line(x, y - 7, x, y + 7, "black", 2); }
 
@@ -76,36 +75,18 @@ Canvas dot_key(bool projected) {
 
 }  // namespace
 
-Canvas draw_dots(const std::vector<DotChart>& charts) {
+Canvas draw_dots(const DotChart& chart) {
   std::size_t longest_name = 0, longest_text = 8;
   bool projected = false;
-  for (const DotChart& chart : charts) {
-    for (const DotChart::Entry& entry : chart.entries) {
-      longest_name = std::max(longest_name, entry.name.size());
-      longest_text = std::max(longest_text, entry.our_text.size());
-      projected |= entry.ours && entry.ours->standing == Standing::projected;
-    }
+  for (const DotChart::Entry& entry : chart.entries) {
+    longest_name = std::max(longest_name, entry.name.size());
+    longest_text = std::max(longest_text, entry.our_text.size());
+    projected |= entry.ours && entry.ours->standing == Standing::projected;
   }
-  std::vector<Canvas> panels;
-  double total = 0;
-  for (const DotChart& chart : charts) {
-    panels.push_back(dot_panel(chart,
-                               kNameLeft + 4 + kLetterWidth * static_cast<double>(longest_name),
-                               kLetterWidth * static_cast<double>(longest_text)));
-    total += panels.back().height;
-  }
-
-  Canvas picture = dot_key(projected);
-  const double top = picture.height;
-  double x = 0, y = 0;
-  for (const Canvas& panel : panels) {
-    if (panels.size() > kChartsInOneColumn && x == 0 && y + panel.height / 2 > total / 2) {
-      x = panel.width;
-      y = 0;
-    }
-    picture.place(x, top + y, panel);
-    y += panel.height;
-  }
+  Canvas picture =
+      dot_panel(chart, kNameLeft + 4 + kLetterWidth * static_cast<double>(longest_name),
+                kLetterWidth * static_cast<double>(longest_text));
+  picture.place(0, picture.height, dot_key(projected));
   return picture;
 }
 

@@ -109,6 +109,7 @@ class LineDrawing {
       markers_.marker(x, y, style, value.standing);
       const bool projected = value.standing == Standing::projected;
       projected_ |= projected;
+      spread_ |= value.range && !projected;
       oversubscribed_ |= value.standing == Standing::oversubscribed;
       if (value.standing == Standing::oversubscribed) continue;
       if (before) {
@@ -146,9 +147,10 @@ class LineDrawing {
   void notes() {
     std::string text;
     for (const std::string& note : chart_.notes) text += note + " ";
+    if (spread_) text += "The bar under a solid marker reaches down to the median time. ";
     if (projected_) {
       text += "Hollow markers on dashed lines are projections, not measurements. ";
-      text += "A bar is a projection's interval: where bars overlap, no order is claimed. ";
+      text += "Their bar is a projection's interval: where bars overlap, no order is claimed. ";
     }
     if (oversubscribed_) text += "Faint markers are oversubscribed: more threads than cores. ";
     canvas_.footnote(kLeft, text);
@@ -159,7 +161,7 @@ class LineDrawing {
   Axis x_, y_;
   Canvas canvas_, markers_;
   std::vector<End> ends_;
-  bool projected_ = false, oversubscribed_ = false;
+  bool projected_ = false, spread_ = false, oversubscribed_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Which rows become which charts.
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -67,6 +68,7 @@ class Palette {
 bool can_be_drawn(std::optional<double> x) { return x && *x > 1e-12; }
 
 Value value_of(const Row& row, double estimate, std::optional<Interval> range) {
+  if (!range && !row.oversubscribed) range = row.threaded_range(estimate);
   if (range && !can_be_drawn(range->low)) range.reset();
   return {estimate,
           row.projection       ? Standing::projected
@@ -74,8 +76,6 @@ Value value_of(const Row& row, double estimate, std::optional<Interval> range) {
                                : Standing::measured,
           range};
 }
-
-int threads_used(const Row& row) { return row.setup ? row.setup->threads : row.spec.threads; }
 
 bool picks_method(const Row& row) {
   return row.setup && (row.spec.method == kAuto || row.spec.method == kField);
@@ -90,14 +90,14 @@ Case picked_case(const Row& row) {
 
 // Where a chart has every row that kAuto or kField repeats, a note takes the place of its line.
 void fold_pickers(Selection& rows, LineChart& chart) {
-  std::set<std::string> cases;
-  for (const Row* row : rows) cases.insert(row->spec.name());
+  std::set<std::pair<std::string, int>> cases;
+  for (const Row* row : rows) cases.emplace(row->spec.name(), row->setup ? row->setup->n : 0);
   for (const std::string picker : {kAuto, kField}) {
     std::map<int, std::set<std::string>> picks;
     bool repeats = true;
     for (const Row* row : rows) {
       if (row->spec.method != picker || !row->setup) continue;
-      repeats &= cases.contains(picked_case(*row).name());
+      repeats &= cases.contains({picked_case(*row).name(), row->setup->n});
       picks[row->spec.subject.bits()].insert(row->setup->method);
     }
     if (!repeats || picks.empty()) continue;
@@ -125,18 +125,50 @@ Series series_for(const Selection& rows, const std::string& suffix, Palette& pal
     if (std::count(used.begin(), used.end(), row->setup->arithmetic) == 0)
       used.push_back(row->setup->arithmetic);
   }
-  // kAuto looks like the one method that it stands for here, if another chart shows that.
+  // kAuto looks like the one method that it stands for here, if a chart of batches has only kAuto.
   std::string look = spec.label() + suffix;
   if (spec.method == kAuto && picks_method(*rows.front()) && used.size() == 1) {
     const std::string picked = picked_case(*rows.front()).label() + suffix;
-    if (palette.knows(picked)) look = picked;
+    if (palette.knows(picked) && is_batch(spec.op)) look = picked;
   }
   return {fmt::format("{}{} ({}{}{})", spec.label(), suffix, kind, used.empty() ? "" : ": ",
                       fmt::join(used, ", ")),
-          palette.of(look)};
+          palette.of(look),
+          {},
+          false,
+          spec.method == reference_for(spec)
+              ? ""
+              : fmt::format("{}{}", to_string(family_of(spec.method)), suffix)};
+}
+
+// More lines than this tangle, so a chart that has more keeps the fastest of each kind. Of the PMNS
+// methods, it keeps two that use several threads and two that do not.
+void thin(LineChart& chart) {
+  constexpr std::size_t kMostSeries = 7;
+  if (chart.series.size() <= kMostSeries) return;
+  const auto merit = [](const Series& series) {
+    double logarithms = 0;
+    for (const Series::Sample& sample : series.samples) logarithms += std::log(sample.y.estimate);
+    return logarithms / static_cast<double>(series.samples.size());
+  };
+  std::ranges::stable_sort(chart.series, std::greater(), merit);
+  std::map<std::pair<std::string, bool>, int> kept;
+  std::vector<std::string> dropped;
+  std::erase_if(chart.series, [&](const Series& series) {
+    const bool pmns = series.group == to_string(Family::pmns);
+    if (series.group.empty() || ++kept[{series.group, pmns && series.level}] <= (pmns ? 2 : 1))
+      return false;
+    dropped.push_back(series.name.substr(0, series.name.rfind(" (")));
+    return true;
+  });
+  if (!dropped.empty())
+    chart.notes.push_back(
+        fmt::format("Slower on the whole than others of their kind, and left out: {}.",
+                    fmt::join(dropped, "; ")));
 }
 
 void finish_chart(LineChart& chart, std::set<int> xs) {
+  thin(chart);
   for (Series& series : chart.series) {
     std::stable_sort(series.samples.begin(), series.samples.end(),
                      [](const Series::Sample& a, const Series::Sample& b) { return a.x < b.x; });
@@ -168,7 +200,7 @@ LineChart size_chart(Selection rows, bool several_sizes, Palette& palette) {
   LineChart chart = speedup_chart(rows, first.task() + " against the size of the modulus",
                                   "bits of the modulus", first.subject.bits());
   std::erase_if(rows, [](const Row* row) {
-    return row->projection || threads_used(*row) < row->spec.threads;
+    return row->projection || row->threads_used() < row->spec.threads;
   });
   for (const auto& group : group_by(rows, [](const Row* row) { return row->who(); })) {
     Selection mine;
@@ -220,7 +252,7 @@ LineChart latency_chart(Selection rows, Palette& palette) {
   for (const Selection& mine : by_contestant(rows)) {
     Series& series = chart.series.emplace_back(series_for(mine, "", palette));
     series.level = std::all_of(mine.begin(), mine.end(), [](const Row* row) {
-      return threads_used(*row) == 1 && !row->projection;
+      return row->threads_used() == 1 && !row->projection;
     });
     for (const Row* row : mine) {
       series.samples.push_back(
@@ -255,28 +287,33 @@ LineChart throughput_chart(Selection rows, Palette& palette) {
   return chart;
 }
 
-Canvas line_charts(Rows rows) {
+using Charts = std::vector<std::pair<std::string, Canvas>>;
+
+Charts line_charts(Rows rows, bool titles) {
   std::erase_if(rows, [](const Row& row) { return !row.timing; });
   Palette palette(rows);
-  Canvas picture;
-  const auto add = [&](const LineChart& chart) {
-    if (!chart.series.empty()) picture.place(0, picture.height, draw_lines(chart));
-  };
+  Charts charts;
   for (Selection group :
        group_by(std::as_const(rows), [](const Row& row) { return row.spec.task(); })) {
+    const auto add = [&, task = group[0]->spec.task()](LineChart chart, const std::string& axis) {
+      if (!titles) chart.title.clear();
+      if (!chart.series.empty()) charts.emplace_back(slug(task + " " + axis), draw_lines(chart));
+    };
     std::set<int> sizes;
     int threaded_size = 0;
     for (const Row* row : group) {
       sizes.insert(row->spec.subject.bits());
       if (row->spec.threads > 1) threaded_size = std::max(threaded_size, row->spec.subject.bits());
     }
-    if (sizes.size() > 1 || threaded_size == 0) add(size_chart(group, sizes.size() > 1, palette));
+    if (sizes.size() > 1 || threaded_size == 0)
+      add(size_chart(group, sizes.size() > 1, palette), "size");
     std::erase_if(group, [&](const Row* row) { return row->spec.subject.bits() != threaded_size; });
     if (group.empty()) continue;
     add(is_batch(group[0]->spec.op) ? throughput_chart(group, palette)
-                                    : latency_chart(group, palette));
+                                    : latency_chart(group, palette),
+        "cores");
   }
-  return picture;
+  return charts;
 }
 
 DotChart::Entry paper_entry(const Row& row) {
@@ -303,33 +340,40 @@ DotChart::Entry paper_entry(const Row& row) {
   return entry;
 }
 
-Canvas paper_charts(const Rows& rows) {
-  std::vector<DotChart> charts;
+Charts paper_charts(const Rows& rows, bool titles) {
+  Charts charts;
   for (const Selection& table : group_by(rows, [](const Row& row) { return row.paper->table; })) {
     const int number = table.front()->paper->table;
-    charts.push_back({paper_table_title(number),
-                      number == kTableOfDegrees ? "n" : "speed-up over the first row of its size"});
-    for (const Row* row : table) charts.back().entries.push_back(paper_entry(*row));
+    DotChart chart{titles ? paper_table_title(number) : "",
+                   number == kTableOfDegrees ? "n" : "speed-up over the first row of its size"};
+    for (const Row* row : table) chart.entries.push_back(paper_entry(*row));
+    charts.emplace_back(fmt::format("table-{}", number), draw_dots(chart))
+        .second.footnote(12, fmt::format("{} {}", kPaperCredit, kPaperKey));
   }
-  Canvas picture = draw_dots(charts);
-  picture.footnote(12, fmt::format("{} {}", kPaperCredit, kPaperKey));
-  return picture;
+  return charts;
 }
 
 }  // namespace
 
-std::string plot(const Rows& rows, const Machine& machine) {
+std::vector<Picture> plot(const Rows& rows, const Machine& machine, bool titles) {
   const bool paper = !rows.empty() && rows.front().paper;
-  Canvas picture = paper ? paper_charts(rows) : line_charts(rows);
-  const bool empty = picture.svg.empty();
-  picture.width = std::max(picture.width, 500.0);
-  picture.height += 4;
-  picture.footnote(
-      paper ? 12 : 64,
-      empty ? "Nothing was measured beside GMP."
-            : fmt::format("Measured on {}, {} core{}, {}, {}.", machine.cpu, machine.cores,
-                          machine.cores == 1 ? "" : "s", machine.isa, machine.compiler));
-  return picture.document();
+  Charts charts = paper ? paper_charts(rows, titles) : line_charts(rows, titles);
+  const bool empty = charts.empty();
+  if (empty) charts.emplace_back();
+  std::vector<Picture> pictures;
+  for (auto& [name, chart] : charts) {
+    chart.width = std::max(chart.width, 500.0);
+    chart.height += 4;
+    chart.footnote(
+        paper ? 12 : 64,
+        empty ? "Nothing was measured beside GMP."
+              : fmt::format(
+                    "Measured on {}, {} core{}, {}, {}.{}", machine.cpu, machine.cores,
+                    machine.cores == 1 ? "" : "s", machine.isa, machine.compiler,
+                    machine.gmp_build.empty() ? "" : " GMP's build is " + machine.gmp_build + "."));
+    pictures.push_back({name, chart.document()});
+  }
+  return pictures;
 }
 
 }  // namespace pmns::bench

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bench/report/report.hpp"
+#include "support/text.hpp"
 
 namespace pmns::bench {
 namespace {
@@ -52,7 +53,10 @@ std::string latex_row(const Table::Line& line, std::size_t columns) {
                      columns, latex_escaped(line.note));
 }
 
-std::vector<std::string> latex_floats(const Table& table) {
+// Each float gets a label of its own from its title, and `labels` has those that are taken.
+std::vector<std::string> latex_floats(Table table, std::map<std::string, int>& labels) {
+  std::erase_if(table.lines, [](const Table::Line& line) { return line.repeats; });
+  const std::string name = "tab:" + slug(table.title.substr(0, table.title.find(':')));
   const std::size_t columns = table.headings.size();
   std::string alignment;
   Table::Line header;
@@ -76,12 +80,14 @@ std::vector<std::string> latex_floats(const Table& table) {
         notes += "\\par\\smallskip\n" + latex_escaped(text) + "\n";
       }
     }
+    const int count = ++labels[name];
     floats.push_back(
-        fmt::format("\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}{}}}\n"
+        fmt::format("\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}{}}}\n\\label{{{}{}}}\n"
                     "\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
                     "\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n{}"
                     "\\end{{table}}\n",
-                    caption, floats.empty() ? "" : " (continued)", alignment,
+                    caption, floats.empty() ? "" : " (continued)", name,
+                    count > 1 ? fmt::format(":{}", count) : "", alignment,
                     latex_row(header, columns), body, notes));
   }
   return floats;
@@ -101,11 +107,21 @@ std::string latex_code(const std::vector<std::string>& code) {
 
 }  // namespace
 
+std::string slug(std::string_view text) {
+  std::string name;
+  for (const char c : detail::lower_case(text)) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+    if (plain || (!name.empty() && name.back() != '-')) name += plain ? c : '-';
+  }
+  return name.substr(0, name.find_last_not_of('-') + 1);
+}
+
 std::string to_latex(const std::vector<Table>& tables) {
   std::vector<std::string> blocks;
   std::size_t floats = 0;
+  std::map<std::string, int> labels;
   for (const Table& table : tables) {
-    for (const std::string& block : latex_floats(table)) {
+    for (const std::string& block : latex_floats(table, labels)) {
       blocks.push_back(block + (++floats % kWaitingFloats == 0 ? "\\clearpage\n" : ""));
     }
     if (table.lines.empty()) {

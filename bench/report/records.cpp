@@ -110,6 +110,7 @@ Json record(const Row& row, Study study) {
   add_settings(json, row);
   add_findings(json, row);
   json["first_decile_ns"] = row.measured() ? number(row.timing->first_decile) : Json();
+  json["unsteady"] = row.unsteady();
   json["task"] = row.spec.task();
   json["study"] = kStudyNames.at(static_cast<std::size_t>(study));
   return json;
@@ -145,6 +146,7 @@ Json record(const Machine& machine) {
   json["compiler"] = machine.compiler;
   json["build"] = machine.build;
   for (const auto& [library, version] : machine.versions) json[library] = version;
+  if (!machine.gmp_build.empty()) json["gmp_build"] = machine.gmp_build;
   return json;
 }
 

@@ -1,5 +1,6 @@
 #include "bench/report/report.hpp"
 
+#include <dlfcn.h>
 #include <flint/flint.h>
 #include <fmt/ranges.h>
 #include <openssl/crypto.h>
@@ -13,6 +14,8 @@
 
 namespace pmns::bench {
 namespace {
+
+constexpr const char* kGenericGmp = "generic";
 
 // Virtual machines often give a vague model name, so the numbers go with it.
 std::string cpu_name() {
@@ -33,16 +36,32 @@ std::string cpu_name() {
   return numbers.empty() ? name : fmt::format("{} ({})", name, fmt::join(numbers, ", "));
 }
 
+// scripts/tuned-gmp marks its library. One from the system's folders must run on any CPU.
+std::string gmp_build() {
+  if (const void* cpu = dlsym(RTLD_DEFAULT, "pmns_gmp_tuned_for"))
+    return fmt::format("tuned for {}", static_cast<const char*>(cpu));
+  Dl_info library{};
+  dladdr(gmp_version, &library);
+  const std::string_view file = library.dli_fname != nullptr ? library.dli_fname : "";
+  return file.starts_with("/usr/lib") || file.starts_with("/lib") ? kGenericGmp
+                                                                  : "not the system's";
+}
+
 Table describe(const Machine& machine) {
   std::vector<std::string> versions;
   versions.reserve(machine.versions.size());
   for (const auto& [library, version] : machine.versions) {
     versions.push_back(fmt::format("{} {}", library, version));
   }
-  return {.paragraphs = {fmt::format("{}, {} core{}, {}{}. {}, {} build; {}.", machine.cpu,
+  const std::string gmp =
+      machine.gmp_build == kGenericGmp ? " GMP is the distribution's generic build. One for this "
+                                         "CPU may be faster: scripts/bench --tuned-gmp."
+      : machine.gmp_build.empty()      ? ""
+                                       : " GMP's build is " + machine.gmp_build + ".";
+  return {.paragraphs = {fmt::format("{}, {} core{}, {}{}. {}, {} build; {}.{}", machine.cpu,
                                      machine.cores, machine.cores == 1 ? "" : "s", machine.isa,
                                      machine.ifma ? ", IFMA" : "", machine.compiler, machine.build,
-                                     fmt::join(versions, ", "))}};
+                                     fmt::join(versions, ", "), gmp)}};
 }
 
 }  // namespace
@@ -58,7 +77,8 @@ Machine this_machine() {
                        {"gmp", gmp_version},
                        {"flint", flint_version},
                        {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-                       {"benchmark", PMNS_BENCHMARK_VERSION}}};
+                       {"benchmark", PMNS_BENCHMARK_VERSION}},
+          .gmp_build = gmp_build()};
 }
 
 Format parse_format(std::string_view name) {

@@ -10,6 +10,8 @@ struct Table {
   struct Line {
     std::vector<std::string> cells;  ///< May stop short of the last column
     std::string note{};
+    bool repeats =
+        false;  ///< It says nothing that another line does not, so a paper leaves it out.
   };
 
   [[nodiscard]] bool holds_words(std::size_t column) const {
@@ -82,6 +84,7 @@ struct Machine {
   std::string compiler;
   std::string build;
   std::vector<std::pair<std::string, std::string>> versions;
+  std::string gmp_build{};  ///< Such as "generic" or "tuned for zen3". A report need not say.
 };
 
 Machine this_machine();
@@ -99,9 +102,17 @@ std::string to_latex(const std::vector<Table>& tables);
 std::string to_json(const Report& report, const Machine& machine);
 std::string to_csv(const Report& report, const Machine& machine);
 
-/// One SVG picture. For each operation it has a chart against size and one against cores, where the
+struct Picture {
+  std::string name;  ///< Such as "mul-size", for a file
+  std::string svg;
+};
+
+/// At least one. For each operation there is a chart against size and one against cores, where the
 /// rows vary in these. Rows of the paper's tables get a chart for each table instead.
-std::string plot(const Rows& rows, const Machine& machine);
+std::vector<Picture> plot(const Rows& rows, const Machine& machine, bool titles = true);
+
+/// Lower-case letters and digits, with a hyphen for each run of anything else.
+std::string slug(std::string_view text);
 
 /// The report has no tables yet. Of each modulus it keeps only the name, length and parity.
 struct Saved {

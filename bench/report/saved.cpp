@@ -76,7 +76,8 @@ Machine read_machine(const Fields& fields) {
                   fields.flag("ifma"),
                   fields.text("compiler"),
                   fields.text("build"),
-                  {}};
+                  {},
+                  fields.text_or("gmp_build", "")};
   for (const char* library : {"pmns", "gmp", "flint", "openssl", "benchmark"}) {
     if (fields.has(library)) machine.versions.emplace_back(library, fields.text(library));
   }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "bench/compare.hpp"
 #include "bench/contestants/baselines.hpp"
 
 namespace pmns::bench {
@@ -15,6 +16,8 @@ std::string note_for(const Row& row) {
   if (!row.skipped.empty()) return row.skipped;
   std::vector<std::string> notes;
   if (row.oversubscribed) notes.emplace_back("oversubscribed");
+  if (row.unsteady() && row.speedup)
+    notes.push_back("unsteady: " + interval_cell(row.threaded_range(*row.speedup)));
   if (row.fell_back >= 0.05) notes.push_back(percent(row.fell_back) + " fell back to one thread");
   if (row.kernel_gain) notes.push_back(fmt::format("kernel {:.2f}", *row.kernel_gain));
   if (row.of_mul) notes.push_back(fmt::format("{:.2f} of mul", *row.of_mul));
@@ -30,7 +33,7 @@ std::string note_for(const Row& row) {
 }
 
 std::string threads_cell(const Row& row) {
-  const int given = row.spec.threads, used = row.setup ? row.setup->threads : given;
+  const int given = row.spec.threads, used = row.threads_used();
   return used == given ? std::to_string(given) : fmt::format("{} of {}", used, given);
 }
 
@@ -43,7 +46,7 @@ std::string title_for(const Case& spec) {
                      is_batch(spec.op) ? " on as many threads" : "");
 }
 
-Table timing_table(const std::vector<const Row*>& rows) {
+Table timing_table(const std::vector<const Row*>& rows, const Rows& all) {
   const Case& spec = rows.front()->spec;
   const double unit = unit_of(spec.op);
   const bool scaling =
@@ -55,7 +58,8 @@ Table timing_table(const std::vector<const Row*>& rows) {
   for (const Row* row : rows) {
     Table::Line line{
         {row->resolved_label(), std::string(to_string(row->family())), threads_cell(*row)},
-        note_for(*row)};
+        note_for(*row),
+        repeats(all, *row) || row->skipped.starts_with("no projection")};
     if (const auto& timing = row->timing) {
       line.cells.insert(line.cells.end(),
                         {time_cell(timing->least / unit), time_cell(timing->median / unit),
@@ -68,7 +72,7 @@ Table timing_table(const std::vector<const Row*>& rows) {
   return table;
 }
 
-Table projection_table(const std::vector<const Row*>& rows) {
+Table projection_table(const std::vector<const Row*>& rows, const Rows& all) {
   const Case& spec = rows.front()->spec;
   const double unit = unit_of(spec.op);
   Table table{
@@ -79,7 +83,49 @@ Table projection_table(const std::vector<const Row*>& rows) {
     table.lines.push_back({{row->resolved_label(), std::string(to_string(row->family())),
                             std::to_string(row->spec.threads), time_cell(row->timing->least / unit),
                             time_cell(ns.low / unit) + "-" + time_cell(ns.high / unit),
-                            marked_cell(*row, row->speedup), interval_cell(row->speedup_range)}});
+                            marked_cell(*row, row->speedup), interval_cell(row->speedup_range)},
+                           "",
+                           repeats(all, *row)});
+  }
+  return table;
+}
+
+// The guided tour's main table. A batch too is set against GMP on one core, so that its scaling
+// shows.
+Table core_table(const std::vector<const Row*>& rows, const Rows& all) {
+  const Case& spec = rows.front()->spec;
+  const Row* reference = find_row(all, reference_case(on_one_thread(spec)));
+  std::set<std::pair<bool, int>> columns;
+  for (const Row* row : rows) {
+    if (row->timing && !row->oversubscribed)
+      columns.emplace(row->projection.has_value(), row->spec.threads);
+  }
+  if (columns.size() < 2 || reference == nullptr || !reference->timing) return {};
+  Table table{.title = fmt::format("{}, {} bits, by cores: speed-up over {} on one core",
+                                   spec.task(), spec.subject.bits(), reference->spec.method),
+              .headings = {"<contestant"},
+              .paragraphs = {"In brackets is the speed-up of the median time, and ! marks an "
+                             "unsteady figure. = stayed on one core."}};
+  for (const auto& [projected, cores] : columns)
+    table.headings.push_back(fmt::format("{}{}", cores, projected ? "*" : ""));
+  if (columns.rbegin()->first)
+    table.paragraphs[0] += " Cores with * are projections, not measurements.";
+  for (const auto& group : group_by(rows, [](const Row* row) { return row->spec.label(); })) {
+    const Row& first = **group.front();
+    if (is_baseline(first.spec.method) && group.size() == 1) continue;
+    Table::Line line{{first.resolved_label()}, "", repeats(all, first)};
+    for (const auto& [projected, cores] : columns) {
+      Case wanted = cores == 1 ? on_one_thread(first.spec) : first.spec;
+      wanted.threads = cores;
+      const Row* row = find_row(all, wanted, projected);
+      std::string& cell = line.cells.emplace_back("-");
+      if (row == nullptr || !row->timing || row->oversubscribed) continue;
+      const double speedup = reference->timing->least / row->timing->least;
+      cell = cores > 1 && row->threads_used() == 1 ? "=" : ratio_cell(speedup);
+      if (const auto range = row->threaded_range(speedup))
+        cell += fmt::format(" ({}){}", ratio_cell(range->low), row->unsteady() ? "!" : "");
+    }
+    if (first.timing) table.lines.push_back(line);
   }
   return table;
 }
@@ -136,8 +182,9 @@ std::vector<Table> timing_tables(const Rows& rows) {
   for (const auto& group : group_by(rows, key)) {
     std::vector<const Row*> timed, projected;
     for (const Row* row : group) (row->projection ? projected : timed).push_back(row);
-    if (!timed.empty()) tables.push_back(timing_table(timed));
-    if (!projected.empty()) tables.push_back(projection_table(projected));
+    if (!timed.empty()) tables.push_back(timing_table(timed, rows));
+    if (!projected.empty()) tables.push_back(projection_table(projected, rows));
+    if (Table cores = core_table(group, rows); !cores.lines.empty()) tables.push_back(cores);
   }
   return tables;
 }
@@ -158,7 +205,8 @@ std::string ratio_cell(std::optional<double> ratio) {
 }
 
 std::string marked_cell(const Row& row, std::optional<double> ratio) {
-  return fmt::format("{}{}", row.too_close.empty() ? "" : "~", ratio_cell(ratio));
+  return fmt::format("{}{}{}", row.too_close.empty() ? "" : "~", ratio_cell(ratio),
+                     row.unsteady() ? "!" : "");
 }
 
 std::string time_cell(double time) {
@@ -172,6 +220,10 @@ void explain_marks(const Rows& rows, std::vector<Table>& tables) {
   };
   note_if([](const Row& row) { return row.measured() && !row.too_close.empty(); },
           "~ Too close to another contestant to rank, given the noise.");
+  note_if([](const Row& row) { return row.unsteady(); },
+          "! Unsteady: the median time of these threads is over a fifth above the least, or the "
+          "spread is as wide, or "
+          "work fell back to one thread. Another run may give a figure far from this one.");
   note_if([](const Row& row) { return row.projection && !row.too_close.empty(); },
           "~ on a projection: its interval overlaps another row, so the two are not ranked.");
   note_if([](const Row& row) { return row.projection.has_value(); },

@@ -19,7 +19,8 @@ std::string ratio_cell(std::optional<double> ratio);
 /// Two ratios, as "1.60-3.90", or "-".
 std::string interval_cell(const std::optional<Interval>& ratios);
 
-/// One of a row's ratios, after a mark if the row is too close to another to rank.
+/// One of a row's ratios, after a mark if the row is too close to another to rank, and
+/// before one if it is unsteady.
 std::string marked_cell(const Row& row, std::optional<double> ratio);
 
 /// At least three significant digits, with no exponent.

@@ -27,6 +27,11 @@ std::vector<Case> roadmap_cases(const std::vector<Subject>& subjects, Store& sto
                                      {.subjects = largest, .methods = pmns, .threads = cores},
                                      {.subjects = subjects, .methods = {kField}, .threads = {1}},
                                      {.subjects = largest,
+                                      .ops = {Op::pow},
+                                      .methods = {kAuto},
+                                      .baselines = {"none"},
+                                      .threads = cores},
+                                     {.subjects = largest,
                                       .ops = {Op::mul_batch},
                                       .methods = {kAuto, "red64", kField},
                                       .baselines = rivals,
@@ -51,7 +56,7 @@ void mark_choices(Rows& rows, int bits) {
   const Advice advice = paper_advice(bits);
   const auto fair = [&](const Row& row) { return is_mul_at(row, bits) && !row.oversubscribed; };
   const Row* winner = fastest(rows, [&](const Row& row) {
-    return fair(row) && is_pmns(row.spec.method) && row.spec.method != kAuto &&
+    return fair(row) && is_pmns(row.spec.method) && !repeats(rows, row) &&
            row.setup->threads == row.spec.threads;
   });
   const bool parallel = advice.parallel && detail::available_cores() > 1;
@@ -79,12 +84,13 @@ Table summary(const Rows& rows, const std::vector<int>& sizes) {
     const Row* field = best([](const Row& row) { return row.spec.method == kField; });
     std::vector<std::string> cells = {std::to_string(bits)};
     for (const Row* row : {advised, winner, field, baseline}) {
-      cells.push_back(row == nullptr
-                          ? "-"
-                          : fmt::format("{:>5} {}", ratio_cell(row->speedup),
-                                        row == field                       ? row->setup->arithmetic
-                                        : cells.size() == 1 && !row->setup ? "no PMNS"
-                                                                           : row->who()));
+      cells.push_back(
+          row == nullptr
+              ? "-"
+              : fmt::format("{:>5} {}", ratio_cell(row->speedup) + (row->unsteady() ? "!" : ""),
+                            row == field || row->spec.method == kAuto ? row->setup->arithmetic
+                            : cells.size() == 1 && !row->setup        ? "no PMNS"
+                                                                      : row->who()));
     }
     table.lines.push_back({cells});
     if (winner != nullptr && baseline != nullptr &&
@@ -111,13 +117,15 @@ Table by_size(const Rows& rows, const std::vector<int>& sizes, const std::string
   for (const Row& first : rows) {
     if (!is_mul_at(first, sizes.front()) || first.spec.threads > 2) continue;
     Table::Line line{{first.who(), std::string(to_string(first.family()))},
-                     first.oversubscribed ? "oversubscribed" : first.skipped};
+                     first.oversubscribed ? "oversubscribed" : first.skipped,
+                     true};
     for (const int bits : sizes) {
       const Row* row = fastest(rows, [&, who = first.who()](const Row& other) {
         return other.spec.method == first.spec.method && is_mul_at(other, bits) &&
                other.who() == who;
       });
       line.cells.push_back(row != nullptr ? cell(*row) : "-");
+      line.repeats &= row != nullptr && repeats(rows, *row);
     }
     table.lines.push_back(line);
   }

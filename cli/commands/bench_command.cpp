@@ -61,8 +61,12 @@ void check_only_drawing(const CLI::App& command) {
   if (command.count("--from") == 0) return;
   for (const CLI::Option* option : command.get_options()) {
     const std::string name = option->get_name();
-    const bool draws =
-        name == "--from" || name == "--format" || name == "--output" || name == "--plot";
+    const auto among = [&](std::initializer_list<std::string_view> names) {
+      return std::ranges::count(names, name) > 0;
+    };
+    const bool draws = among({"--from", "--format", "--output", "--plot", "--no-title"}) ||
+                       (command.get_name() == "bench" &&
+                        among({"--methods", "--baselines", "--op", "--bits", "--threads"}));
     if (!draws && !option->empty()) throw CLI::ExcludesError("--from", name);
   }
   if (command.remaining_size() > 0) throw CLI::ExcludesError("--from", command.remaining().front());
@@ -134,7 +138,9 @@ void add_bench(CLI::App& app) {
       "each count of cores. Flags of the form --benchmark_NAME=VALUE go to Google\nBenchmark.");
   command.allow_extras();
   add_run_options(command, *request);
-  add(command, "--plot", "FILE.svg", request->plot, "Draw the results against size and cores");
+  add(command, "--plot", "FILE.svg", request->plot, "Draw a chart there, and any others beside it");
+  command.add_flag("--no-title", request->no_title, "Leave the charts' titles to your captions")
+      ->needs("--plot");
   command.add_flag("--phases", request->sweep.phases, "Split the time into products and waiting");
   command.add_flag("--project", request->sweep.project, "Estimate more cores, with intervals");
   command.add_flag("--paper-tables", request->paper_tables, "Rerun Tables 1 to 9 of the paper");

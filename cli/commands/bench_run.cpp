@@ -1,6 +1,7 @@
 #include "cli/commands/bench_run.hpp"
 
 #include "bench/compare.hpp"
+#include "bench/contestants/baselines.hpp"
 #include "bench/curves/races.hpp"
 #include "cli/errors.hpp"
 #include "cli/file_guard.hpp"
@@ -57,6 +58,21 @@ void check_plot_name(const std::optional<std::string>& plot) {
   throw Error("--plot writes SVG, so the name must end in .svg, unlike " + detail::excerpt(*plot));
 }
 
+// The first has the name that was given, and each of the others adds its own to that.
+void write_pictures(const std::string& first, const std::vector<bench::Picture>& pictures) {
+  detail::write_atomically(first, pictures[0].svg);
+  for (const bench::Picture& picture : std::span(pictures).subspan(1)) {
+    const std::string file = first.substr(0, first.size() - 4) + "-" + picture.name + ".svg";
+    try {
+      guard_outputs({file});
+      detail::write_atomically(file, picture.svg);
+      fmt::print(stderr, "also wrote {}\n", file);
+    } catch (const Error& error) {  // The report that was just measured is still to be written.
+      fmt::print(stderr, "warning: a chart is left out: {}\n", error.what());
+    }
+  }
+}
+
 // Writes a report, and its plot if that has a name.
 void draw(bench::Saved saved, const MeasureRequest& request, const std::optional<std::string>& plot,
           bool may_print) {
@@ -65,15 +81,16 @@ void draw(bench::Saved saved, const MeasureRequest& request, const std::optional
   const std::string text =
       bench::render(report, saved.machine, bench::parse_format(request.format));
   // First, because a reader of standard output may leave early and so end this process.
-  if (plot) detail::write_atomically(*plot, bench::plot(report.rows, saved.machine));
+  if (plot) write_pictures(*plot, bench::plot(report.rows, saved.machine, !request.no_title));
   if (request.output) {
     detail::write_atomically(*request.output, text);
   } else if (may_print) {
     fmt::print("{}", text);
     std::fflush(stdout);
   }
-  if (const std::string warning = bench::noise_warning(report.rows); !warning.empty()) {
-    fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
+  for (const std::string& warning :
+       {bench::noise_warning(report.rows), bench::steadiness_warning(report.rows)}) {
+    if (!warning.empty()) fmt::print(stderr, "{}", bench::wrap("warning: " + warning));
   }
 }
 
@@ -85,17 +102,52 @@ void check_results(const bench::Rows& rows) {
   }
 }
 
+// Keeps the rows that a sweep with these lists would have, and their references.
+void filter(bench::Report& report, const bench::Sweep& sweep) {
+  const auto has = [](const auto& list, const auto& x) { return std::ranges::count(list, x) > 0; };
+  const auto allows = [&](const auto& list, const auto& x) { return list.empty() || has(list, x); };
+  const bool all = sweep.methods.empty() && sweep.baselines.empty() && sweep.ops.empty() &&
+                   sweep.sizes.empty() && sweep.threads.empty();
+  if (all) return;
+  if (report.choice || report.study == bench::Study::curves)
+    throw Error("a report of choose or of the curves cannot be filtered");
+  for (const std::string& method : sweep.methods) {
+    if (std::ranges::none_of(report.rows,
+                             [&](const bench::Row& row) { return row.spec.method == method; })) {
+      refuse("the report has no row of {}", detail::excerpt(method));
+    }
+  }
+  const bool names_baselines = std::ranges::any_of(sweep.methods, bench::is_baseline);
+  std::erase_if(report.rows, [&](const bench::Row& row) {
+    const bench::Case& spec = row.spec;
+    if (!allows(sweep.ops, spec.op) || !allows(sweep.sizes, spec.subject.bits())) return true;
+    if (spec.method == bench::reference_for(spec))
+      return spec.threads > 1 && !allows(sweep.threads, spec.threads);
+    if (!bench::is_baseline(spec.method))
+      return !allows(sweep.methods, spec.method) || !allows(sweep.threads, spec.threads);
+    const bool named = has(sweep.methods, spec.method) || has(sweep.baselines, spec.method) ||
+                       has(sweep.baselines, "all");
+    return (!named && (names_baselines || !sweep.baselines.empty())) ||
+           (spec.threads > 1 && !allows(sweep.threads, spec.threads));
+  });
+  if (report.rows.empty()) throw Error("the report has no row of those operations and sizes");
+}
+
 void redraw(const MeasureRequest& request, const std::optional<std::string>& plot) {
   bench::parse_format(request.format);
   const std::string& file = *request.saved == "-" ? kStandardInput : *request.saved;
   guard_input(file);
   guard_outputs({request.output.value_or(kStandardOutput), plot});
-  const bench::Saved saved = bench::load_report(file);
+  const bench::Sweep sweep = read_sweep(request);
+  bench::check_sweep(sweep);
+  bench::Saved saved = bench::load_report(file);
+  const bench::Rows all = saved.report.rows;
+  filter(saved.report, sweep);
   if (plot && saved.report.study == bench::Study::curves) {
     throw Error("a report of the curves has no plot");
   }
   draw(saved, request, plot, true);
-  check_results(saved.report.rows);
+  check_results(all);
 }
 
 // What the two commands share, from checking their options to writing their report.

@@ -17,6 +17,7 @@ struct MeasureRequest {
   std::optional<std::string> saved;  ///< A report to draw again, in place of measuring
   std::optional<std::string> repetitions;
   bool no_cache = false;
+  bool no_title = false;  ///< on the charts
 };
 
 struct BenchRequest : MeasureRequest {

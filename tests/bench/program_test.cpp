@@ -207,6 +207,24 @@ TEST_F(Bench, DrawsEverySavedReportAgain) {
   }
 }
 
+TEST_F(Bench, FiltersASavedReportAndGivesEachChartAFile) {
+  output(kBench +
+         "--bits 256,384 --methods red64,limbs --op mul,sqr --threads 1 --format json -o r.json");
+  EXPECT_THAT(json::parse(read("r.json"))["machine"]["gmp_build"].get<std::string>(),
+              testing::Not(testing::IsEmpty()));
+  std::set<std::string> methods;
+  const json kept = json::parse(
+      output("pmns bench --from r.json --methods red64,flint --bits 384 --op sqr --format json"));
+  for (const json& each : kept["results"]) methods.insert(each["method"].get<std::string>());
+  EXPECT_EQ(kept["results"].size(), 3U);
+  EXPECT_THAT(methods, testing::ElementsAre("flint", "gmp-montgomery", "red64"));
+  EXPECT_THAT(run("pmns bench --from r.json --methods twin").err, HasSubstr("no row of"));
+  output("pmns bench --from r.json --plot p.svg");
+  EXPECT_THAT(read("p.svg"),
+              testing::AllOf(HasSubstr("mul against"), testing::Not(HasSubstr("sqr"))));
+  EXPECT_THAT(read("p-sqr-size.svg"), HasSubstr("sqr against"));
+}
+
 TEST_F(Bench, DrawsTheFirstReleasesReports) {
   const std::string from = "pmns bench --plot p.svg --from '" PMNS_FIRST_REPORTS "'/";
   EXPECT_THAT(output(from + "sweep.json"),
@@ -318,7 +336,7 @@ TEST_F(Bench, RefusesBadInputBeforeAnyWork) {
       {"bench --nothing", "--nothing"},
       {"bench --paper-tables --bits 256", "excludes"},
       {"bench --op pow --project", "mul, sqr, mul_batch"},
-      {"bench --from r.json --bits 256", "excludes --bits"},
+      {"bench --from r.json --random", "excludes --random"},
       {"bench --from r.json --benchmark_filter=x", "excludes"},
       {"choose --from r.json --threads 2", "excludes --threads"},
       {"bench --from missing.json", "cannot read missing.json"},

@@ -111,7 +111,7 @@ TEST(Projection, HasItsLabelAndIntervalEverywhereAlsoOnceSaved) {
   EXPECT_THAT(as(Format::json), HasSubstr("\"ns_high\": 4900.0"));
   EXPECT_THAT(as(Format::json), HasSubstr("\"projected\": true"));
   EXPECT_THAT(as(Format::csv), HasSubstr(",1800.0,4900.0,2.3673,6.4444,"));
-  const std::string svg = plot(report.rows, machine);
+  const std::string svg = plot(report.rows, machine)[0].svg;
   EXPECT_THAT(svg,
               testing::AllOf(HasSubstr("stroke-dasharray"), HasSubstr("projection's interval")));
 

@@ -122,8 +122,8 @@ TEST(Formats, SayWhichRowsArePmnsAndWhatDidTheWork) {
   EXPECT_THAT(as(Format::table), HasSubstr("auto = spectral  PMNS"));
   EXPECT_THAT(as(Format::markdown), HasSubstr("| field = twin | integer |"));
   EXPECT_THAT(as(Format::csv), testing::AllOf(HasSubstr("true,spectral"), HasSubstr("false,twin")));
-  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("auto (PMNS: spectral)"));
-  EXPECT_THAT(plot(rows, this_machine()), HasSubstr("field (integer: twin)"));
+  EXPECT_THAT(plot(rows, this_machine())[0].svg, HasSubstr("auto (PMNS: spectral)"));
+  EXPECT_THAT(plot(rows, this_machine())[0].svg, HasSubstr("field (integer: twin)"));
 
   rows[1].setup->arithmetic = "lanes";
   EXPECT_THAT(as(Format::markdown), HasSubstr("| auto = lanes | integer |"));
@@ -173,17 +173,54 @@ TEST(Plot, HidesAndRepeatsNothing) {
     if (row.setup) row.setup->method = row.setup->arithmetic = "red64";
   }
   compare(rows);
-  const std::string svg = plot(rows, this_machine());
-  const std::string latency = svg.substr(0, svg.find("(throughput)"));
+  const std::vector<Picture> pictures = plot(rows, this_machine());
+  ASSERT_EQ(pictures.size(), 2U);
+  EXPECT_EQ(pictures[1].name, "mul-batch-cores");
+  EXPECT_THAT(plot(rows, this_machine(), false)[0].svg, Not(HasSubstr("(latency)")));
+  const std::string &latency = pictures[0].svg, &throughput = pictures[1].svg;
+  EXPECT_THAT(latency, HasSubstr("(latency)"));
   EXPECT_THAT(latency, HasSubstr("auto picks red64 at 1024 bits"));
   EXPECT_THAT(latency, Not(HasSubstr("auto (")));
   EXPECT_THAT(latency, HasSubstr("cores (log scale)"));
   EXPECT_THAT(latency, HasSubstr("openssl (baseline)"));
   EXPECT_THAT(markers(latency, "#555555"), testing::IsEmpty());
-  const std::string throughput = svg.substr(latency.size());
   EXPECT_THAT(throughput, HasSubstr("million items a second (log scale)"));
   EXPECT_THAT(markers(throughput, "#009E73"), testing::SizeIs(1));
   EXPECT_EQ(markers(throughput, "#009E73"), markers(latency, "#009E73"));
+}
+
+TEST(Plot, KeepsTheFastestOfEachKindAndNamesTheRest) {
+  Rows rows = {timed("gmp-montgomery", 1, 800), timed("openssl", 1, 90), timed("flint", 1, 900),
+               timed("twin", 1, 300), timed("limbs", 1, 900)};
+  for (const char* method : {"residue", "spectral", "red64", "red128"})
+    rows.push_back(timed(method, 1, 20.0 * static_cast<double>(rows.size())));
+  compare(rows);
+  const std::string svg = plot(rows, this_machine())[0].svg;
+  for (const char* kept :
+       {">gmp-montgomery (", ">openssl (", ">twin (", ">residue (", ">spectral ("})
+    EXPECT_THAT(svg, HasSubstr(kept));
+  for (const std::string left : {"flint", "limbs", "red64", "red128"})
+    EXPECT_THAT(svg, testing::AllOf(HasSubstr(left), Not(HasSubstr(">" + left + " ("))));
+}
+
+TEST(Formats, LatexHasLabelsATableByCoresAndNoRowTwice) {
+  Rows rows = {timed("gmp-montgomery", 1, 800), timed("red64", 1, 400),
+               timed("red64", 2, 200),          timed("auto", 1, 400),
+               timed("spectral", 1, 100),       timed("spectral", 2, 100)};
+  rows[3].setup = rows[1].setup;
+  rows[5].setup = rows[4].setup;
+  rows[2].timing->median = 320;
+  compare(rows);
+  EXPECT_THAT(steadiness_warning(rows), HasSubstr("4.00 at best, and 2.50 at the median"));
+  std::vector<Table> tables = timing_tables(rows);
+  tables.push_back(tables.back());
+  const std::string latex = to_latex(tables);
+  EXPECT_THAT(latex, testing::AllOf(
+                         HasSubstr("\\label{tab:mul-1024-bits-by-cores}"), HasSubstr("by-cores:2}"),
+                         HasSubstr("red64 & 2.00 & 4.00 (2.50)!"), HasSubstr("spectral & 8.00 & ="),
+                         Not(HasSubstr("auto")), Not(HasSubstr("1 of 2"))));
+  rows[2].timing->median = 210;
+  EXPECT_EQ(steadiness_warning(rows), "");
 }
 
 TEST(Formats, KeepTextAsText) {
@@ -198,7 +235,7 @@ TEST(Formats, KeepTextAsText) {
   EXPECT_THAT(render(report, machine, Format::markdown), HasSubstr(R"(\<b\>\&\|?? |)"));
   EXPECT_THAT(render(report, machine, Format::json), HasSubstr(R"(=SUM(1,\"2\")\nnext)"));
   EXPECT_THAT(render(report, machine, Format::table), Not(HasSubstr("\x1b")));
-  EXPECT_THAT(plot(rows, machine), HasSubstr("&lt;b&gt;&amp;|??"));
+  EXPECT_THAT(plot(rows, machine)[0].svg, HasSubstr("&lt;b&gt;&amp;|??"));
   EXPECT_EQ(printable("\xc3\xa9 \xc0\xaf \xed\xa0\x80"), "\xc3\xa9 ?? ???");
 }
 

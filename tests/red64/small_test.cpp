@@ -151,6 +151,23 @@ TEST(SmallKernels, ReduceWithTheLeastRhoThatRoundingAllows) {
   EXPECT_LT(system.rho * 100, detail::max_norm(detail::column_sums(rows_of(usual))) * 51);
 }
 
+TEST(SmallKernels, ReduceByShiftsForTwoSystems) {
+  const mpz_class p521 = named_prime("p521"), m = power_of_two(51);
+  const System systems[] = {{.method = Method::toeplitz,
+                             .modulus = named_prime("curve25519"),
+                             .external = {-19, 0, 0, 0, 0, 1},
+                             .gamma = m,
+                             .delta = 5,
+                             .m = {-m, 1, 0, 0, 0}},
+                            {.method = Method::toeplitz,
+                             .modulus = p521,
+                             .external = {-2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1},
+                             .gamma = power_of_two(469),
+                             .delta = 5,
+                             .m = {-1, 2 * m, 0, 0, 0, 0, 0, 0, 0, 0}}};
+  for (const System& system : systems) check_against_any_n(Parameters(system));
+}
+
 TEST(SmallKernels, ServeWhatAutoPicksForCurves) {
   const std::vector<std::pair<const char*, int>> degrees = {
       {"p256", 5}, {"brainpoolP256r1", 5}, {"p384", 7}, {"brainpoolP512r1", 9}, {"p521", 10}};
