@@ -17,7 +17,7 @@ bool has_quick_word_products() {
 // M does. Above that residue is the fastest, if the CPU has a fused multiply-add, and without
 // AVX-512 it is so from n = 14. AVX-512 has kernels with which toeplitz beats both.
 // Threads do not move a cut-off, as no word method on two cores is as fast as residue on one.
-// docs/benchmark.md has the command that measures this.
+// docs/internals/tuning.md has the command that measures this.
 Method automatic_method(int bits, const Features& features, bool quick_word_products) {
   constexpr int kLastUnrolled = 728;
   constexpr int kLastRed64 = 864;

@@ -63,10 +63,12 @@ Field gmp_field(const mpz_class& modulus, int threads) {
                                         {.threads = threads});
 }
 
-// redc_n needs more than 8 limbs.
+// A GMP that is built for Zen has bdiv_r in assembly, in place of redc_1. redc_n needs more than 8
+// limbs.
 std::vector<Maker> montgomery_forms(const mpz_class& modulus) {
-  if (mpz_size(modulus.get_mpz_t()) <= 8) return {reducing_by<Reduction::redc_1>};
-  return {reducing_by<Reduction::redc_1>, reducing_by<Reduction::redc_n>};
+  std::vector<Maker> forms = {reducing_by<Reduction::redc_1>, reducing_by<Reduction::bdiv_r>};
+  if (mpz_size(modulus.get_mpz_t()) > 8) forms.emplace_back(reducing_by<Reduction::redc_n>);
+  return forms;
 }
 
 }  // namespace
@@ -86,8 +88,8 @@ std::unique_ptr<Contestant> gmp_limbs(const Operands& operands) {
   auto make = gmp_field<Reduction::division>;
   if (mpz_odd_p(modulus.get_mpz_t()) != 0) {
     const Operands products(Case{.subject = {.modulus = modulus}});
-    make = race(montgomery_forms(modulus), products) == 0 ? gmp_field<Reduction::redc_1>
-                                                          : gmp_field<Reduction::redc_n>;
+    make = std::array{gmp_field<Reduction::redc_1>, gmp_field<Reduction::bdiv_r>,
+                      gmp_field<Reduction::redc_n>}[race(montgomery_forms(modulus), products)];
   }
   return field_contestant([&] { return make(modulus, operands.threads); }, operands);
 }

@@ -5,12 +5,14 @@
 // The reductions inside mpz_powm. GMP exports them but declares them only in gmp-impl.h.
 extern "C" {
 mp_limb_t __gmpn_redc_1(mp_ptr r, mp_ptr t, mp_srcptr p, mp_size_t n, mp_limb_t negated_inverse);
+mp_limb_t __gmpn_sbpi1_bdiv_r(mp_ptr t, mp_size_t length, mp_srcptr p, mp_size_t n,
+                              mp_limb_t negated_inverse);
 void __gmpn_redc_n(mp_ptr r, mp_ptr t, mp_srcptr p, mp_size_t n, mp_srcptr inverse);
 }
 
 namespace pmns::bench {
 
-enum class Reduction { redc_1, redc_n, division };
+enum class Reduction { redc_1, bdiv_r, redc_n, division };
 
 /// As in mpz_powm, a Montgomery product is kept below R = 2^(64n) and not below p.
 template <Reduction kReduction>
@@ -72,6 +74,12 @@ class GmpArithmetic {
     if constexpr (kReduction == Reduction::redc_1) {
       if (__gmpn_redc_1(r, t.data(), p_.data(), n_, negated_inverse_) != 0) {
         mpn_sub_n(r, r, p_.data(), n_);
+      }
+    } else if constexpr (kReduction == Reduction::bdiv_r) {
+      if (__gmpn_sbpi1_bdiv_r(t.data(), 2 * n_, p_.data(), n_, negated_inverse_) != 0) {
+        mpn_sub_n(r, t.data() + n_, p_.data(), n_);
+      } else {
+        mpn_copyi(r, t.data() + n_, n_);
       }
     } else if constexpr (kReduction == Reduction::redc_n) {
       __gmpn_redc_n(r, t.data(), p_.data(), n_, inverse_.data());

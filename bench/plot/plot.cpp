@@ -88,20 +88,26 @@ Case picked_case(const Row& row) {
   return spec;
 }
 
-// Where a chart has every row that kAuto or kField repeats, a note takes the place of its line.
+// Where a chart has every row that kAuto or kField repeats, a note takes the place of its line. If
+// kAuto has a system of another size for this CPU, its line takes the place of those rows.
 void fold_pickers(Selection& rows, LineChart& chart) {
-  std::set<std::pair<std::string, int>> cases;
+  std::map<std::string, int> cases;
   for (const Row* row : rows) cases.emplace(row->spec.name(), row->setup ? row->setup->n : 0);
   for (const std::string picker : {kAuto, kField}) {
     std::map<int, std::set<std::string>> picks;
-    bool repeats = true;
+    std::set<std::string> picked;
+    bool repeats = true, resized = false;
     for (const Row* row : rows) {
       if (row->spec.method != picker || !row->setup) continue;
-      repeats &= cases.contains({picked_case(*row).name(), row->setup->n});
+      const auto found = cases.find(*picked.insert(picked_case(*row).name()).first);
+      repeats &= found != cases.end();
+      resized |= found != cases.end() && found->second != row->setup->n;
       picks[row->spec.subject.bits()].insert(row->setup->method);
     }
     if (!repeats || picks.empty()) continue;
-    std::erase_if(rows, [&](const Row* row) { return row->spec.method == picker; });
+    std::erase_if(rows, [&](const Row* row) {
+      return resized ? picked.contains(row->spec.name()) : row->spec.method == picker;
+    });
     std::vector<std::string> spans;
     for (auto first = picks.begin(), next = first; first != picks.end(); first = next) {
       while (next != picks.end() && next->second == first->second) ++next;
@@ -125,11 +131,11 @@ Series series_for(const Selection& rows, const std::string& suffix, Palette& pal
     if (std::count(used.begin(), used.end(), row->setup->arithmetic) == 0)
       used.push_back(row->setup->arithmetic);
   }
-  // kAuto looks like the one method that it stands for here, if a chart of batches has only kAuto.
+  // kAuto looks like the one method that it stands for here, if another chart shows that.
   std::string look = spec.label() + suffix;
   if (spec.method == kAuto && picks_method(*rows.front()) && used.size() == 1) {
     const std::string picked = picked_case(*rows.front()).label() + suffix;
-    if (palette.knows(picked) && is_batch(spec.op)) look = picked;
+    if (palette.knows(picked)) look = picked;
   }
   return {fmt::format("{}{} ({}{}{})", spec.label(), suffix, kind, used.empty() ? "" : ": ",
                       fmt::join(used, ", ")),

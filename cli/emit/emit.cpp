@@ -174,7 +174,7 @@ void add_multiplication(Values& values, std::size_t n, const HalvesSystem* halve
 }
 
 // Algorithm 6 of the AMNS paper, with the longest pieces whose sum one division can reduce. See
-// "Emitted C" in docs/bounds.md, which shows that single bytes always do.
+// "Emitted C" in docs/internals/bounds.md, which shows that single bytes always do.
 void add_import(Values& values, const Parameters& parameters, const Matrix& rows) {
   const mpz_class& rho = parameters.system().rho;
   const int bytes = (bit_length(parameters.modulus()) + 7) / 8;

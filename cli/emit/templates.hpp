@@ -197,7 +197,7 @@ void $_sub($_element *r, const $_element *a, const $_element *b) {
 #endif
 )C";
 
-/// The division by 2^64: for any system, and by "High words" of docs/bounds.md.
+/// The division by 2^64: for any system, and by "High words" of docs/internals/bounds.md.
 inline constexpr std::string_view kDivisionTemplate =
     R"C(/* The rows of the matrix G vanish at gamma. These tables hold the columns of G and of
  * -1 / G modulo 2^64. */

@@ -54,7 +54,7 @@ def compare_operators() -> None:
     print("\n| Field | `x * y`, ns | `x ** 2`, over that | `x * 3` |\n| --- | --- | --- | --- |")
     for bits in (2048, 8192):
         prime = pmns.named_prime(f"modp{bits}")
-        for field in pmns.Field(pmns.generate(prime)), pmns.Field(prime):
+        for field in pmns.Field(prime), pmns.Field(prime + 2):
             names = {"x": field.random(), "y": field.random()}
             timers = [timeit.Timer(code, globals=names) for code in ("x * y", "x ** 2", "x * 3")]
             rounds = [[timer.timeit(100) for timer in timers] for _ in range(200)]

@@ -49,6 +49,10 @@ void invert_run(const Backend& backend, Rows& r, std::span<const Placed> a, std:
 
 Buffer inverted(const Backend& backend, const Word* a, Timing timing) {
   if (auto inverse = inverse_of(backend, a, timing)) return *std::move(inverse);
+  refuse_inverse();
+}
+
+void refuse_inverse() {
   refuse("the element has no inverse: it is zero, or shares a factor with the modulus");
 }
 

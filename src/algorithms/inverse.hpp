@@ -17,4 +17,6 @@ struct Placed {
 Rows inverted_batch(const Backend& backend, std::span<const Placed> elements, Timing timing,
                     Threads threads = {});
 
+[[noreturn]] void refuse_inverse();
+
 }  // namespace pmns::detail

@@ -1,4 +1,5 @@
-// The seam: all that any algorithm asks of an arithmetic. docs/architecture.md says how to add one.
+// The seam: all that any algorithm asks of an arithmetic. docs/internals/architecture.md says how
+// to add one.
 //
 // An element holds one value in each *lane*, and each lane has a modulus. Most back ends have one
 // lane. An element is `element_words` words that start on a cache line, in a form that only its

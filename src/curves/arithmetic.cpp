@@ -8,7 +8,7 @@
 namespace pmns::detail::curves {
 namespace {
 
-// A PMNS element of magnitude M has |A| <= M (rho - 1), as in docs/bounds.md.
+// A PMNS element of magnitude M has |A| <= M (rho - 1), as in docs/internals/bounds.md.
 static_assert(kWeierstrassBudget <= (kCurveDelta + 1) * (kCurveDelta + 1) &&
               kMaxMagnitude <= 2 * (kCurveDelta + 1) &&
               round_up(kMaxScalarDegree, kLine) <= kMaxRecordWords);
@@ -89,7 +89,7 @@ Arithmetic limbs_arithmetic(const mpz_class& p, const Features& features) {
                      formatted("Montgomery, {} limb{}", limbs, limbs == 1 ? "" : "s"));
 }
 
-// "Magnitudes" in docs/curves.md has the least radix of each.
+// "Magnitudes" in docs/internals/curves.md has the least radix of each.
 std::optional<Arithmetic> lane_arithmetic(const mpz_class& p, CurveForm form,
                                           const Features& features, LaneKind kind) {
   if (kind == LaneKind::none) return std::nullopt;

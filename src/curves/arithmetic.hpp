@@ -24,7 +24,7 @@ Arithmetic limbs_arithmetic(const mpz_class& p, const Features& features);
 /// The field of the buckets. `none` is that of single points.
 enum class LaneKind { none, doubles, ifma };
 
-/// The fastest for this CPU. docs/curves.md has the figures.
+/// The fastest for this CPU. docs/performance.md has the figures.
 inline LaneKind fastest_lanes(const Features& features) {
   return features.ifma ? LaneKind::ifma : features.avx2 ? LaneKind::doubles : LaneKind::none;
 }

@@ -1,6 +1,6 @@
 // a x^2 + y^2 = 1 + d x^2 y^2, by the unified formulas of Hisil, Wong, Carter and Dawson, "Twisted
 // Edwards curves revisited". They fail only outside the points of odd order, and never if a is a
-// square and d is not. docs/curves.md has the costs.
+// square and d is not. docs/internals/curves.md has the costs.
 #pragma once
 #include "curves/values.hpp"
 

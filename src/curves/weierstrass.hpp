@@ -1,4 +1,4 @@
-// y^2 = x^3 + a x + b. docs/curves.md has the costs.
+// y^2 = x^3 + a x + b. docs/internals/curves.md has the costs.
 #pragma once
 #include "curves/values.hpp"
 

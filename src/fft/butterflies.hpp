@@ -1,5 +1,6 @@
 // Complex vectors, and the butterflies of every transform.
-// docs/spectral.md bounds their rounding errors, operation by operation: change both or neither.
+// docs/internals/spectral.md bounds their rounding errors, operation by operation: change both or
+// neither.
 //
 // A butterfly of radix k splits a remainder modulo X^km - w^k into those modulo X^m - w u, for each
 // k-th root of unity u. Its twiddles are w to w^(k-1).

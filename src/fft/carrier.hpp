@@ -6,7 +6,8 @@ namespace pmns::detail::PMNS_TARGET {
 
 /// Digits and carries are doubles, held over the radix R, so that a digit is a fraction. A carry is
 /// held with a *bias* of 1.5 * 2^52 / R. Adding a value below 2^50 / R to that rounds the value to
-/// a multiple of 1 / R, and gives a *sum*: see theorem 2 of docs/spectral.md. All else is exact.
+/// a multiple of 1 / R, and gives a *sum*: see theorem 2 of docs/internals/spectral.md. All else is
+/// exact.
 class Carrier {
  public:
   PMNS_INLINE explicit Carrier(int digit_bits)

@@ -1,4 +1,4 @@
-// The lemmas of docs/spectral.md, as numbers. Errors are counted in unit roundoffs.
+// The lemmas of docs/internals/spectral.md, as numbers. Errors are counted in unit roundoffs.
 #pragma once
 #include "fft/stages.hpp"
 
@@ -15,7 +15,8 @@ inline constexpr double kTwiddleError = kConstantError + kProductError + 1;  // 
 inline constexpr double kEmbeddingError = 2 * kProductError + 1 - kTwiddleError;  // lemma 3
 inline constexpr double kUnembeddingError = 3 - kTwiddleError;                    // lemma 6
 
-/// What one layer of butterflies adds to tau (lemmas 3 and 5, and lemma 7 of docs/twin.md).
+/// What one layer of butterflies adds to tau (lemmas 3 and 5, and lemma 7 of
+/// docs/internals/twin.md).
 constexpr double butterfly_error(int radix) {
   return kTwiddleError + (radix == 2 ? 1 : radix == 4 ? 2 : radix == 6 ? 7 : 6);
 }

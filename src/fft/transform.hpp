@@ -1,5 +1,6 @@
 // The transform that splits X^(n/2) - t into linear factors, and its inverse.
-// docs/spectral.md bounds their rounding errors, operation by operation: change both or neither.
+// docs/internals/spectral.md bounds their rounding errors, operation by operation: change both or
+// neither.
 #pragma once
 #include "fft/butterflies.hpp"
 #include "fft/stages.hpp"

@@ -3,6 +3,7 @@
 #include "algorithms/products.hpp"
 #include "algorithms/windows.hpp"
 #include "field/state.hpp"
+#include "math/gcd.hpp"
 #include "support/watch.hpp"
 
 namespace pmns {
@@ -19,7 +20,11 @@ void Field::inverse(Element& r, const Element& a) const {
 }
 
 void Field::inverse_vartime(Element& r, const Element& a) const {
-  state_->store(r, inverted(*state_->backend, state_->read(a).data(), Timing::variable).data());
+  const Backend& backend = *state_->backend;
+  auto [value, exists] = invert_modulo(backend.to_limbs(state_->read(a).data()),
+                                       backend.divisor().limbs(), Timing::variable);
+  if (exists == 0) refuse_inverse();
+  state_->write(r, [&, &limbs = value](Word* out) { backend.from_limbs(out, std::move(limbs)); });
 }
 
 void Field::pow(Element& r, const Element& a, const mpz_class& exponent) const {

@@ -6,7 +6,8 @@ namespace pmns::detail {
 namespace {
 
 // The sizes from which twin multiplies faster than limbs, whose even moduli cost twice its odd
-// ones. The cut-offs of this file come from the commands under "Cut-offs" in docs/performance.md.
+// ones. The cut-offs of this file come from the commands under "Cut-offs" in
+// docs/internals/tuning.md.
 std::size_t twin_from_bits(const Features& features, bool odd) {
   if (features.avx2) return odd ? 897 : 577;
   return odd ? 2945 : 1153;

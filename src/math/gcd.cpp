@@ -20,7 +20,8 @@ struct Transition {
   std::int64_t u, v, q, r;
 };
 
-// What the Jacobi symbol needs of the steps. See "The Jacobi symbol" in docs/integer-methods.md.
+// What the Jacobi symbol needs of the steps. See "Inverses and the Jacobi symbol" in
+// docs/internals/integer.md.
 struct Signs {
   std::uint64_t flips = 0;  // in bit 1
   std::uint64_t turns = 0;

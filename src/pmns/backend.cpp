@@ -1,5 +1,5 @@
 // Arithmetic on digit planes. A debug build asserts that every kernel's operands and results are
-// within docs/bounds.md.
+// within docs/internals/bounds.md.
 #include "parallel/dispatcher.hpp"
 #include "pmns/conversions.hpp"
 #include "pmns/method.hpp"
@@ -128,8 +128,9 @@ class PlanesBackend final : public PmnsBackend {
     assert(is_reduced(r));
   }
 
-  // "Loose sums" in docs/bounds.md has the bounds. They depend on the system alone, so every field
-  // of one system gives the same coefficients. One word has no bits to spare, so its sums are wide.
+  // "Loose sums" in docs/internals/bounds.md has the bounds. They depend on the system alone, so
+  // every field of one system gives the same coefficients. One word has no bits to spare, so its
+  // sums are wide.
   LooseTraits plan_loose_sums(const System& system, const Bounds& bounds) {
     const mpz_class reduced = system.rho - 1;
     const mpz_class high = reduced / 2;

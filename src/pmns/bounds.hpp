@@ -1,4 +1,4 @@
-// The one statement of when a system computes correctly. docs/bounds.md has the proofs.
+// The one statement of when a system computes correctly. docs/internals/bounds.md has the proofs.
 #pragma once
 #include <functional>
 #include <optional>

@@ -10,7 +10,7 @@ namespace pmns::detail {
 namespace {
 
 // Up to this size, full lanes are this many tenths as fast as the best integer method alone. The
-// figures come from the commands under "Cut-offs" in docs/performance.md.
+// figures come from the commands under "Cut-offs" in docs/internals/tuning.md.
 struct Gain {
   int bits;
   std::size_t tenths;

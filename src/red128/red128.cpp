@@ -4,7 +4,7 @@
 namespace pmns::detail {
 namespace {
 
-// See "Two words" in docs/bounds.md.
+// See "Two words" in docs/internals/bounds.md.
 std::vector<Margin> margins(const WordSizes& sizes, double /*alpha*/) {
   const double terms = (sizes.fold_growth > 1 ? sizes.w : sizes.n) + sizes.n;
   return {

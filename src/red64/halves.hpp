@@ -2,7 +2,7 @@
 //
 // Low words wrap. The division by 2^64 is exact, so it is enough to know the dividend to within
 // 2^63: words are cut in halves, and the products of two low halves are left out. See "Halves" in
-// docs/bounds.md, which red64/small.cpp checks.
+// docs/internals/bounds.md, which red64/small.cpp checks.
 #pragma once
 #include "red64/kernels.hpp"
 #include "red64/scalar.hpp"

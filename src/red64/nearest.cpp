@@ -32,7 +32,7 @@ Reals rough_inverse(const Matrix& rows) {
   return work;
 }
 
-// The conditions of "The nearest zero" in docs/bounds.md, all times 2^(32 + shift).
+// The conditions of "The nearest zero" in docs/internals/bounds.md, all times 2^(32 + shift).
 bool fits(const System& system, const Matrix& rows, const Matrix& inverse, int shift) {
   const std::size_t n = rows.size();
   const mpz_class scale = power_of_two(32 + shift);

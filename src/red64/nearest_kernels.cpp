@@ -1,5 +1,5 @@
 // Babai's rounding: k is a * G^-1, rounded to integers. The upper halves of a are enough to find
-// it. See "The nearest zero" in docs/bounds.md, which red64/nearest.cpp checks.
+// it. See "The nearest zero" in docs/internals/bounds.md, which red64/nearest.cpp checks.
 #include "red64/kernels.hpp"
 #include "simd/lanes.hpp"
 

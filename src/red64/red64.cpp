@@ -5,9 +5,10 @@
 namespace pmns::detail {
 namespace {
 
-static_assert(kMaxDegree / 2 * (Word{1} << 23) < Word{1} << 31, "see Streamed in docs/bounds.md");
+static_assert(kMaxDegree / 2 * (Word{1} << 23) < Word{1} << 31,
+              "see Streamed in docs/internals/bounds.md");
 
-// See "One word" in docs/bounds.md.
+// See "One word" in docs/internals/bounds.md.
 std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
   const auto [terms, error] = sizes.headroom;
   const double product = sizes.fold_growth * sizes.lambda * alpha * alpha * 0x1p-64 *
@@ -18,7 +19,7 @@ std::vector<Margin> one_word_margins(const WordSizes& sizes, double alpha) {
            (sizes.fold_growth + 1) * terms * kMaxRemainder * kMaxRemainder, 0.999 * 0x1p53}};
 }
 
-// See "Rounding alone" in docs/bounds.md.
+// See "Rounding alone" in docs/internals/bounds.md.
 bool rounding_suffices(const WordSizes& sizes, double alpha) {
   const double magnitudes = sizes.w * alpha * alpha * 0x1p-64 + sizes.norm / 2;
   const int roundings = (sizes.n + 1) / 2 + 6;

@@ -12,7 +12,7 @@ inline constexpr int kMaxScalarDegree = 12;
 inline constexpr int kScaleBits = 3;
 
 /// The constants of a red64 or toeplitz system. red64/scalar_system.hpp makes them.
-/// A scaled one holds G times 2^kScaleBits: see "High words" in docs/bounds.md.
+/// A scaled one holds G times 2^kScaleBits: see "High words" in docs/internals/bounds.md.
 template <int N, bool Scaled = false>
 struct ScalarSystem {
   static constexpr auto kSize = static_cast<std::size_t>(N);

@@ -9,7 +9,7 @@ namespace pmns::detail {
 
 inline constexpr int kMaxScaledDegree = (1 << kScaleBits) - 1;
 
-/// The conditions of "High words" in docs/bounds.md.
+/// The conditions of "High words" in docs/internals/bounds.md.
 inline bool can_be_scaled(const System& system) {
   return degree(system.external) <= kMaxScaledDegree && system.rho <= power_of_two(62 - kScaleBits);
 }

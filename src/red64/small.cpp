@@ -7,7 +7,8 @@
 namespace pmns::detail {
 namespace {
 
-// The conditions of "Halves" in docs/bounds.md. `low_norm` is the 1-norm of the low halves of G.
+// The conditions of "Halves" in docs/internals/bounds.md. `low_norm` is the 1-norm of the low
+// halves of G.
 bool fits(const System& system, const Matrix& rows, const mpz_class& low_norm) {
   const int n = degree(system.external);
   const mpz_class lambda = abs(system.external[0]);
@@ -23,7 +24,7 @@ bool fits(const System& system, const Matrix& rows, const mpz_class& low_norm) {
 }
 
 // Past this, red64/short.hpp on AVX-512 beats the scalar kernel. The cut-offs of the small kernels
-// come from the command under "Small n" in docs/methods.md.
+// come from the command under "Small n" in docs/internals/words.md.
 constexpr int kMaxScalarBesideAvx512 = 7;
 
 // A factor is the element itself.

@@ -178,7 +178,8 @@ struct CutRemainders {
   }
 };
 
-/// sums += q * G on the remainders, over Vectors strips. See "Streamed" in docs/bounds.md.
+/// sums += q * G on the remainders, over Vectors strips. See "Streamed" in
+/// docs/internals/bounds.md.
 template <int Vectors>
 PMNS_NOINLINE void remainder_tile(Word* sums, const CutRemainders& q, Strips basis, int rows,
                                   int column) {

@@ -44,7 +44,7 @@ mpz_class product_of(const std::vector<mpz_class>& base);
 /// The largest primes that suit the system's E and M.
 std::array<std::vector<mpz_class>, 2> find_bases(const System& system, int primes);
 
-/// Throws unless the bases meet the conditions of docs/residue.md.
+/// Throws unless the bases meet the conditions of docs/internals/residue.md.
 void check_bases(const System& system);
 
 }  // namespace pmns::detail::residue

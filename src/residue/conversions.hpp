@@ -1,5 +1,5 @@
 // Integers to and from the residue method's elements, in constant time. Each is one sum of the rows
-// of a table. "Conversions" in docs/residue.md has the bounds.
+// of a table. "Conversions" in docs/internals/residue.md has the bounds.
 #pragma once
 #include "pmns/bounds.hpp"
 #include "residue/tables.hpp"

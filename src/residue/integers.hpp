@@ -1,5 +1,5 @@
 // Lanes modulo one prime m, on IFMA. Only a lane's low 52 bits count, and a reduction divides by
-// 2^52. The lemmas are those of docs/residue.md, and residue/ranges.hpp has their ranges.
+// 2^52. The lemmas are those of docs/internals/residue.md, and residue/ranges.hpp has their ranges.
 #pragma once
 #include "residue/layout.hpp"
 #include "simd/ifma.hpp"

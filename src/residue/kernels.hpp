@@ -1,4 +1,4 @@
-// The kernels of the residue method. docs/residue.md has the algorithm and its bounds.
+// The kernels of the residue method. docs/internals/residue.md has the algorithm and its bounds.
 //
 // Every lane of an operand is within Lemmas::stored, and so is every lane of a result. A
 // destination may be any operand. Kernels in doubles need rounding to nearest.

@@ -1,5 +1,6 @@
-// How large a lane's value can be after each operation: the lemmas of docs/residue.md, as numbers.
-// The compiler evaluates them for each kernel, so one that could overflow does not compile.
+// How large a lane's value can be after each operation: the lemmas of docs/internals/residue.md, as
+// numbers. The compiler evaluates them for each kernel, so one that could overflow does not
+// compile.
 #pragma once
 #include "residue/layout.hpp"
 

@@ -1,4 +1,5 @@
-// The residue method: a PMNS whose elements stay transformed. docs/residue.md has the proofs.
+// The residue method: a PMNS whose elements stay transformed. docs/internals/residue.md has the
+// proofs.
 #include <cassert>
 
 #include "residue/conversions.hpp"
@@ -26,7 +27,7 @@ class ResidueBackend final : public PmnsBackend {
         tables_(system, residue::kernels_for(options), cut.piece_bits),
         importer_(tables_, system, cut),
         exporter_(tables_, system) {
-    // "Reduction" in docs/residue.md bounds both magnitudes.
+    // "Reduction" in docs/internals/residue.md bounds both magnitudes.
     const mpz_class alpha = operand_bound(system.rho, system.delta);
     const auto at_most = [](const mpz_class& x) {
       return std::min<mpz_class>(x, power_of_two(60)).get_si();

@@ -1,4 +1,4 @@
-// "The constants" in docs/residue.md derives these.
+// "The constants" in docs/internals/residue.md derives these.
 #include "residue/tables.hpp"
 
 #include "residue/ranges.hpp"

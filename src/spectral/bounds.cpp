@@ -1,4 +1,5 @@
-// The worst-case rounding error of the spectral kernels. The numbers are those of docs/spectral.md.
+// The worst-case rounding error of the spectral kernels. The numbers are those of
+// docs/internals/spectral.md.
 
 #include "fft/errors.hpp"
 #include "spectral/kernels.hpp"

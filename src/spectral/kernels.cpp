@@ -1,4 +1,4 @@
-// r = a * b / phi in the steps that docs/spectral.md numbers.
+// r = a * b / phi in the steps that docs/internals/spectral.md numbers.
 #include "spectral/kernels.hpp"
 
 #include <cassert>

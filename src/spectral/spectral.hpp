@@ -13,7 +13,7 @@ bool suits_spectral(const Polynomial& external);
 /// The factor by which such an E multiplies the rounding error.
 double error_factor(const Polynomial& external);
 
-/// The predicate that docs/spectral.md proves.
+/// The predicate that docs/internals/spectral.md proves.
 Bounds spectral_bounds(const System& system);
 
 /// numerator / 2^shift
@@ -23,7 +23,7 @@ struct ConstantPlane {
 };
 
 /// The polynomials that multiply the low digits of a product. With R the radix and h = phi_digits,
-/// K[k] stands for R^(k - h + 2). See docs/spectral.md.
+/// K[k] stands for R^(k - h + 2). See docs/internals/spectral.md.
 struct SpectralConstants {
   explicit SpectralConstants(const System& system);
 
@@ -54,7 +54,7 @@ inline Operations count_operations(int n, const Shape& shape) {
   const double inverse = transform + 8;  // with the unembedding and the carries
   const double term = 4;                 // of a sum of complex products
 
-  // Steps 2, and 4 with 5, of docs/spectral.md have s^2 and s h terms.
+  // Steps 2, and 4 with 5, of docs/internals/spectral.md have s^2 and s h terms.
   const double product =
       vectors * ((2 * s + h + 2) * forward + (s + h + 1) * inverse + term * (s * s + s * h));
   const double preparation = vectors * s * forward;

@@ -65,7 +65,7 @@ inline Uint128 folded(LimbSpan x, std::uint64_t m) {
 }
 
 /// Divides by n from the leading bits alone, in constant time. See "Loose sums" in
-/// docs/integer-methods.md.
+/// docs/internals/integer.md.
 class NearQuotient {
  public:
   /// Dividends are at most 2^kBits times n, and that many bits of n's length are kept in them.

@@ -87,7 +87,7 @@ class WordMultiplier {
   }
 
   // r = (c + q * G) / phi, where c = a * b mod E and q = c * G' mod phi, centred.
-  // The bounds on a, b and r are in docs/bounds.md.
+  // The bounds on a, b and r are in docs/internals/bounds.md.
   PMNS_INLINE void run(const Job& job) {
     const int stride = system_.stride;
     assert(size_ >= system_.n && size_ <= stride);

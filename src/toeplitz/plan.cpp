@@ -137,7 +137,7 @@ Geometry choose_geometry(int n, int threads, const SplitCosts& costs,
                         fmt::join(possible_splits(n), "', '")));
 }
 
-// See "Splitting" in docs/bounds.md.
+// See "Splitting" in docs/internals/bounds.md.
 Headroom headroom(int n) {
   Headroom worst;
   // Past n / kLine threads the blocks are one vector wide, and nothing changes.

@@ -1,4 +1,5 @@
-// All that a new arithmetic must bring, and what it gets for that. See docs/architecture.md.
+// All that a new arithmetic must bring, and what it gets for that. See
+// docs/internals/architecture.md.
 #include "algorithms/primality.hpp"
 #include "tests/support.hpp"
 

@@ -1,6 +1,6 @@
-// The lemmas of docs/spectral.md, as plain scalar code on traced doubles. Each function does the
-// operations that its lemma counts, and counts them. A method's proof, written with these, must
-// leave the same fingerprints as its kernel, and reach the same bound as its predicate.
+// The lemmas of docs/internals/spectral.md, as plain scalar code on traced doubles. Each function
+// does the operations that its lemma counts, and counts them. A method's proof, written with these,
+// must leave the same fingerprints as its kernel, and reach the same bound as its predicate.
 #pragma once
 #include <array>
 #include <optional>

@@ -1,5 +1,5 @@
-// Doubles that remember how they were computed. docs/spectral.md, "The kernel is the one in the
-// proof", says what they are for.
+// Doubles that remember how they were computed. docs/internals/spectral.md, "The kernel is the one
+// in the proof", says what they are for.
 //
 // A value is either *known*, as constants and exact digits are, or carries a *fingerprint* of the
 // whole tree of roundings that led to it. Two trees have the same fingerprint if they differ only

@@ -1,5 +1,5 @@
-// Each operation on lanes against its lemma in docs/residue.md, at the ends of what it accepts.
-// This source is a kernel too, compiled with a fused multiply-add and with IFMA emulated.
+// Each operation on lanes against its lemma in docs/internals/residue.md, at the ends of what it
+// accepts. This source is a kernel too, compiled with a fused multiply-add and with IFMA emulated.
 #include <gtest/gtest.h>
 
 #include <bit>

@@ -22,7 +22,7 @@ using lemmas::Points;
 using lemmas::Sum;
 using Plane = std::vector<long>;
 
-// Steps 1 to 6 of docs/spectral.md.
+// Steps 1 to 6 of docs/internals/spectral.md.
 class Proof {
  public:
   Proof(const System& system, const detail::SpectralKernels& kernels)

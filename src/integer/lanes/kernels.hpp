@@ -1,4 +1,4 @@
-// What lanes hand to their kernels. docs/integer-methods.md has the bounds.
+// What lanes hand to their kernels. docs/internals/integer.md has the bounds.
 #pragma once
 #include "backend/direct.hpp"
 #include "simd/word.hpp"

@@ -5,7 +5,8 @@
 
 namespace pmns::detail {
 
-/// The limit of the bounds in docs/integer-methods.md. One operand at a time is faster long before.
+/// The limit of the bounds in docs/internals/integer.md. One operand at a time is faster long
+/// before.
 inline constexpr int kMaxLaneBits = 5600;
 
 const LaneKernels& lane_kernels(const Features& features);

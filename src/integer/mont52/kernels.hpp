@@ -1,4 +1,4 @@
-// What mont52 hands to its kernels. docs/integer-methods.md has the bounds.
+// What mont52 hands to its kernels. docs/internals/integer.md has the bounds.
 #pragma once
 #include "simd/word.hpp"
 

@@ -1,5 +1,5 @@
 // The passes between digits and the rows' own transforms.
-// docs/twin.md bounds their rounding errors and their carries: change both or neither.
+// docs/internals/twin.md bounds their rounding errors and their carries: change both or neither.
 #pragma once
 #include "fft/carrier.hpp"
 #include "fft/transform.hpp"

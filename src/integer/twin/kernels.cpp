@@ -1,4 +1,4 @@
-// r = (a b + q n) / R with q = -a b / n mod R, in the steps that docs/twin.md numbers.
+// r = (a b + q n) / R with q = -a b / n mod R, in the steps that docs/internals/twin.md numbers.
 #include "integer/twin/kernels.hpp"
 
 #include "integer/twin/head.hpp"

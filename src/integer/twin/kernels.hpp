@@ -1,4 +1,4 @@
-// What the twin method hands to its kernels. docs/twin.md has the notation.
+// What the twin method hands to its kernels. docs/internals/twin.md has the notation.
 #pragma once
 #include "simd/word.hpp"
 
@@ -36,7 +36,7 @@ struct TwinSystem {
 };
 
 /// A number is 2P digits in doubles, each held over the radix X. Every operand has digits within
-/// the D of docs/twin.md, and so has every result. A product is a * b / R.
+/// the D of docs/internals/twin.md, and so has every result. A product is a * b / R.
 struct TwinKernels {
   using Unary = void (*)(Word* r, const Word* a, const TwinSystem& system);
   using Binary = void (*)(Word* r, const Word* a, const Word* b, const TwinSystem& system);

@@ -50,7 +50,7 @@ struct TwinMargins {
   [[nodiscard]] bool exact() const { return carries_fit && error < 0.5 && rounded < 0x1p50; }
 };
 
-/// The predicate that docs/twin.md proves.
+/// The predicate that docs/internals/twin.md proves.
 TwinMargins twin_margins(const TwinPlan& plan, int digit_bits);
 
 /// The largest magnitude of an operand, where R has `spare_bits` more bits than n.

@@ -1,5 +1,5 @@
 // The butterflies of the rows' own transforms, on Radix vectors with the twiddles w to w^(Radix-1).
-// docs/twin.md bounds their rounding errors: change both or neither.
+// docs/internals/twin.md bounds their rounding errors: change both or neither.
 #pragma once
 #include "fft/butterflies.hpp"
 

@@ -1,5 +1,5 @@
 // The rows' own transforms, in which every lane has its own twiddles and nothing is shuffled.
-// docs/twin.md bounds their rounding errors: change both or neither.
+// docs/internals/twin.md bounds their rounding errors: change both or neither.
 #pragma once
 #include "integer/twin/kernels.hpp"
 #include "integer/twin/radices.hpp"

@@ -112,7 +112,8 @@ class TwinBackend final : public Backend {
     settle(r, a, Word{2} * traits().max_magnitude);
   }
 
-  // It subtracts the nearest multiple of n, with no transform. See "Sums" in docs/twin.md.
+  // It subtracts the nearest multiple of n, with no transform. See "Sums" in
+  // docs/internals/twin.md.
   void settle(Word* r, const Word* a, Word magnitude) const override {
     const DefaultRounding rounding;
     const int b = system_.digit_bits;

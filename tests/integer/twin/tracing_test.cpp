@@ -96,7 +96,7 @@ class Butterfly {
   bool inverse_;
 };
 
-// The transforms of one ring of docs/twin.md.
+// The transforms of one ring of docs/internals/twin.md.
 class Ring {
  public:
   Ring(int ring, const TwinPlan& plan, int digit_bits, bool fused)

@@ -97,7 +97,7 @@ TEST_P(EachTransform, IsExactAndUnderItsBoundOnExtremeDigits) {
   }
 }
 
-// The values were computed apart from this code, from the formulas of docs/twin.md.
+// The values were computed apart from this code, from the formulas of docs/internals/twin.md.
 TEST(Twin, HasTheBoundsOfItsProof) {
   const auto error = [](TwinPlan plan, int bits) { return twin_margins(plan, bits).error; };
   EXPECT_NEAR(error({8, 2, 2, 0, 2}, 20), 0.481, 0.001);
