@@ -11,14 +11,14 @@ Buffer product_of_powers(const Backend& backend, std::span<Term> terms, Threads 
   while (!terms.empty()) {
     Workload work{.longest = std::ranges::max(terms, {}, &Term::bits).bits};
     const std::size_t least = terms.size() > kFewTerms ? work.longest / 4 : 0;
-    const std::span rest =
-        std::ranges::partition(terms, [&](const Term& term) { return term.bits > least; });
+    const auto is_long = [&](const Term& term) { return term.bits > least; };
+    const std::span rest(std::partition(terms.begin(), terms.end(), is_long), terms.end());
     work.terms = terms.size() - rest.size();
     for (const Term& term : terms.first(work.terms)) work.bits += term.bits;
     work.threads = useful_threads(backend, work.bits / 16, threads);
-    const ProductPlan plan = std::ranges::min(
-        {plan_straus(backend, work), plan_buckets(backend, work), plan_bos_coster(backend, work)},
-        {}, &ProductPlan::cost);
+    const std::array plans = {plan_straus(backend, work), plan_buckets(backend, work),
+                              plan_bos_coster(backend, work)};
+    const ProductPlan& plan = *std::ranges::min_element(plans, {}, &ProductPlan::cost);
     backend.mul(r.data(), r.data(), plan.run(terms.first(work.terms)).data());
     terms = rest;
   }

@@ -74,8 +74,9 @@ PowerGroups::PowerGroups(std::vector<Power> powers, const Features& features, Ki
   };
   for (const Power& power : powers_) most_limbs_ = std::max(most_limbs_, power.modulus.size());
   std::iota(order_.begin(), order_.end(), 0);
-  const std::span suited =
-      std::ranges::stable_partition(order_, [&](std::size_t i) { return gain(i) <= 10; });
+  const auto runs_alone = [&](std::size_t i) { return gain(i) <= 10; };
+  const std::span suited(std::stable_partition(order_.begin(), order_.end(), runs_alone),
+                         order_.end());
   std::ranges::stable_sort(suited, std::greater(), [&](std::size_t i) {
     checkpoint();
     return std::pair(powers_[i].modulus.size(), powers_[i].exponent.size());

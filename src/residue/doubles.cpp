@@ -6,7 +6,7 @@ namespace pmns::detail::PMNS_TARGET {
 namespace {
 
 template <template <int> class Lanes>
-constexpr residue::Kernels kKernelsOver = ResidueOperations<Lanes>::kernels();
+[[maybe_unused]] constexpr residue::Kernels kKernelsOver = ResidueOperations<Lanes>::kernels();
 
 template <template <int> class Lanes>
 constexpr RealResidueKernels if_fused() {

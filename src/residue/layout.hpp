@@ -57,6 +57,7 @@ inline constexpr int kPieceBits = 47;
 
 /// The constants of one prime m, each as a lane holds it.
 struct alignas(64) PrimeConstants {
+  Word shrinking[kLine];             ///< (kShrunkLift - i) * m, which is read as one vector
   Word multiples[2 * kMaxLift + 1];  ///< (i - kMaxLift) * m
   Word inverse;                      ///< -1 / m modulo 2^52, or the double nearest to 1 / m
   Word anchor;                       ///< In doubles, 1.5 * 2^52 * m
@@ -64,7 +65,6 @@ struct alignas(64) PrimeConstants {
   Word share;                        ///< 2^(52 + kShareBits) / m, rounded down
   Word term_lift;                    ///< m for the second prime of a base, and otherwise 0
   Word pieces[kMaxPrimes];           ///< The weights of the pieces of an imported digit
-  Word shrinking[kLine];             ///< (kShrunkLift - i) * m
 };
 
 /// A *factor* is a vector of constants, and then one of their ratios to the prime.

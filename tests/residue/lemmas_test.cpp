@@ -91,7 +91,8 @@ struct Modulo {
     expect(difference, Range{0, 0} - kLemmas.twiddled(kLemmas.factor()), -Wide{x} * w);
 
     // Eight products, as large as doubles allow.
-    const Range large = kIntegers ? Range{0, 0.75} : Range{-0.96875, 0.96875};
+    const double end = std::ldexp(0.96875, 49 - residue::kPrimeBits[Base]);
+    const Range large = kIntegers ? Range{0, 0.75} : Range{-end, end};
     auto eight = lanes.sum();
     Wide total = 0;
     for (int i = 0; i < 8; ++i) {
