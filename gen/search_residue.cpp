@@ -81,8 +81,10 @@ class ResidueSearch {
   std::optional<System> with_size(residue::Size size) {
     const int limit = request_.roots.has_many_primes() ? kCompositeLambdaLimit : kLambdaLimit;
     int tries = size.n <= kSmallLattice ? kTriesOfSmallLattice : 1;
-    for (int i = 2; i <= 2 * limit + 1 && may_fit(size, i / 2) && !request_.is_spent(); ++i) {
-      const Polynomial external = binomial(size.n, i % 2 == 0 ? i / 2 : -(i / 2));
+    for (int i = 2; i <= 2 * limit + 1 && !request_.is_spent(); ++i) {
+      const int lambda = i / 2;
+      if (!may_fit(size, lambda)) break;
+      const Polynomial external = binomial(size.n, i % 2 == 0 ? lambda : -lambda);
       request_.context.report(formatted("choosing E, n = {}", size.n), i / (2.0 * limit + 1));
       if (!is_irreducible(external)) continue;
       const auto gamma =

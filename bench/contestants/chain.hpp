@@ -103,7 +103,7 @@ std::unique_ptr<Contestant> integer_chain(const Operands& operands, Step step) {
 
 /// Repeats step(xs) on all the chains at once, as integers.
 template <class Step>
-std::unique_ptr<Contestant> integer_batch(const Operands& operands, Step step) {
+std::unique_ptr<Contestant> integer_batch(const Operands& operands, const Step& step) {
   return batch(PlainIntegers{}, operands, [step](PlainIntegers, Integers& xs) { step(xs); });
 }
 

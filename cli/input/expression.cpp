@@ -29,7 +29,7 @@ class Parser {
   std::optional<mpz_class> run() {
     static const Pattern only_strings = "^\\(? *[\"'`]";  // Python repeats one that is multiplied.
     const bool bracketed = only_strings(rest_) && take("(");
-    const mpz_class value = only_strings(rest_) ? from_strings(0, false) : whole();
+    mpz_class value = only_strings(rest_) ? from_strings(0, false) : whole();
     if ((bracketed && !take(")")) || failed_ || !trim(rest_).empty()) return std::nullopt;
     if (!fault_.empty()) throw Error(fault_);
     return value;

@@ -36,7 +36,7 @@ std::string with_plain_signs(std::string_view text);
 bool is_row(std::string_view text);
 /// The number whose digits are the text of these lines, if their layout is that of one number.
 /// `radix` is what a label says, or 0. Digits that have two readings are an Error.
-std::optional<mpz_class> join_rows(std::span<const Line> rows, int radix);
+std::optional<mpz_class> join_rows(std::span<const Line> lines, int radix);
 /// 16 or 10 if these words say so, and otherwise 0.
 int radix_in(std::string_view words);
 

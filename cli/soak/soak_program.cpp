@@ -18,7 +18,7 @@ void expect(const mpz_class& actual, const mpz_class& right) {
 
 // The action of a member of Field that takes one element, and then `more`.
 template <class Member, class... More>
-auto unary(Member member, More... more) {
+auto unary(Member member, const More&... more) {
   return [=](const Field& f, Element& r, In a, In) { (f.*member)(r, a, more...); };
 }
 

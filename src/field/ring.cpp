@@ -125,6 +125,7 @@ void FieldState::select(Element& r, Mask first, const Element& a, const Element&
   write(r, choose, std::max(a.magnitude(), b.magnitude()));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): this is no swap of the standard library's kind
 void FieldState::swap(Mask mask, Element& a, Element& b) const {
   check(a);
   check(b);
@@ -153,6 +154,7 @@ void Field::mul_int(Element& r, const Element& a, std::int64_t k) const {
 void Field::select(Element& r, bool condition, const Element& a, const Element& b) const {
   state_->select(r, detail::mask_of(static_cast<std::uint64_t>(condition)), a, b);
 }
+// NOLINTNEXTLINE(bugprone-exception-escape)
 void Field::swap(bool condition, Element& a, Element& b) const {
   state_->swap(detail::mask_of(static_cast<std::uint64_t>(condition)), a, b);
 }

@@ -18,9 +18,9 @@ struct PrimeSearch {
 };
 
 /// The least probable prime above n, of the kind asked for.
-mpz_class prime_above(const mpz_class& n, const PrimeSearch& search);
+mpz_class prime_above(const mpz_class& n, const PrimeSearch& request);
 
 /// One of exactly `bits` bits, from the operating system's randomness. There must be one.
-mpz_class random_prime(std::size_t bits, const PrimeSearch& search);
+mpz_class random_prime(std::size_t bits, const PrimeSearch& request);
 
 }  // namespace pmns::detail

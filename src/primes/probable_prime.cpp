@@ -13,7 +13,8 @@ using namespace detail;
 
 constexpr auto kTrialPrimes = [] {
   std::array<std::uint16_t, 308> primes{};  // the odd ones below 2048
-  for (std::uint16_t count = 0, q = 3; count < primes.size(); q += 2) {
+  std::size_t count = 0;
+  for (std::uint16_t q = 3; count < primes.size(); q += 2) {
     const auto divides = [&](std::uint16_t prime) { return q % prime == 0; };
     if (std::none_of(primes.begin(), primes.begin() + count, divides)) primes[count++] = q;
   }

@@ -63,6 +63,7 @@ struct RsaKey::State {
   /// Power 2 i + k is that of input i modulo prime k.
   [[nodiscard]] std::vector<Limbs> apply(std::span<const mpz_class> inputs) const {
     std::vector<Power> powers;
+    powers.reserve(2 * inputs.size());
     for (std::size_t i = 0; i < 2 * inputs.size(); ++i) {
       powers.push_back(
           {halves[i % 2].prime(), halves[i % 2].exponent, halves[i % 2].may_use_lanes});

@@ -27,7 +27,7 @@ std::string decode_text(std::string_view bytes) {
     if (unread != 0) throw Error("the text is UTF-16, but is truncated or damaged");
     text.erase(text.size() - room);
   }
-  if (contains(text, {"", 1})) {
+  if (text.find('\0') != std::string_view::npos) {
     throw Error(
         "it holds a zero byte, so it is not text; save it as UTF-8, or as UTF-16 with a byte-order "
         "mark");
