@@ -83,11 +83,23 @@ std::vector<int> tail_radices(const TwinPlan& plan) {
   return radices;
 }
 
-std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused) {
+namespace {
+
+// Never freed, since other threads may multiply while the process exits.
+const auto* kept_rings() {
   // The targets have 2 lanes without FMA, and 2, 4 or 8 with it.
   using Kept = Lazy<RingTables>[kMaxTwinDigitBits - kMinTwinDigitBits + 1][2];
-  // Never freed, since other threads may multiply while the process exits.
   static const auto* kept = new Kept[kTwinPoints.size()][4];
+  return kept;
+}
+
+// A fork during the first call would leave the child waiting for it for ever.
+[[maybe_unused]] const void* const kKeptFromLoad = kept_rings();
+
+}  // namespace
+
+std::array<TwinRing, 2> twin_rings(const TwinPlan& plan, int digit_bits, bool fused) {
+  const auto* kept = kept_rings();
   const auto size = std::ranges::find(kTwinPoints, points_of(plan)) - kTwinPoints.begin();
   const auto& rings = kept[size][fused ? 1 + plan.lanes / 4 : 0][digit_bits - kMinTwinDigitBits];
   return {rings[0].get(0, plan, digit_bits, fused).view(),
