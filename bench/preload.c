@@ -8,9 +8,10 @@
 typedef void (*Power)(mpz_ptr, mpz_srcptr, mpz_srcptr, mpz_srcptr);
 typedef int (*Test)(mpz_srcptr, int);
 typedef void (*Search)(mpz_ptr, mpz_srcptr);
-enum Kind { kPower, kTest, kSearch };
+enum Kind { kPower, kSecretPower, kTest, kSearch };
 
 static mpz_t results[2], base, exponent, n;
+static gmp_randstate_t state;
 static int differ;
 
 static double now(void) {
@@ -19,53 +20,92 @@ static double now(void) {
   return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
-/* Prints GMP's least time over ours. */
-static void race(enum Kind kind, const char* name) {
-  void* functions[] = {dlsym(dlopen("libgmp.so.10", RTLD_NOW), name), dlsym(NULL, name)};
+/* Each side has a copy, since a call that has had two targets is predicted more slowly. */
+static inline __attribute__((always_inline)) double time_of(enum Kind kind, void* function,
+                                                            mpz_ptr r, int count) {
+  const double start = now();
+  int verdict = 0;
+  for (int i = 0; i < count && kind < kTest; ++i) ((Power)function)(r, base, exponent, n);
+  for (int i = 0; i < count && kind == kTest; ++i) verdict = ((Test)function)(n, 25);
+  for (int i = 0; i < count && kind == kSearch; ++i) ((Search)function)(r, n);
+  const double time = now() - start;
+  if (kind == kTest) mpz_set_si(r, verdict);
+  return time;
+}
+
+/* Prints GMP's least time over ours, and GMP's time where that is under 100 ns. */
+static void race(enum Kind kind) {
+  static const char* const kNames[] = {"__gmpz_powm", "__gmpz_powm_sec", "__gmpz_probab_prime_p",
+                                       "__gmpz_nextprime"};
+  void* own = dlsym(dlopen("libgmp.so.10", RTLD_NOW), kNames[kind]);
+  void* ours = dlsym(NULL, kNames[kind]);
   double least[] = {1e9, 1e9};
   const double end = now() + 0.1;
-  for (int round = 0, count = 1; round < 6 || now() < end; ++round) {
-    const int side = round % 2;
-    const double start = now();
-    for (int i = 0; i < count; ++i) {
-      if (kind == kPower) ((Power)functions[side])(results[side], base, exponent, n);
-      if (kind == kTest) mpz_set_si(results[side], ((Test)functions[side])(n, 25));
-      if (kind == kSearch) ((Search)functions[side])(results[side], n);
+  for (int round = 0, count = 1; round < 3 || now() < end; ++round) {
+    const double times[] = {time_of(kind, own, results[0], count),
+                            time_of(kind, ours, results[1], count)};
+    for (int side = 0; side < 2; ++side) {
+      if (times[side] / count < least[side]) least[side] = times[side] / count;
     }
-    const double time = now() - start;
-    if (time / count < least[side]) least[side] = time / count;
-    if (time < 2e-5) count *= 2;
+    if (times[0] < 2e-5) count *= 2;
   }
   differ |= mpz_cmp(results[0], results[1]);
-  printf(" %.2f |", least[0] / least[1]);
+  printf(least[0] < 1e-7 ? " %.2f (%.0f ns) |" : " %.2f |", least[0] / least[1], 1e9 * least[0]);
+}
+
+static void draw(mpz_ptr x, unsigned long bits) {
+  mpz_urandomb(x, state, bits);
+  if (bits > 0) mpz_setbit(x, bits - 1);
+}
+
+static void race_powers(unsigned long bits) {
+  const unsigned long lengths[] = {0, 2, 17, 64, 256, bits, 256, bits};
+  draw(base, bits - 1);
+  draw(n, bits);
+  mpz_setbit(n, 0);
+  for (int k = 0; k < 8; ++k) {
+    draw(exponent, lengths[k]);
+    race(k < 6 ? kPower : kSecretPower);
+  }
+  draw(exponent, 17);
+  mpz_set_ui(n, 0);
+  mpz_setbit(n, bits);
+  mpz_clrbit(base, 0);
+  race(kPower);
+}
+
+/* GMP tries the primes that are below the count of bits. */
+static void race_primes(unsigned long bits) {
+  mpz_t prime;
+  mpz_init_set_ui(prime, bits * 7 / 8);
+  mpz_nextprime(prime, prime);
+  const unsigned long factors[] = {2, 3, 53, mpz_get_ui(prime), 1};
+  draw(prime, bits - 1);
+  mpz_nextprime(prime, prime);
+  for (int k = 0; k < 5; ++k) {
+    mpz_mul_ui(n, prime, factors[k]);
+    race(kTest);
+  }
+  mpz_sub_ui(n, n, 100);
+  race(kSearch);
+  mpz_clear(prime);
 }
 
 int main(void) {
-  static const unsigned long kSizes[] = {64, 256, 512, 1024, 1664, 2048, 3072, 4096};
-  gmp_randstate_t random;
-  gmp_randinit_default(random);
+  static const unsigned long kSizes[] = {16, 56, 256, 520, 1024, 1536, 2048, 3072, 4096};
+  static const char* const kHeads[] = {
+      "powm, by the exponent's bits: 0 | 2 | 17 | 64 | 256 | full | powm_sec: 256 | full | "
+      "Modulo 2^bits",
+      "Test, by the least factor: 2 | 3 | 53 | near the bits | a prime | nextprime"};
+  gmp_randinit_default(state);
   mpz_inits(results[0], results[1], base, exponent, n, NULL);
-  puts(
-      "| Bits | powm: 17-bit exponent | 64 | 256 | full | powm_sec: 256 | full | Test: 3 divides | "
-      "prime | nextprime |\n| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
-  for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes; ++i) {
-    const unsigned long bits = kSizes[i], lengths[] = {17, 64, 256, bits, 256, bits};
-    printf("| %lu |", bits);
-    mpz_urandomb(base, random, bits);
-    mpz_urandomb(n, random, bits - 1);
-    mpz_setbit(n, bits - 1);
-    mpz_setbit(n, 0);
-    for (int k = 0; k < 6; ++k) {
-      mpz_urandomb(exponent, random, lengths[k] - 1);
-      mpz_setbit(exponent, lengths[k] - 1);
-      race(kPower, k < 4 ? "__gmpz_powm" : "__gmpz_powm_sec");
+  for (int table = 0; table < 2; ++table) {
+    printf("\n| Bits | %s |\n|", kHeads[table]);
+    for (int k = table == 0 ? 10 : 7; k > 0; --k) printf(" --- |");
+    for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes; ++i) {
+      printf("\n| %lu |", kSizes[i]);
+      (table == 0 ? race_powers : race_primes)(kSizes[i]);
     }
-    mpz_add_ui(n, n, 9 - mpz_tdiv_ui(n, 6));
-    race(kTest, "__gmpz_probab_prime_p");
-    mpz_nextprime(n, n);
-    race(kTest, "__gmpz_probab_prime_p");
-    mpz_sub_ui(n, n, 100);
-    race(kSearch, "__gmpz_nextprime");
     puts("");
   }
   if (differ) fputs("a result differs from GMP's\n", stderr);

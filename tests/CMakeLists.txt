@@ -14,6 +14,7 @@ add_executable(pmns_tests
   gen/gamma_test.cpp
   gen/generator_test.cpp
   integer/lanes/lanes_test.cpp
+  integer/montgomery/mont29_test.cpp
   integer/twin/twin_test.cpp
   math/gcd_test.cpp
   parallel/sharing_test.cpp
@@ -24,6 +25,7 @@ add_executable(pmns_tests
   powm/powm_test.cpp
   primes/named_test.cpp
   primes/search_test.cpp
+  primes/small_factors_test.cpp
   red64/short_test.cpp
   red64/small_test.cpp
   red64/streamed_test.cpp

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "math/polynomial.hpp"
+#include "parameters/registry.hpp"
 #include "pmns/bounds.hpp"
 #include "simd/features.hpp"
 
@@ -14,6 +15,13 @@ std::vector<Isa> isas() {
     if (detail::usable_isa(isa) == isa) usable.push_back(isa);
   }
   return usable;
+}
+
+bool serves(Method method, const mpz_class& n, Isa isa) {
+  if (method == Method::automatic) return true;
+  if (method == Method::mont29 && !detail::usable_features(isa).avx2) return false;
+  return detail::bit_length(n) <= detail::spec_of(method).max_bits &&
+         (n % 2 != 0 || (method != Method::mont52 && method != Method::mont29));
 }
 
 void EachIsa::SetUp() {

@@ -29,6 +29,9 @@ inline const std::vector kIsas = {Isa::portable, Isa::avx2, Isa::avx512};
 /// The instruction sets that this CPU has. tests/simd/isa_test.cpp shows the others as skipped.
 std::vector<Isa> isas();
 
+/// Whether an integer method takes n on that instruction set, with IFMA emulated where it lacks.
+bool serves(Method method, const mpz_class& n, Isa isa = Isa::avx512);
+
 /// A suite with a test for each instruction set, which is skipped if the CPU or PMNS_ISA lacks it.
 class EachIsa : public testing::TestWithParam<Isa> {
  protected:

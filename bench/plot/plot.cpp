@@ -33,12 +33,13 @@ class Palette {
         {"toeplitz", {"#D55E00", 1}},      {"red64", {"#009E73", 2}},
         {"toeplitz128", {"#E69F00", 3}},   {"red128", {"#CC79A7", 4}},
         {"auto", {"#117733", 5}},          {"twin", {"#332288", 6}},
-        {"mont52", {"#AA4499", 7}},        {"limbs", {"#882255", 14}},
-        {"field", {"#3FA0DC", 8}},         {"function", {"#3FA0DC", 9}},
-        {"ifma", {"#222222", 10}},         {"openssl", {"#555555", 11}},
-        {"gmp-division", {"#777777", 18}}, {"mpz_powm_sec", {"#777777", 18}},
-        {"gmp-limbs", {"#555555", 13}},    {"flint", {"#888888", 15}},
-        {"cios", {"#999999", 16}},         {"cios-nocarry", {"#999999", 17}}};
+        {"mont52", {"#AA4499", 7}},        {"mont29", {"#AA4499", 19}},
+        {"limbs", {"#882255", 14}},        {"field", {"#3FA0DC", 8}},
+        {"function", {"#3FA0DC", 9}},      {"ifma", {"#222222", 10}},
+        {"openssl", {"#555555", 11}},      {"gmp-division", {"#777777", 18}},
+        {"mpz_powm_sec", {"#777777", 18}}, {"gmp-limbs", {"#555555", 13}},
+        {"flint", {"#888888", 15}},        {"cios", {"#999999", 16}},
+        {"cios-nocarry", {"#999999", 17}}};
     const auto found = kStyles.find(method);
     Style style = found != kStyles.end() ? found->second : Style{"#000000", 12};
     if (is_baseline(method)) style.width = 1;

@@ -14,8 +14,8 @@ namespace pmns {
 /// The limit of a PMNS. A Field that is made from its modulus alone reaches kMaxFieldBits.
 inline constexpr int kMaxModulusBits = 16384;
 
-/// twin, mont52 and limbs are integer methods, which need only the modulus. The others are PMNS
-/// methods, which need Parameters.
+/// twin, mont52, mont29 and limbs are integer methods, which need only the modulus. The others are
+/// PMNS methods, which need Parameters.
 enum class Method {
   automatic,
   red64,
@@ -26,7 +26,8 @@ enum class Method {
   twin,
   mont52,
   limbs,
-  residue
+  residue,
+  mont29
 };
 
 /// Method::automatic is spelled "auto". An unknown name is an Error that lists the valid ones.

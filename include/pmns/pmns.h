@@ -132,7 +132,8 @@ typedef struct pmns_field_options {
 /* `options` may be NULL. */
 PMNS_API pmns_status pmns_field_new(pmns_field** field, const pmns_params* params,
                                     const pmns_field_options* options);
-/* For any modulus, with no parameters. `method` is "auto", "twin", "mont52", "limbs" or NULL. */
+/* For any modulus, with no parameters. `method` is "auto", "twin", "mont52", "mont29", "limbs" or
+ * NULL. */
 PMNS_API pmns_status pmns_field_from_modulus(pmns_field** field, const mpz_t modulus,
                                              const char* method, const pmns_field_options* options);
 PMNS_API void pmns_field_free(pmns_field* field);

@@ -13,6 +13,18 @@ std::size_t twin_from_bits(const Features& features, bool odd) {
   return odd ? 2945 : 1153;
 }
 
+// The same for a power, where a factor in common with twin's radices forced a longer transform.
+std::size_t stretched_twin_from_bits(const Features& features) {
+  return features.avx512 ? 3840 : features.avx2 ? 4992 : kMaxFieldBits + 1;
+}
+
+// mont29 beats limbs from 257 bits. On AVX-512, where twin gains the more, its last size is an
+// estimate.
+bool suits_mont29(const Features& features, std::size_t bits) {
+  return features.avx2 && bits > 256 &&
+         bits <= (features.avx512 ? 1620 : index(kMont29.spec.max_bits));
+}
+
 // From this size of an odd modulus, and this length of the exponent, a power pays for its set-up.
 struct Payback {
   std::size_t modulus_bits;
@@ -21,8 +33,10 @@ struct Payback {
 
 // The largest modulus comes first.
 constexpr std::array<Payback, 4> kWithIfma = {{{4159, 24}, {1024, 16}, {640, 48}, {512, 192}}};
-constexpr std::array<Payback, 4> kWithAvx512 = {{{3072, 24}, {1920, 48}, {1536, 96}, {1280, 512}}};
-constexpr std::array<Payback, 3> kWithAvx2 = {{{4096, 32}, {2560, 64}, {1664, 256}}};
+constexpr std::array<Payback, 5> kWithAvx512 = {
+    {{3072, 24}, {1920, 48}, {1621, 96}, {1024, 32}, {640, 128}}};
+constexpr std::array<Payback, 7> kWithAvx2 = {
+    {{4096, 32}, {2560, 64}, {2085, 256}, {1024, 24}, {768, 64}, {640, 96}, {512, 512}}};
 constexpr std::array<Payback, 1> kPortable = {{{12288, 128}}};
 
 std::span<const Payback> paybacks(const Features& features) {
@@ -65,6 +79,7 @@ std::unique_ptr<Backend> fastest_backend(const mpz_class& modulus, const Backend
   if (options.features.ifma && odd && bits <= index(kMont52.spec.max_bits)) {
     return kMont52.make(modulus, options).backend;
   }
+  if (odd && suits_mont29(options.features, bits)) return kMont29.make(modulus, options).backend;
   if (bits >= twin_from_bits(options.features, odd) && bits <= index(kTwin.spec.max_bits)) {
     if (auto backend = kTwin.make(modulus, options).backend) return backend;
   }
@@ -95,11 +110,11 @@ std::unique_ptr<Backend> backend_that_beats_gmp(const mpz_class& modulus,
   const std::size_t bits = mpz_sizeinbase(modulus.get_mpz_t(), 2);
   if (!pays_for_a_backend(bits, exponent_bits)) return nullptr;
   auto backend = fastest_backend(modulus, {features});
-  // A twin digit holds 11 bits of the modulus or more, unless a common factor forced a longer
-  // transform. Only a large modulus still gains then.
-  const bool stretched = 11 * index(backend->traits().element_words) > bits;
+  // A digit of twin holds 11 bits of the modulus or more, unless its transform is stretched.
+  const bool stretched =
+      &backend->spec() == &kTwin.spec && 11 * index(backend->traits().element_words) > bits;
   if (&backend->spec() == &kLimbs.spec ||
-      (stretched && bits < 3 * paybacks(features).back().modulus_bits)) {
+      (stretched && bits < stretched_twin_from_bits(features))) {
     return nullptr;
   }
   return backend;

@@ -17,7 +17,7 @@ struct IntegerMethod {
 };
 
 /// kLimbs takes every modulus, even one past max_bits. Its products then allocate.
-extern const IntegerMethod kTwin, kMont52, kLimbs;
+extern const IntegerMethod kTwin, kMont52, kMont29, kLimbs;
 
 /// Where a sum is reduced as it is made, an element may still count this many terms. So a short sum
 /// never becomes a loose one, which is dearer to read.

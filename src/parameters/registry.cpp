@@ -13,7 +13,7 @@ namespace {
 constexpr std::array kPmnsMethods = {&kRed64,       &kRed128,   &kToeplitz,
                                      &kToeplitz128, &kSpectral, &kResidue};
 
-constexpr std::array kIntegerMethods = {&kTwin, &kMont52, &kLimbs};
+constexpr std::array kIntegerMethods = {&kTwin, &kMont52, &kMont29, &kLimbs};
 
 constexpr auto kAllMethods =
     std::apply([](auto*... methods) { return std::array{&methods->spec...}; },

@@ -18,13 +18,14 @@ struct Gain {
 
 constexpr std::array<Gain, 5> kGainsWithIfma = {
     {{600, 30}, {1100, 20}, {1600, 15}, {3200, 13}, {5200, 11}}};
-constexpr std::array<Gain, 3> kGainsWithAvx512 = {{{1100, 20}, {1600, 15}, {2100, 12}}};
-constexpr std::array<Gain, 2> kGainsWithAvx2 = {{{1100, 14}, {1600, 11}}};
+constexpr std::array<Gain, 4> kGainsWithAvx512 = {{{600, 20}, {1100, 15}, {1600, 13}, {2100, 12}}};
+constexpr std::array<Gain, 2> kGainsWithAvx2 = {{{256, 15}, {400, 11}}};
 
 // Lanes beat residue only on IFMA, and up to this size.
 constexpr std::size_t kLanesBeatResidueLimbs = 29;
 
-// Another PMNS that `auto` chose is about 1.3 times as fast as twin, and level with mont52.
+// Another PMNS that `auto` chose is about 1.3 times as fast as the best integer method, but level
+// with mont52.
 std::size_t tenths_gained(const Features& features, Kind rival, int bits) {
   const std::span<const Gain> gains = features.ifma     ? std::span<const Gain>(kGainsWithIfma)
                                       : features.avx512 ? std::span<const Gain>(kGainsWithAvx512)

@@ -44,10 +44,10 @@ System system_of(const NamedSystem& entry) {
   return system;
 }
 
-// The portable kernels gain nothing, and below 1024 bits mont52 is as fast.
+// The portable kernels gain nothing. mont52 and mont29 are as fast below 1024 bits.
 bool suits(const NamedSystem& entry, const Features& features) {
   return (features.avx2 || features.neon) && (features.avx512 || entry.n != residue::kWideDegree) &&
-         (!features.ifma || entry.bits >= 1024);
+         (!features.avx2 || entry.bits >= 1024);
 }
 
 // For each entry, and each of AVX2 or NEON, AVX-512 and IFMA. No destructor frees them, since other
@@ -82,6 +82,8 @@ std::shared_ptr<const Backend> named_backend(LimbSpan modulus, const Features& f
                                              std::size_t exponent_bits) {
   const std::size_t limbs = modulus.size();
   if (exponent_bits < (limbs >= 32 ? 16 : limbs >= 16 ? 64 : 256)) return nullptr;
+  // There mont29 is level in products, and ahead in squares.
+  if (limbs == 16 && features.avx2 && !features.avx512 && exponent_bits != SIZE_MAX) return nullptr;
   for (const NamedSystem& entry : kNamedSystems) {
     if (index(entry.bits + 63) / 64 != limbs || !suits(entry, features) ||
         !reveal(zero_mask(modulus[limbs - 2] ^ entry.mark))) {

@@ -20,7 +20,8 @@ const mpz_class& integer(mpz_srcptr x) { return *reinterpret_cast<const mpz_clas
 bool power(mpz_class& r, const Call& call) {
   if (mpz_sgn(call.exponent) >= 0)
     return power_by_backend(r.get_mpz_t(), call.base, call.exponent, call.n);
-  if (!pays_for_a_backend(mpz_sizeinbase(call.n, 2), mpz_sizeinbase(call.exponent, 2)) ||
+  const std::size_t odd_bits = mpz_sizeinbase(call.n, 2) - mpz_scan1(call.n, 0);
+  if (!pays_for_a_backend(odd_bits, mpz_sizeinbase(call.exponent, 2)) ||
       mpz_invert(r.get_mpz_t(), call.base, call.n) == 0) {
     return false;
   }

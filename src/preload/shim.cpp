@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 #include "preload/engine.hpp"
+#include "primes/small_factors.hpp"
 
 namespace pmns::preload {
 namespace {
@@ -32,6 +33,8 @@ struct Gmp {
 std::atomic<const Gmp*> known_gmps;
 std::atomic<Serve> engine;
 Counts* counts;
+// GMP's functions, once it is known that every caller has the same ones and that nothing counts.
+std::atomic<void*> shortcuts[kFunctions];
 
 struct Thread {
   bool in_engine;
@@ -56,6 +59,7 @@ struct KeptErrno {
   if (pread(file, &seen, sizeof seen, 0) == sizeof seen && seen.token == token) {
     void* shared = mmap(nullptr, sizeof seen, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (shared != MAP_FAILED) counts = static_cast<Counts*>(shared);
+    for (auto& shortcut : shortcuts) shortcut = nullptr;
   }
   if (file >= 0) close(file);
 }
@@ -85,7 +89,9 @@ bool fill_from(Gmp& gmp, const link_map* object) {
   auto* gmp = static_cast<Gmp*>(std::calloc(1, sizeof(Gmp)));
   if (gmp == nullptr) std::abort();  // as GMP does
   gmp->end = UINTPTR_MAX;
-  if (!fill(*gmp, RTLD_NEXT)) {
+  if (fill(*gmp, RTLD_NEXT)) {
+    for (int i = 0; i < kFunctions && counts == nullptr; ++i) shortcuts[i] = gmp->functions[i];
+  } else {
     gmp->first = reinterpret_cast<std::uintptr_t>(caller) & ~std::uintptr_t{4095};
     gmp->end = gmp->first + 4096;
     Dl_info info;
@@ -135,7 +141,7 @@ Serve load_engine() {
   return engine = serve != nullptr ? serve : +[](Call&) { return false; };
 }
 
-[[gnu::noinline]] bool try_engine(Call& call, const Gmp& gmp) {
+bool try_engine(Call& call, const Gmp& gmp) {
   const KeptErrno kept;
   if (!has_room()) return false;
   call.set = reinterpret_cast<decltype(call.set)>(gmp.set);
@@ -143,21 +149,84 @@ Serve load_engine() {
   this_thread.in_engine = true;
   const bool served = (serve != nullptr ? serve : load_engine())(call);
   this_thread.in_engine = false;
-  if (served && counts != nullptr) ++std::atomic_ref(counts->served[call.function]);
   return served;
 }
 
-// Returns null if the engine did the call, and otherwise GMP's function.
-template <class Pointer>
-[[gnu::always_inline]] inline Pointer route(Call& call, void* caller) {
-  const Gmp& gmp = gmp_of(caller);
-  if (!this_thread.in_engine) {
-    if (counts != nullptr) ++std::atomic_ref(counts->calls[call.function]);
-    const bool brief = call.exponent != nullptr && call.function != kPowmSec &&
-                       mpz_size(call.exponent) <= 1 && mpz_get_ui(call.exponent) < 1U << 15;
-    if (mpz_size(call.n) >= kLeastLimbs && !brief && try_engine(call, gmp)) return nullptr;
+// The calls that GMP may answer in less time than asking the engine takes. A negative number has a
+// negative size.
+bool is_small(mpz_srcptr n) { return n->_mp_size < kLeastLimbs; }
+[[gnu::always_inline]] inline bool is_quick_power(mpz_srcptr base, bool brief_exponent,
+                                                  mpz_srcptr n) {
+  if (brief_exponent || mpz_size(n) < kLeastLimbs || mpz_sgn(base) == 0) [[likely]]
+    return true;
+  // The engine takes only the odd part of n.
+  for (std::size_t i = 0; n->_mp_d[i] == 0; ++i) {
+    if (i + kLeastLimbs == mpz_size(n)) return true;
   }
-  return reinterpret_cast<Pointer>(gmp.functions[call.function]);
+  return false;
+}
+bool is_brief(unsigned long exponent) { return exponent >> 15 == 0; }
+bool is_brief(mpz_srcptr exponent) {
+  return mpz_size(exponent) <= 1 && is_brief(mpz_get_ui(exponent));
+}
+
+// GMP's own trial division is the slower. Past the engine's largest size, GMP would repeat this
+// one.
+bool is_plainly_composite(mpz_srcptr n) {
+  return n->_mp_size >= 2 && n->_mp_size <= 512 && detail::has_tiny_factor(n->_mp_d, mpz_size(n));
+}
+
+void count(Function function, bool served) {
+  if (counts == nullptr || this_thread.in_engine) return;
+  ++std::atomic_ref(counts->calls[function]);
+  if (served) ++std::atomic_ref(counts->served[function]);
+}
+
+// Returns null if the engine did the call, and otherwise GMP's function.
+void* route(Call& call, bool quick, void* caller) {
+  const Gmp& gmp = gmp_of(caller);
+  const bool served = !quick && !this_thread.in_engine && try_engine(call, gmp);
+  count(call.function, served);
+  return served ? nullptr : gmp.functions[call.function];
+}
+
+// These are out of line, so that a quick call needs no frame and ends in a jump to GMP.
+[[gnu::noinline]] void route_power(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr n,
+                                   Function function, void* caller) {
+  Call call{function, n, r, base, exponent};
+  const bool brief = function == kPowm ? is_brief(exponent) : mpz_sgn(exponent) == 0;
+  void* own = route(call, is_quick_power(base, brief, n), caller);
+  if (own != nullptr) reinterpret_cast<decltype(&mpz_powm)>(own)(r, base, exponent, n);
+}
+
+[[gnu::noinline]] void route_power_ui(mpz_ptr r, mpz_srcptr base, unsigned long exponent,
+                                      mpz_srcptr n, void* caller) {
+  const mpz_t wide = MPZ_ROINIT_N(&exponent, exponent != 0 ? 1 : 0);
+  Call call{kPowmUi, n, r, base, wide};
+  void* own = route(call, is_quick_power(base, is_brief(exponent), n), caller);
+  if (own != nullptr) reinterpret_cast<decltype(&mpz_powm_ui)>(own)(r, base, exponent, n);
+}
+
+[[gnu::noinline]] int route_test(mpz_srcptr n, int repetitions, void* caller) {
+  if (is_plainly_composite(n)) {
+    count(kProbabPrime, true);
+    return 0;
+  }
+  Call call{.function = kProbabPrime, .n = n, .repetitions = repetitions};
+  void* own = route(call, is_small(n), caller);
+  if (own == nullptr) return call.verdict;
+  return reinterpret_cast<decltype(&mpz_probab_prime_p)>(own)(n, repetitions);
+}
+
+[[gnu::noinline]] void route_search(mpz_ptr r, mpz_srcptr n, void* caller) {
+  Call call{kNextPrime, n, r};
+  void* own = route(call, is_small(n), caller);
+  if (own != nullptr) reinterpret_cast<decltype(&mpz_nextprime)>(own)(r, n);
+}
+
+template <class Pointer>
+Pointer shortcut(Function function) {
+  return reinterpret_cast<Pointer>(shortcuts[function].load(std::memory_order_relaxed));
 }
 
 }  // namespace
@@ -166,31 +235,42 @@ template <class Pointer>
 using namespace pmns::preload;
 
 #define PMNS_REPLACES [[gnu::visibility("default")]]
-#define PMNS_ROUTE(name, call) route<decltype(&(name))>(call, __builtin_return_address(0))
 
 PMNS_REPLACES void mpz_powm(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr n) {
-  Call call{kPowm, n, r, base, exponent};
-  if (const auto own = PMNS_ROUTE(mpz_powm, call)) own(r, base, exponent, n);
+  const auto own = shortcut<decltype(&mpz_powm)>(kPowm);
+  if (own != nullptr && is_quick_power(base, is_brief(exponent), n)) [[likely]]
+    return own(r, base, exponent, n);
+  route_power(r, base, exponent, n, kPowm, __builtin_return_address(0));
 }
 
 PMNS_REPLACES void mpz_powm_sec(mpz_ptr r, mpz_srcptr base, mpz_srcptr exponent, mpz_srcptr n) {
-  Call call{kPowmSec, n, r, base, exponent};
-  if (const auto own = PMNS_ROUTE(mpz_powm_sec, call)) own(r, base, exponent, n);
+  const auto own = shortcut<decltype(&mpz_powm_sec)>(kPowmSec);
+  if (own != nullptr && is_quick_power(base, mpz_sgn(exponent) == 0, n)) [[likely]]
+    return own(r, base, exponent, n);
+  route_power(r, base, exponent, n, kPowmSec, __builtin_return_address(0));
 }
 
 PMNS_REPLACES void mpz_powm_ui(mpz_ptr r, mpz_srcptr base, unsigned long exponent, mpz_srcptr n) {
-  const mpz_t wide = MPZ_ROINIT_N(&exponent, exponent != 0 ? 1 : 0);
-  Call call{kPowmUi, n, r, base, wide};
-  if (const auto own = PMNS_ROUTE(mpz_powm_ui, call)) own(r, base, exponent, n);
+  const auto own = shortcut<decltype(&mpz_powm_ui)>(kPowmUi);
+  if (own != nullptr && is_quick_power(base, is_brief(exponent), n)) [[likely]]
+    return own(r, base, exponent, n);
+  route_power_ui(r, base, exponent, n, __builtin_return_address(0));
 }
 
 PMNS_REPLACES int mpz_probab_prime_p(mpz_srcptr n, int repetitions) {
-  Call call{.function = kProbabPrime, .n = n, .repetitions = repetitions};
-  const auto own = PMNS_ROUTE(mpz_probab_prime_p, call);
-  return own != nullptr ? own(n, repetitions) : call.verdict;
+  const auto own = shortcut<decltype(&mpz_probab_prime_p)>(kProbabPrime);
+  if (own != nullptr && n->_mp_size != 0) [[likely]] {
+    const mp_limb_t lowest = n->_mp_d[0];
+    if (lowest % 2 == 0 && lowest != 2) return 0;
+    if (n->_mp_size < 2) [[likely]]
+      return own(n, repetitions);
+  }
+  return route_test(n, repetitions, __builtin_return_address(0));
 }
 
 PMNS_REPLACES void mpz_nextprime(mpz_ptr r, mpz_srcptr n) {
-  Call call{kNextPrime, n, r};
-  if (const auto own = PMNS_ROUTE(mpz_nextprime, call)) own(r, n);
+  const auto own = shortcut<decltype(&mpz_nextprime)>(kNextPrime);
+  if (own != nullptr && is_small(n)) [[likely]]
+    return own(r, n);
+  route_search(r, n, __builtin_return_address(0));
 }

@@ -3,6 +3,7 @@
 
 #include "algorithms/primality.hpp"
 #include "integer/methods.hpp"
+#include "primes/small_factors.hpp"
 #include "support/probe.hpp"
 #include "support/watch.hpp"
 
@@ -11,28 +12,11 @@ namespace {
 
 using namespace detail;
 
-constexpr auto kTrialPrimes = [] {
-  std::array<std::uint16_t, 308> primes{};  // the odd ones below 2048
-  std::size_t count = 0;
-  for (std::uint16_t q = 3; count < primes.size(); q += 2) {
-    const auto divides = [&](std::uint16_t prime) { return q % prime == 0; };
-    if (std::none_of(primes.begin(), primes.begin() + count, divides)) primes[count++] = q;
-  }
-  return primes;
-}();
-
-// Most numbers have a factor among the first primes, which are tried a limb's worth at a time. The
-// limits are far below n.
+// Most numbers have a factor among the first primes. The limits are far below n.
 bool has_small_factor(const mpz_class& n, std::size_t bits) {
-  if (mpz_even_p(n.get_mpz_t()) != 0) return true;
-  for (const std::uint16_t* next = kTrialPrimes.begin();
-       next != kTrialPrimes.end() && *next < bits;) {
-    const std::uint16_t* first = next;
-    mp_limb_t product = 1;
-    while (next != kTrialPrimes.end() && Uint128{product} * *next >> 62 == 0) product *= *next++;
-    const mp_limb_t rest = mpz_tdiv_ui(n.get_mpz_t(), product);
-    if (std::any_of(first, next, [&](mp_limb_t prime) { return rest % prime == 0; })) return true;
-  }
+  const LimbSpan limbs = limbs_in_place(n);
+  if (limbs.size() <= kMaxFieldBits / 64 && has_tiny_factor(limbs.data(), limbs.size()))
+    return true;
   mpz_class primes;
   mpz_primorial_ui(primes.get_mpz_t(), std::min<std::size_t>(bits * bits / 128, 1 << 23));
   primes %= n;  // The gcd of unequal sizes would take more of the stack.

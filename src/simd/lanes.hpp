@@ -83,6 +83,16 @@ PMNS_INLINE Lanes broadcast(const Word* from) {
   return as<Lanes>(splat(load<Word>(from)));
 }
 
+/// The first lane of x, in every lane. GCC's own choice of shuffle takes twice as long on Zen 3.
+PMNS_INLINE Bits first_lane(Bits x) {
+#if defined(__AVX2__)
+  asm("vpbroadcastq %x1, %0" : "=v"(x) : "v"(x));
+  return x;
+#else
+  return x[0] + Bits{};
+#endif
+}
+
 /// Keeps x in a register, where the compiler would load it again for each use.
 template <class Lanes>
 PMNS_INLINE Lanes held(Lanes x) {

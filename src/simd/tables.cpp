@@ -13,22 +13,27 @@ PMNS_INLINE Words mask_if_equal(Words indices, int entry) {
 constexpr int kBlock = 8 * kLanes;
 
 void insert(Word* table, int entries, int words, int index, const Word* entry) {
-  for (int i = 0; i < words;) {
-    const int size = i + kBlock <= words ? kBlock : kLine;
+  for (int i = 0; i < words; i += kBlock) {
+    const int size = i + kBlock <= words ? kBlock : words - i;
     __builtin_memcpy(table + i * entries + index * size, entry + i,
                      sizeof(Word) * static_cast<std::size_t>(size));
-    i += size;
   }
 }
 
-// The first `Masks` vectors of a line have indices of their own.
+// Every target compares halves of words in one instruction, so both halves hold the index. The
+// first `Masks` vectors of a line have indices of their own.
 template <int Size, int Masks>
 PMNS_INLINE void select_block(Word* r, const Word* table, int entries, const Words* indices) {
+  using Halves = std::int32_t __attribute__((vector_size(sizeof(Words))));
   Words chosen[static_cast<std::size_t>(Size / kLanes)] = {};
-  for (int entry = 0; entry < entries; ++entry, table += Size) {
+  Halves wanted[static_cast<std::size_t>(Masks)];
+  PMNS_UNROLL
+  for (int i = 0; i < Masks; ++i) wanted[i] = as<Halves>(indices[i] | indices[i] << 32);
+  Halves entry{};
+  for (const Word* end = table + entries * Size; table != end; table += Size, entry += 1) {
     PMNS_UNROLL
     for (int i = 0; i < Masks; ++i) {
-      const Words mask = mask_if_equal(indices[i], entry);
+      const Words mask = held(as<Words>(wanted[i] == entry));
       PMNS_UNROLL
       for (int j = i; j < Size / kLanes; j += Masks)
         chosen[j] |= load<Words>(table + j * kLanes) & mask;
@@ -38,14 +43,12 @@ PMNS_INLINE void select_block(Word* r, const Word* table, int entries, const Wor
   for (int j = 0; j < Size; j += kLanes) store(r + j, chosen[j / kLanes]);
 }
 
-template <int Masks>
+template <int Masks, int Size = kBlock>
 PMNS_INLINE void select_words(Word* r, const Word* table, int entries, int words,
                               const Words* indices) {
-  int i = 0;
-  for (; i + kBlock <= words; i += kBlock)
-    select_block<kBlock, Masks>(r + i, table + i * entries, entries, indices);
-  for (; i < words; i += kLine)
-    select_block<kLine, Masks>(r + i, table + i * entries, entries, indices);
+  for (; words >= Size; words -= Size, r += Size, table += Size * entries)
+    select_block<Size, Masks>(r, table, entries, indices);
+  if constexpr (Size > kLine) select_words<Masks, Size - kLine>(r, table, entries, words, indices);
 }
 
 void select(Word* r, const Word* table, int entries, int words, const Word* indices, int count) {

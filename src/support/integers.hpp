@@ -5,10 +5,9 @@
 #include <cmath>
 #include <cstddef>
 
-namespace pmns::detail {
+#include "support/wide.hpp"
 
-__extension__ using Int128 = __int128;
-__extension__ using Uint128 = unsigned __int128;
+namespace pmns::detail {
 
 static_assert(GMP_NUMB_BITS == 64 && sizeof(long) == 8, "pmns needs a 64-bit platform");
 
@@ -69,13 +68,6 @@ inline Uint128 low_words(const mpz_class& x) {
   const Uint128 low =
       Uint128{mpz_getlimbn(x.get_mpz_t(), 1)} << 64 | mpz_getlimbn(x.get_mpz_t(), 0);
   return x < 0 ? -low : low;
-}
-
-/// 1 / x mod 2^128
-inline Uint128 inverse_of_odd(Uint128 x) {
-  Uint128 inverse = x;  // right to 3 bits, and Newton's step doubles that
-  for (int bits = 3; bits < 128; bits *= 2) inverse *= 2 - x * inverse;
-  return inverse;
 }
 
 inline mpz_class from_words(Int128 x) {

@@ -37,6 +37,7 @@ TEST(TeamRelay, AgreesWithGmpOnEveryMethod) {
   }
   for (const detail::IntegerMethod* method : detail::integer_methods()) {
     if (method->spec.method == Method::mont52 && !detail::usable_features().ifma) continue;
+    if (!serves(method->spec.method, p)) continue;
     check_relay(Field(p, {.method = method->spec.method}), Scheduler::pthread);
   }
 }

@@ -113,6 +113,7 @@ TEST(Contestant, EveryMethodAgreesWithGmpOnEveryOperation) {
       const Case spec = case_of(op, method, is_rsa(op) || op == Op::next_prime ? key : prime);
       if (!method_obstacle(spec).empty()) continue;
       if (method == "mont52" && !detail::usable_features().ifma) continue;
+      if (method == "mont29" && !detail::usable_features().avx2) continue;
       Entrant entrant(spec, store);
       entrant.trial().run(std::min(steps_for(op), 20L));
       EXPECT_FALSE(entrant.finish({}).wrong) << spec.name();

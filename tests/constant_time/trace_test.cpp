@@ -112,8 +112,9 @@ TEST_P(TraceMethod, IsTheSameForAnySecret) {
     return check_every_operation(Field(generate(named_prime("p256"), {.method = method})));
   }
   if (method == Method::mont52 && !detail::usable_features().ifma) GTEST_SKIP() << "needs IFMA";
+  if (method == Method::mont29 && !detail::usable_features().avx2) GTEST_SKIP() << "needs AVX2";
   check_every_operation(Field(odd_modulus(512), {.method = method}));
-  if (method != Method::mont52) {
+  if (method != Method::mont52 && method != Method::mont29) {
     check_every_operation(Field(odd_modulus(511) * 2, {.method = method}));
   }
   if (method == Method::limbs) return;  // GMP's code, which valgrind checks

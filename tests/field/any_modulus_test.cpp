@@ -17,10 +17,8 @@ mpz_class random_odd(int bits) {
 // On each instruction set, with IFMA emulated where that lacks it.
 std::vector<Field> fields_of(const mpz_class& n, Method method) {
   std::vector<Field> fields;
-  if (method != Method::automatic && detail::bit_length(n) > detail::spec_of(method).max_bits)
-    return {};
-  if (method == Method::mont52 && n % 2 == 0) return {};
   for (const Isa isa : isas()) {
+    if (!serves(method, n, isa)) continue;
     const bool same_kernel = method == Method::limbs || method == Method::mont52;
     if (same_kernel && isa != isas().front() && isa != isas().back()) continue;
     fields.push_back(
@@ -80,7 +78,7 @@ class EachIntegerMethod : public testing::TestWithParam<Method> {
 };
 INSTANTIATE_TEST_SUITE_P(AnyModulus, EachIntegerMethod,
                          testing::Values(Method::automatic, Method::twin, Method::mont52,
-                                         Method::limbs),
+                                         Method::mont29, Method::limbs),
                          kMethodName);
 
 TEST_P(EachIntegerMethod, TakesTinyModuli) {
@@ -142,6 +140,8 @@ TEST(AnyModulus, ChoosesBySizeAndCpu) {
     return detail::tuned_field(n, {}, {.without_ifma = without_ifma}).method();
   };
   EXPECT_EQ(chosen(random_odd(256), true), Method::limbs);
+  EXPECT_EQ(chosen(random_odd(1024), true),
+            detail::usable_features().avx2 ? Method::mont29 : Method::limbs);
   EXPECT_EQ(chosen(random_odd(4096), true), Method::twin);
   EXPECT_EQ(chosen(2 * random_odd(2048), false), Method::twin);
   EXPECT_EQ(chosen(random_odd(8192), false), Method::twin);
@@ -161,6 +161,9 @@ TEST(AnyModulus, NamesWhatItCannotDo) {
   EXPECT_THAT(error(8, {.method = Method::mont52}), HasSubstr("odd"));
   EXPECT_THAT(error(random_odd(4159), {.method = Method::mont52}), HasSubstr("reaches 4158 bits"));
   EXPECT_THAT(error(7, {.isa = Isa::avx2, .method = Method::mont52}), HasSubstr("IFMA"));
+  EXPECT_THAT(error(8, {.method = Method::mont29}), HasSubstr("odd"));
+  EXPECT_THAT(error(random_odd(2085), {.method = Method::mont29}), HasSubstr("reaches 2084 bits"));
+  EXPECT_THAT(error(7, {.isa = Isa::portable, .method = Method::mont29}), HasSubstr("AVX2"));
   EXPECT_THAT(error_of([] { generate(101, {.method = Method::twin}); }), HasSubstr("not a PMNS"));
   EXPECT_THAT(error_of([] { (void)Field(generate(101), {.method = Method::twin}); }),
               HasSubstr("the parameters are for"));

@@ -147,19 +147,19 @@ TEST(Sums, AreReducedAtOnceInASystemWithNoRoom) {
 
 class IntegerSums : public testing::TestWithParam<Method> {};
 INSTANTIATE_TEST_SUITE_P(Sums, IntegerSums,
-                         testing::Values(Method::twin, Method::mont52, Method::limbs), kMethodName);
+                         testing::Values(Method::twin, Method::mont52, Method::mont29,
+                                         Method::limbs),
+                         kMethodName);
 
 TEST_P(IntegerSums, StayExactAtEachEdgeOfADigit) {
-  const bool twin = GetParam() == Method::twin;
-  const int longest = detail::spec_of(GetParam()).max_bits;
-  for (const int bits : {1,   2,   29,  30,  31,  37,   51,   52,   53,   64,   65,   93,   94,
-                         104, 414, 416, 512, 513, 1206, 1207, 2422, 4158, 6902, 9206, 26102}) {
+  const bool same_kernel = GetParam() == Method::limbs || GetParam() == Method::mont52;
+  for (const int bits : {1,  2,   27,  28,  29,  30,  31,   37,   51,   52,   53,   64,   65,   93,
+                         94, 104, 414, 416, 512, 513, 1206, 1207, 2422, 4158, 6902, 9206, 26102}) {
     const mpz_class least = power_of_two(bits - 1);
     for (const mpz_class& n :
          Polynomial{least, least | 1, 2 * least - 1, least + random_below(least)}) {
-      if (bits > longest || (GetParam() == Method::mont52 && n % 2 == 0)) continue;
       for (const Isa isa : isas()) {
-        if (!twin && isa != isas().back()) continue;
+        if (!serves(GetParam(), n, isa) || (same_kernel && isa != isas().back())) continue;
         SCOPED_TRACE(testing::Message() << to_string(isa) << ", " << bits << " bits, " << n % 1000);
         const Field field =
             detail::tuned_field(n, {.isa = isa, .method = GetParam()}, {.emulate_ifma = true});

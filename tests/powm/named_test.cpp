@@ -29,7 +29,7 @@ TEST(NamedSystems, ServeTheirPrimesAndNoNeighbour) {
       const Field field(p, {.isa = isa});
       EXPECT_EQ(field.method() == Method::residue,
                 has_named_systems(isa) &&
-                    (detail::bit_length(p) > 768 || !detail::usable_features(isa).ifma));
+                    (detail::bit_length(p) > 768 || !detail::usable_features(isa).avx2));
       Element a = field.from_integer(x);
       field.pow(a, a, 65537);
       EXPECT_EQ(field.to_integer(a), power_mod(x, 65537, p));
@@ -41,7 +41,8 @@ TEST(NamedSystems, ServeTheirPrimesAndNoNeighbour) {
         EXPECT_EQ(powm_sec(x, e, n), expected);
       });
       EXPECT_EQ(tally.arithmetics.contains("residue"),
-                abs(n) == p && Field(p).method() == Method::residue);
+                abs(n) == p && Field(p).method() == Method::residue &&
+                    (detail::bit_length(p) > 1024 || Field(p).isa() != Isa::avx2));
     }
   }
 }

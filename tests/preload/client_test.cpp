@@ -69,7 +69,8 @@ TEST(Preload, KeepsNothingOfTheProgramsAllocatorAndGivesItTheTrueSizes) {
 
 TEST(Preload, GivesGmpsPowersWithAnyAliasing) {
   for (const mpz_class& n :
-       std::vector<mpz_class>{1, 1009, kNamed, -kNamed, kOdd, -kOdd, kOdd << 70}) {
+       std::vector<mpz_class>{1, 1009, kNamed, -kNamed, kOdd, -kOdd, kOdd << 70,
+                              mpz_class(3) << 600, drawn(1024) | 1}) {
     for (const mpz_class& base : std::vector<mpz_class>{0, 1, -1, -kBase, n, kBase << 3000}) {
       for (const mpz_class& e :
            std::vector<mpz_class>{0, 1, 65537, kExponent, -kExponent, drawn(1100)}) {
@@ -95,8 +96,9 @@ TEST(Preload, GivesGmpsPowersWithAnyAliasing) {
 
 TEST(Preload, GivesGmpsVerdictsAndPrimes) {
   const mpz_class pseudoprime = (mpz_class(1) << 2063) - 1;
-  for (const mpz_class& n : std::vector<mpz_class>{-7, 0, 2, 1009, kNamed, -kNamed, kNamed + 1,
-                                                   kNamed * 2039, kNamed * kNamed, pseudoprime}) {
+  for (const mpz_class& n : std::vector<mpz_class>{
+           -7, -2, 0, 1, 2, 4, 1009, (kNamed << 64) + 2, kNamed * 3, drawn(130) * 53, kNamed,
+           -kNamed, kNamed + 1, kNamed * 2039, kNamed * kNamed, pseudoprime}) {
     for (const int repetitions : {INT_MIN + 24, 0, 26}) {
       EXPECT_EQ(mpz_probab_prime_p(n.get_mpz_t(), repetitions),
                 OWN(mpz_probab_prime_p)(n.get_mpz_t(), repetitions));

@@ -12,10 +12,11 @@ TEST(RsaHalves, ShareAKernel) {
   const detail::BackendOptions options{.tuning = {.emulate_ifma = true}};
   const mpz_class primes[] = {named_prime("modp1024"), next_prime(random_bits(1020))};
   const mpz_class d = powm(65537, -1, (primes[0] - 1) * (primes[1] - 1)), x = random_bits(2000);
-  for (const Method method : {Method::mont52, Method::residue}) {
+  for (const Method method : {Method::mont52, Method::mont29, Method::residue}) {
+    if (!serves(method, primes[0])) continue;
     std::vector<detail::RsaHalf> halves;
     for (const mpz_class& p : primes) {
-      halves.emplace_back(method == Method::mont52
+      halves.emplace_back(method != Method::residue
                               ? detail::integer_backend(p, method, options)
                               : detail::pmns_backend(generate(p, {.method = method}), options),
                           false, d);

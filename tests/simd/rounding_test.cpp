@@ -84,7 +84,7 @@ TEST_F(Unmasked, EveryIntegerMethod) {
   for (const detail::IntegerMethod* method : detail::integer_methods()) {
     for (const FieldOptions& options : option_sets(method->spec.method)) {
       if (options.method == Method::mont52 && !detail::usable_features(options.isa).ifma) continue;
-      use(Field(p, options));
+      if (serves(options.method, p, options.isa)) use(Field(p, options));
     }
   }
   use(Field(named_prime("modp3072"), {.threads = 2}));

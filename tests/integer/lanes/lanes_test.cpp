@@ -140,7 +140,7 @@ TEST(Lanes, ServeMixedBatches) {
   Polynomial exponents;
   Polynomial moduli;
   for (int i = 0; i < 61; ++i) {
-    const mpz_class n = random_below(power_of_two(i % 3 == 0 ? 1024 : 500 + i)) | 1;
+    const mpz_class n = random_below(power_of_two(i % 3 == 0 ? 1024 : 190 + i)) | 1;
     moduli.push_back(i % 11 == 0 ? mpz_class(2 * n) : i % 5 == 0 ? mpz_class(-n) : n);
     bases.push_back(i % 7 == 0 ? mpz_class(-1) : random_below(n * 9) - n);
     exponents.push_back(random_below(power_of_two(200)) * (i % 7 == 0 ? -1 : 1));
@@ -155,7 +155,7 @@ TEST(Lanes, ServeMixedBatches) {
 
 TEST(Lanes, ServeAFieldUnlessItsMethodWasNamed) {
   if (test::isas().size() == 1) GTEST_SKIP() << "lanes win only with AVX2 or more";
-  const mpz_class p = named_prime("modp768");
+  const mpz_class p = named_prime("p256");
   EXPECT_FALSE(pow_batch_uses_lanes(Field(p, {.method = Method::twin}), 16));
   EXPECT_FALSE(pow_batch_uses_lanes(Field(generate(p, {.method = Method::toeplitz})), 16));
   EXPECT_TRUE(pow_batch_uses_lanes(Field(p), 16));

@@ -1,8 +1,7 @@
 // Montgomery's multiplication, a digit of b and of the quotient at each step.
-#include "integer/mont52/kernels.hpp"
-
 #include <type_traits>
 
+#include "integer/montgomery/kernels.hpp"
 #include "simd/ifma.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
