@@ -15,8 +15,12 @@
 #define PMNS_INLINE inline __attribute__((always_inline))
 #define PMNS_LAMBDA __attribute__((always_inline))
 #define PMNS_NOINLINE __attribute__((noinline))
-#define PMNS_UNROLL _Pragma("GCC unroll 32")
 #define PMNS_ROLLED _Pragma("GCC unroll 1")
+#if defined(PMNS_EMULATED) && !defined(PMNS_QUICK_EMULATION)
+#define PMNS_UNROLL PMNS_ROLLED  // Only tests run these kernels.
+#else
+#define PMNS_UNROLL _Pragma("GCC unroll 32")
+#endif
 
 /// The vector of the listed lanes, where those of y are numbered after those of x.
 #if __has_builtin(__builtin_shufflevector)
