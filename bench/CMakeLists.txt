@@ -1,22 +1,21 @@
 find_package(benchmark 1.6 REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(pmns_bench STATIC ${sources})
-target_link_libraries(pmns_bench
-  PUBLIC pmns_curves_internal pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
-  PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
-          ${CMAKE_DL_LIBS}          pmns_warnings)
-
 # The sources with timed loops keep -O3, and each is compiled alone, so that no neighbour changes
 # what is inlined. The rest time nothing but whole calls to a library.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB timed contestants/*.cpp curves/products.cpp)
 list(FILTER timed EXCLUDE REGEX "/(baselines|operands)[.]cpp$")
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  target_compile_options(pmns_bench PRIVATE -O1)
-  # GCC 12 crashes on a header that was precompiled at another level.
-  set_source_files_properties(${timed} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-endif()
+list(REMOVE_ITEM sources ${timed})
+add_library(pmns_timed OBJECT ${timed})
+add_library(pmns_bench STATIC ${sources} $<TARGET_OBJECTS:pmns_timed>)
+target_compile_options(pmns_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+foreach(target pmns_timed pmns_bench)
+  target_link_libraries(${target}
+    PUBLIC pmns_curves_internal pmns_gen_internal pmns_internal OpenMP::OpenMP_CXX
+    PRIVATE benchmark::benchmark FLINT::flint fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto
+            ${CMAKE_DL_LIBS} pmns_warnings)
+endforeach()
 
 # Cached parameters are filed under a digest of the generator, so a changed one starts afresh.
 file(GLOB generator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gen/*.?pp)

@@ -22,4 +22,4 @@ endif()
 set_target_properties(pmns PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Arguments and input gain nothing from -O3, which doubles the time to compile them.
 target_compile_options(pmns PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(pmns_cli PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(pmns_cli PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -4,8 +4,10 @@
 // It may not call an inline function from outside that namespace, the standard library's included:
 // the linker keeps one copy of each, and might keep the AVX-512 one.
 #pragma once
-#if defined(__SSE2__)
+#if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>  // which is read in a tenth of the time
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
