@@ -20,7 +20,9 @@ endfunction()
 pmns_compile_quickly("${PMNS_UNITY_LIBRARIES}" <fmt/format.h>
   pmns_internal pmns_gen_internal pmns_curves_internal)
 pmns_compile_quickly("${PMNS_UNITY}" <fmt/format.h> pmns_bench pmns_cli)
-pmns_compile_quickly(OFF <fmt/format.h> pmns_timed)
+if(TARGET pmns_timed)
+  target_precompile_headers(pmns_timed PRIVATE ${PROJECT_SOURCE_DIR}/bench/contestants/chain.hpp)
+endif()
 pmns_compile_quickly("${PMNS_UNITY}" <gmock/gmock.h> pmns_tests pmns_tracing_tests pmns_bench_tests
   pmns_cli_tests pmns_embedding_tests pmns_curve_tests)
 pmns_compile_quickly("${PMNS_UNITY}" <nanobind/nanobind.h> pmns_python)

@@ -10,7 +10,7 @@ endif()
 set(PMNS_FLAGS_avx2 -mavx2 -mfma)
 set(PMNS_FLAGS_avx512 -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw)
 set(PMNS_FLAGS_ifma ${PMNS_FLAGS_avx512} -mavx512ifma -mbmi2)
-set(PMNS_FLAGS_emulated -O1 -DPMNS_EMULATED)  # These are quick to compile, and slow.
+set(PMNS_FLAGS_emulated -Og -DPMNS_EMULATED)  # These are quick to compile, and slow.
 
 function(pmns_add_kernels_for targets target)
   foreach(isa IN LISTS ${targets})

@@ -2,7 +2,7 @@
 // is in [0, 2Mp]. A product is below (4 * budget * p / R + 1) p, so R must be 4 * budget * p.
 #include "curves/formulas.hpp"
 #include "curves/lane_records.hpp"
-#include "integer/lanes/kernels.hpp"
+#include "integer/lanes/montgomery.hpp"
 #include "simd/ifma.hpp"
 
 namespace pmns::detail::PMNS_TARGET {
@@ -36,7 +36,11 @@ struct IfmaField {
     Octet carry = octet_of(1);
     for (int i = 0, count = c.size; i < count; ++i) {
       Octet sum = a[i] + (mask - b[i]);
-      for (int k = 0; k < 2 * B; ++k) sum = sum + p[i];
+      PMNS_UNROLL
+      for (int k = 0; B >> k != 0; ++k) {
+        if ((B >> k & 1) != 0) sum = sum + (p[i] << (k + 1));
+      }
+      pin(sum);  // Only the last addition waits for the carry.
       sum = sum + carry;
       r[i] = sum & mask;
       carry = sum >> 52;

@@ -84,6 +84,9 @@ PMNS_PLAIN Octet operator&(const Octet& a, const Octet& b) {
 PMNS_PLAIN Octet operator|(const Octet& a, const Octet& b) {
   return each_lane([&](int i) { return a[i] | b[i]; });
 }
+PMNS_PLAIN Octet operator<<(const Octet& a, int bits) {
+  return each_lane([&](int i) { return a[i] << bits; });
+}
 PMNS_PLAIN Octet operator>>(const Octet& a, int bits) {
   return each_lane([&](int i) { return a[i] >> bits; });
 }

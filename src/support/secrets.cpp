@@ -4,6 +4,15 @@
 
 namespace pmns::detail {
 
+[[gnu::noinline]] void* WipedOnDelete::operator new(std::size_t bytes) {
+  return ::operator new(bytes);
+}
+
+[[gnu::noinline]] void WipedOnDelete::operator delete(void* memory, std::size_t bytes) {
+  wipe(memory, bytes);
+  ::operator delete(memory);
+}
+
 [[gnu::noinline]] bool reveal(std::uint64_t x) {
   bool nonzero = false;
   if (x != 0) {

@@ -27,11 +27,9 @@ bool reveal(std::uint64_t x);
 
 /// A base for the classes that hold parts of a modulus in their own members.
 struct WipedOnDelete {
-  static void* operator new(std::size_t bytes) { return ::operator new(bytes); }
-  static void operator delete(void* memory, std::size_t bytes) {
-    wipe(memory, bytes);
-    ::operator delete(memory);
-  }
+  /// If only one of them were inlined, GCC would warn that they do not match.
+  static void* operator new(std::size_t bytes);
+  static void operator delete(void* memory, std::size_t bytes);
 };
 
 template <class T, class... Arguments>

@@ -73,9 +73,9 @@ TEST_P(FixedBases, RaiseABatch) {
 
 TEST(FixedBase, RaisesALongBatchInLanes) {
   for (const Isa isa : isas()) {
-    const Field field(named_prime("p256") + 2, {.threads = 2, .isa = isa});
-    const auto tally = tally_of([&] { expect_batch(field, 1001, 256, false); });
-    EXPECT_EQ(tally.arithmetics.contains("lanes"), isa != Isa::portable);
+    const Field field(named_prime("modp1024") + 2, {.threads = 2, .isa = isa});
+    const auto tally = tally_of([&] { expect_batch(field, 1001, 1024, false); });
+    EXPECT_EQ(tally.arithmetics.contains("lanes"), isa == Isa::avx512);
   }
 }
 

@@ -73,8 +73,7 @@ class Mont29Backend final : public DigitBackend {
   // The CPU starts one product while the carries of the other run.
   [[nodiscard]] bool pairs_with(const Backend& other) const override {
     return system_.vectors <= 10 && &other.spec() == &spec() &&
-           other.traits().element_words == words() &&
-           other.traits().quick.scan_cost == traits().quick.scan_cost;
+           static_cast<const Mont29Backend&>(other).products_.mul == products_.mul;
   }
 
   void combine(Word* r, const Word* a, const Word* b, bool subtract) const override {
