@@ -44,8 +44,10 @@ Field tuned_field(const Parameters& parameters, const FieldOptions& options, con
 
 Field tuned_field(const mpz_class& modulus, const FieldOptions& options, const Tuning& tuning) {
   const BackendOptions wanted = backend_options(options, tuning);
-  if (sgn(modulus) > 0 && !tuning.unnamed &&
-      (options.method == Method::automatic || options.method == Method::residue)) {
+  const bool may_be_named = options.method == Method::automatic
+                                ? !loses_to_integers(wanted.features, mpz_size(modulus.get_mpz_t()))
+                                : options.method == Method::residue;
+  if (sgn(modulus) > 0 && !tuning.unnamed && may_be_named) {
     if (auto named = named_backend(limbs_in_place(modulus), wanted.features))
       return FieldState::make_field(std::move(named), options);
   }

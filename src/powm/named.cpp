@@ -44,10 +44,9 @@ System system_of(const NamedSystem& entry) {
   return system;
 }
 
-// The portable kernels gain nothing. mont52 and mont29 are as fast below 1024 bits.
+// The portable kernels gain nothing.
 bool suits(const NamedSystem& entry, const Features& features) {
-  return (features.avx2 || features.neon) && (features.avx512 || entry.n != residue::kWideDegree) &&
-         (!features.avx2 || entry.bits >= 1024);
+  return (features.avx2 || features.neon) && (features.avx512 || entry.n != residue::kWideDegree);
 }
 
 // For each entry, and each of AVX2 or NEON, AVX-512 and IFMA. No destructor frees them, since other
@@ -82,8 +81,10 @@ std::shared_ptr<const Backend> named_backend(LimbSpan modulus, const Features& f
                                              std::size_t exponent_bits) {
   const std::size_t limbs = modulus.size();
   if (exponent_bits < (limbs >= 32 ? 16 : limbs >= 16 ? 64 : 256)) return nullptr;
-  // There mont29 is level in products, and ahead in squares.
-  if (limbs == 16 && features.avx2 && !features.avx512 && exponent_bits != SIZE_MAX) return nullptr;
+  // At 1024 bits on AVX2, mont29 is level in products and ahead in squares.
+  const bool loses_powers =
+      loses_to_integers(features, limbs) || (limbs == 16 && features.avx2 && !features.avx512);
+  if (loses_powers && exponent_bits != SIZE_MAX) return nullptr;
   for (const NamedSystem& entry : kNamedSystems) {
     if (index(entry.bits + 63) / 64 != limbs || !suits(entry, features) ||
         !reveal(zero_mask(modulus[limbs - 2] ^ entry.mark))) {

@@ -7,6 +7,11 @@ namespace pmns::detail {
 /// All of them, for a test to verify.
 std::vector<System> named_systems();
 
+/// Whether mont52 or mont29 is faster than such a system for a prime of that many limbs.
+inline bool loses_to_integers(const Features& features, std::size_t limbs) {
+  return features.avx2 && limbs < 16;
+}
+
 /// The back end of such a prime, or null if there is none that suits these features. It is made
 /// once and never freed. If an exponent of that many bits would not pay for making it, only one
 /// that exists is given. Of any other modulus, only the length shows, and whether its second limb

@@ -12,7 +12,7 @@ add_dependencies(pmns_preload pmns_engine)
 target_compile_definitions(pmns_preload PRIVATE PMNS_ENGINE="$<TARGET_FILE_NAME:pmns_engine>")
 target_compile_options(pmns_preload PRIVATE -O2 -fno-exceptions)
 target_link_libraries(pmns_preload PRIVATE ${CMAKE_DL_LIBS} Threads::Threads pmns_warnings)
-target_link_options(pmns_preload PRIVATE LINKER:--as-needed)
+target_link_options(pmns_preload PRIVATE LINKER:--as-needed -static-libgcc)
 set_target_properties(pmns_preload PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 
 foreach(part engine preload)

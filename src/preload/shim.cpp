@@ -32,7 +32,7 @@ struct Gmp {
 
 std::atomic<const Gmp*> known_gmps;
 std::atomic<Serve> engine;
-Counts* counts;
+std::atomic<Counts*> counts;
 // GMP's functions, once it is known that every caller has the same ones and that nothing counts.
 std::atomic<void*> shortcuts[kFunctions];
 
@@ -90,7 +90,10 @@ bool fill_from(Gmp& gmp, const link_map* object) {
   if (gmp == nullptr) std::abort();  // as GMP does
   gmp->end = UINTPTR_MAX;
   if (fill(*gmp, RTLD_NEXT)) {
-    for (int i = 0; i < kFunctions && counts == nullptr; ++i) shortcuts[i] = gmp->functions[i];
+    for (int i = 0; i < kFunctions; ++i) {
+      shortcuts[i] = gmp->functions[i];
+      if (counts != nullptr) shortcuts[i] = nullptr;  // afterwards, as open_counts may be running
+    }
   } else {
     gmp->first = reinterpret_cast<std::uintptr_t>(caller) & ~std::uintptr_t{4095};
     gmp->end = gmp->first + 4096;
@@ -177,9 +180,10 @@ bool is_plainly_composite(mpz_srcptr n) {
 }
 
 void count(Function function, bool served) {
-  if (counts == nullptr || this_thread.in_engine) return;
-  ++std::atomic_ref(counts->calls[function]);
-  if (served) ++std::atomic_ref(counts->served[function]);
+  Counts* const shared = counts;
+  if (shared == nullptr || this_thread.in_engine) return;
+  ++std::atomic_ref(shared->calls[function]);
+  if (served) ++std::atomic_ref(shared->served[function]);
 }
 
 // Returns null if the engine did the call, and otherwise GMP's function.

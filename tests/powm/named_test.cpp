@@ -30,6 +30,9 @@ TEST(NamedSystems, ServeTheirPrimesAndNoNeighbour) {
       EXPECT_EQ(field.method() == Method::residue,
                 has_named_systems(isa) &&
                     (detail::bit_length(p) > 768 || !detail::usable_features(isa).avx2));
+      if (has_named_systems(isa)) {
+        EXPECT_EQ(Field(p, {.isa = isa, .method = Method::residue}).method(), Method::residue);
+      }
       Element a = field.from_integer(x);
       field.pow(a, a, 65537);
       EXPECT_EQ(field.to_integer(a), power_mod(x, 65537, p));

@@ -29,8 +29,8 @@ class Mont52Backend final : public DigitBackend {
   }
 
   void mul(Word* r, const Word* a, const Word* b) const override {
-    assert(is_operand(a) && is_operand(b));
     kernels_.mul(r, a, b, system_);
+    assert(is_operand(r));
   }
 
   void sqr(Word* r, const Word* a) const override {
