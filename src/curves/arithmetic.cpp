@@ -101,8 +101,13 @@ std::optional<Arithmetic> lane_arithmetic(const mpz_class& p, CurveForm form,
   const int bits = bit_length(factor * p);
   const int* doubles = std::ranges::lower_bound(kDoubleSizes, divide_up(bits, 24));
   if (ifma ? bits > 52 * kMaxIfmaDigits : doubles == std::end(kDoubleSizes)) return std::nullopt;
-  const LaneShape shape =
-      ifma ? lane_shape(kernels, bits - 2) : LaneShape{kernels, &kernels.narrow, *doubles, 24};
+  const auto on_doubles = [&] {
+    const LaneTile* tile =
+        std::ranges::find_if(kernels.tiles, [&](auto& t) { return *doubles % t.block == 0; });
+    if (tile == std::end(kernels.tiles)) tile = &kernels.narrow;
+    return LaneShape{kernels, tile, *doubles / tile->block, 24};
+  };
+  const LaneShape shape = ifma ? lane_shape(kernels, bits - 2) : on_doubles();
   const int size = shape.digits();
   return Arithmetic{
       lane_backend(shape, std::vector(index(kernels.lanes), limbs_in_place(p)), features),

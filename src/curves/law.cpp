@@ -40,11 +40,17 @@ Buffer Law::element(const Word* words, std::size_t place) const {
 
 void Law::load_bases(Word* base, std::span<const Point> points) const {
   const auto load = [&](mpz_class Point::*coordinate) {
-    std::vector<LimbSpan> values(lanes());
+    const std::size_t limbs = backend().modulus_limbs();
+    Limbs values(lanes() * limbs);
     for (std::size_t lane = 0; lane < lanes(); ++lane) {
-      values[lane] = limbs_in_place(points[std::min(lane, points.size() - 1)].*coordinate);
+      const mpz_class& value = points[std::min(lane, points.size() - 1)].*coordinate;
+      const auto put = [&](LimbSpan x) { std::ranges::copy(x, &values[lane * limbs]); };
+      const Divisor& modulo_p = backend().divisor();
+      bit_length(value) <= modulo_p.bits() ? put(limbs_in_place(value)) : put(modulo_p(value));
     }
-    return backend().element(values);
+    Buffer element = backend().element();
+    backend().from_limbs(element.data(), std::move(values));
+    return element;
   };
   formulas_.make_base(context_, base, load(&Point::x).data(), load(&Point::y).data());
 }

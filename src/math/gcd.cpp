@@ -65,16 +65,20 @@ void apply(const Transition& t, SignedDigits x, SignedDigits y, std::int64_t j, 
            SignedDigits n) {
   Int128 first = 0;
   Int128 second = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) {
+  const auto add_column = [&](std::size_t i) {
     first += Int128{t.u} * x[i] + Int128{t.v} * y[i] + (WithModulus ? Int128{j} * n[i] : 0);
     second += Int128{t.q} * x[i] + Int128{t.r} * y[i] + (WithModulus ? Int128{k} * n[i] : 0);
-    if (i > 0) {
-      x[i - 1] = static_cast<std::int64_t>(first) & kStepMask;
-      y[i - 1] = static_cast<std::int64_t>(second) & kStepMask;
-    }
+  };
+  add_column(0);
+  for (std::size_t i = 1; i < x.size(); ++i) {
     first >>= kStepBits;
     second >>= kStepBits;
+    add_column(i);
+    x[i - 1] = static_cast<std::int64_t>(first) & kStepMask;
+    y[i - 1] = static_cast<std::int64_t>(second) & kStepMask;
   }
+  first >>= kStepBits;
+  second >>= kStepBits;
   x.back() = static_cast<std::int64_t>(first);
   y.back() = static_cast<std::int64_t>(second);
 }

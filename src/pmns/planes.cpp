@@ -78,13 +78,10 @@ void unpack_bits(Word* digits, const Layout& layout, const mp_limb_t* slots, int
 void pack_biased(mp_limb_t* limbs, int spacing, int count, const Word* digits, const Layout& layout,
                  int bias_bit) {
   Int128 sum = 0;
-  int k = 0;
-  for (int limb = 0; limb < count; ++limb, sum >>= 64) {
-    for (; k < layout.planes && k * layout.digit_bits / 64 == limb; ++k) {
-      const Int128 digit = digits[k * layout.stride];
-      sum += digit << (k * layout.digit_bits % 64);
-    }
-    if (bias_bit / 64 == limb) sum += Int128{1} << (bias_bit % 64);
+  for (int limb = 0, k = 0, bit = 0; limb < count; ++limb, bit -= 64, sum >>= 64) {
+    for (; bit < 64 && k < layout.planes; ++k, bit += layout.digit_bits)
+      sum += Int128{digits[k * layout.stride]} << (bit & 63);
+    if (bias_bit >> 6 == limb) sum += std::uint64_t{1} << (bias_bit & 63);
     limbs[limb * spacing] = static_cast<mp_limb_t>(sum);
   }
 }

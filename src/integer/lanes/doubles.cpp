@@ -44,6 +44,6 @@ constexpr LaneTile kTile =
 }  // namespace
 
 const LaneKernels kDoubleLaneKernels = {
-    kLanes, true, {kTile<9>, kTile<8>, kTile<7>, kTile<6>}, kTile<1>};
+    kLanes, true, {kTile<9>, kTile<8>, kTile<7>, kTile<6>}, kTile<2>};
 
 }  // namespace pmns::detail::PMNS_TARGET

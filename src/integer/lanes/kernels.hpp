@@ -26,7 +26,7 @@ struct LaneKernels {
   int lanes;
   bool doubles;       ///< Digits are balanced and in doubles, and not 52-bit integers.
   LaneTile tiles[4];  ///< the widest first
-  LaneTile narrow;    ///< On doubles, one of one digit: slow, but for any count of them
+  LaneTile narrow;    ///< On doubles, one of two digits: slow, but for any even count of them
 };
 
 PMNS_PER_TARGET(LaneKernels, kDoubleLaneKernels)
