@@ -218,7 +218,7 @@ class Field:
         Make the field of any modulus from 1 to 32768 bits, or that of a PMNS.
 
         threads: for batches, and for the multiplications of a PMNS.
-        method: for an integer, 'auto', 'twin', 'mont52', 'mont29' or 'limbs', or 'residue' for a named prime.
+        method: 'auto', 'twin', 'mont52', 'mont29', 'limbs', or for a named prime 'residue'.
         scheduler: 'pthread' or 'openmp'.
         isa: the most to use, of 'portable', 'avx2' and 'avx512'.
         """

@@ -229,9 +229,7 @@ void bind_field(nb::module_& module) {
            "method"_a = "auto", "scheduler"_a = "pthread", "isa"_a = "avx512",
            "Make the field of any modulus from 1 to 32768 bits, or that of a PMNS.\n\n"
            "threads: for batches, and for the multiplications of a PMNS.\n"
-           "method: for an integer, 'auto', 'twin', 'mont52', 'mont29' or 'limbs', or 'residue' "
-           "for a named "
-           "prime.\n"
+           "method: 'auto', 'twin', 'mont52', 'mont29', 'limbs', or for a named prime 'residue'.\n"
            "scheduler: 'pthread' or 'openmp'.\n"
            "isa: the most to use, of 'portable', 'avx2' and 'avx512'.")
       .def_prop_ro(
